@@ -1,0 +1,1 @@
+"""The stages between reading and publishing, as pure functions of the model."""

@@ -1,0 +1,1 @@
+"""Everything that opens a document: a file goes in and readings come out."""

@@ -1,0 +1,42 @@
+"""A file to be read, and how to read it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Kind = Literal["pdf", "image", "sheet"]
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    path: str
+    name: str
+    sha256: str
+    size: int  # bytes
+    kind: Kind
+    pages: int  # frames of an image, sheets of a workbook
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    """What one document may cost. Each is far above what real reports need."""
+
+    file_mb: int = 2_000
+    pages: int = 20_000
+    megapixels: int = 40  # of one rendering: a larger page is rendered coarser
+    image_megapixels: int = 250  # of one image file or embedded picture: a larger one is refused
+    page_characters: int = 200_000
+    workbook_cells: int = 20_000_000
+    page_seconds: float = 180  # for one engine on one page
+    memory_mb: int = 4_000  # of one reading process
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    engines: tuple[str, ...] | None = None  # None: the default engines that are installed
+    pages: str | None = None  # such as "1-3,7"
+    password: str | None = field(default=None, repr=False)
+    languages: tuple[str, ...] = ("eng",)
+    min_agree: int | None = None  # None: 3 text engines, or 2 OCR engines
+    families: tuple[tuple[str, str], ...] = ()  # (engine, family), in place of the engine's own
+    values: tuple[tuple[str, str], ...] = ()  # (field, text), given by the caller
+    limits: Limits = Limits()

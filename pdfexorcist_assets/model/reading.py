@@ -1,0 +1,28 @@
+"""What one engine saw on one page, before any vote."""
+
+from dataclasses import dataclass
+
+from pdfexorcist_assets.model.geometry import Box, Transform
+from pdfexorcist_assets.model.page import Fill, Rule
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    """Whatever an engine takes for a word."""
+
+    text: str
+    box: Box
+    confidence: float | None = None  # 0 to 1, from engines that read pixels
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    engine: str
+    page: int  # from 1
+    width: float = 0.0
+    height: float = 0.0
+    tokens: tuple[Token, ...] = ()
+    rules: tuple[Rule, ...] = ()
+    fills: tuple[Fill, ...] = ()
+    to_page: Transform | None = None  # set when the boxes are those of a straightened scan
+    error: str | None = None  # the engine failed on this page, which costs its ballot

@@ -1,0 +1,45 @@
+"""Data: named, typed columns, joined across pages."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from typing import Literal
+
+from pdfexorcist_assets.model.grid import Cell
+
+Value = Decimal | int | date | str | None
+ColumnType = Literal["text", "int", "number", "money", "percent", "date"]
+
+FIELDS_TABLE = "fields"
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    name: str  # unique in its table
+    type: ColumnType = "text"  # int gives int; number, money and percent give Decimal
+    header: tuple[str, ...] = ()  # as printed, from the top level down
+    note: str = ""  # such as why an ambiguous column stays text
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    page: int
+    cells: tuple[Cell | None, ...]  # by column; None where this edition prints no such column
+    values: tuple[Value, ...]  # by column; None where blank, unresolved or unparsed
+    role: Literal["data", "total", "heading"] = "data"
+    level: int = 0  # of indentation
+    parent: int | None = None  # the index of the row that it is indented under
+    unparsed: tuple[int, ...] = ()  # columns whose text is not of their type
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    name: str
+    columns: tuple[Column, ...]
+    rows: tuple[Row, ...]
+    grids: tuple[tuple[int, int], ...] = ()  # page and index of each grid that it came from
+    caption: str = ""
+    notes: str = ""
+    declared: bool = False  # by a recipe
+    # A spreadsheet too long to hold in memory: a Parquet file of all its rows, of which `rows` are the first.
+    bulk: str | None = None

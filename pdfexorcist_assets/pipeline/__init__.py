@@ -1,0 +1,1 @@
+"""The order of the stages. Every front end calls this package."""
