@@ -1,0 +1,125 @@
+"""A recipe: what a group's documents hold, and what must be true of them."""
+
+from dataclasses import fields as dataclass_fields
+from dataclasses import replace
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from pdfexorcist_assets.model.document import Limits, Settings
+from pdfexorcist_assets.model.recipe_fields import FieldSpec
+from pdfexorcist_assets.model.recipe_tables import (
+    Anchor,
+    ColumnSpec,
+    Labels,
+    Misplaced,
+    Pages,
+    Section,
+    TableSpec,
+    Texts,
+    Unpivot,
+    check_names,
+)
+
+__all__ = ["Anchor", "ColumnSpec", "FieldSpec", "Recipe", "Routing", "TableSpec", "Unpivot"]
+
+VERSION = 1
+RESERVED_TABLES = ("fields", "page_fields")
+
+
+class Routing(Section):
+    """The lowest confidence of each route. Below `review`, a document is quarantined."""
+
+    publish: float = Field(default=0.92, ge=0, le=1)
+    review: float = Field(default=0.75, ge=0, le=1)
+
+    @model_validator(mode="after")
+    def _bands_are_in_order(self) -> Self:
+        if self.review > self.publish:
+            raise ValueError(f"review ({self.review}) is above publish ({self.publish}): lower it")
+        return self
+
+
+class Recipe(Section):
+    version: int = VERSION
+
+    pages: Pages | None = None
+    engines: Labels | None = Field(default=None, min_length=1)
+    languages: Labels | None = Field(default=None, min_length=1)
+    limits: dict[str, Annotated[float, Field(gt=0, allow_inf_nan=False)]] = {}  # keys of document.Limits
+    routing: Routing = Routing()
+
+    decimal: Literal[".", ","] | None = None
+    nulls: Texts = ()  # marks that mean "no value"
+    date_format: Labels = ()  # as for strptime
+
+    fields: dict[str, FieldSpec] = {}
+    tables: dict[str, TableSpec] = {}
+    checks: Labels = ()  # on fields, and across tables as `table.column`
+
+    @model_validator(mode="before")
+    @classmethod
+    def _version_is_known(cls, given: Any) -> Any:
+        """Comes first, since a newer recipe may well have keys that are unknown here."""
+        version = given.get("version", VERSION) if isinstance(given, dict) else VERSION
+        if type(version) is not int or version < 1:
+            raise Misplaced(f"write version = {VERSION}, or leave it out", "version")
+        if version > VERSION:
+            raise Misplaced(
+                f"this recipe is of version {version}, and this release reads version {VERSION}: "
+                "upgrade pdfexorcist-assets",
+                "version",
+            )
+        return given
+
+    @field_validator("limits")
+    @classmethod
+    def _limits_exist(cls, limits: dict[str, float]) -> dict[str, float]:
+        known = {limit.name: limit.type for limit in dataclass_fields(Limits)}
+        for name, value in limits.items():
+            if name not in known:
+                raise Misplaced("unknown key", name, word=name, known=known)
+            if known[name] is int and value != int(value):
+                raise Misplaced("this must be a whole number", name)
+        return limits
+
+    @model_validator(mode="after")
+    def _names_fit_together(self) -> Self:
+        check_names(self.fields, "fields")
+        check_names(self.tables, "tables")
+        fields = {name.casefold() for name in self.fields}
+        for name, table in self.tables.items():
+            if name.casefold() in RESERVED_TABLES:
+                raise Misplaced("this name is kept for the recipe's fields: choose another", "tables", name)
+            for column in table.columns:
+                if column.casefold() in fields:
+                    message = "a field has this name too, and published rows carry both: rename one"
+                    raise Misplaced(message, "tables", name, "columns", column)
+            known = (*table.columns, *self.fields)
+            for column in table.key if table.columns else ():
+                if column not in known:
+                    message = f"there is no column or field {column!r}"
+                    raise Misplaced(message, "tables", name, "key", word=column, known=known)
+        return self
+
+    @property
+    def every_table(self) -> bool:
+        """It declares nothing, so every table that is found is taken, as without a recipe."""
+        return not self.tables and not self.fields
+
+    def settings(self, given: Settings) -> Settings:
+        """The recipe's way of reading, wherever the caller left the default."""
+        default = Settings()
+        limits: dict[str, Any] = {
+            name: int(value) if value == int(value) else value
+            for name, value in self.limits.items()
+            if getattr(given.limits, name) == getattr(default.limits, name)
+        }
+        chosen = given.languages != default.languages
+        return replace(
+            given,
+            pages=given.pages or self.pages,
+            engines=given.engines or self.engines,
+            languages=given.languages if chosen else self.languages or given.languages,
+            limits=replace(given.limits, **limits),
+        )

@@ -1,0 +1,195 @@
+"""Reads `recipe.toml`. Each fault is reported with its line and, where there is one, the likely word."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from pathlib import Path
+from types import UnionType
+from typing import Any, NamedTuple, Union, get_args, get_origin
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from pdfexorcist_assets.core.arithmetic import parse_check
+from pdfexorcist_assets.model.errors import RecipeError
+from pdfexorcist_assets.model.recipe import Recipe
+from pdfexorcist_assets.model.recipe_tables import Misplaced
+
+MAX_BYTES = 2_000_000
+MAX_FAULTS_SHOWN = 8
+
+# What people write for a key or a type when they have not looked it up.
+_USUAL_WORDS = {
+    "integer": "int", "float": "number", "decimal": "number", "numeric": "number", "string": "text",
+    "str": "text", "currency": "money", "datetime": "date", "top": "after", "bottom": "before",
+    "left": "right_of", "right": "left_of", "nullable": "optional", "allowed": "choices", "enum": "choices",
+    "regex": "pattern", "header": "label", "required": "optional",
+}  # fmt: skip
+_EXPECTED = {
+    "string_type": "a text in quotes", "tuple_type": "a list, in square brackets",
+    "dict_type": "a table of keys, such as { name = ... }", "model_type": "a table of keys, such as { name = ... }",
+    "bool_type": "true or false", "bool_parsing": "true or false", "float_type": "a number",
+    "float_parsing": "a number", "decimal_type": "a number", "decimal_parsing": "a number",
+}  # fmt: skip
+
+
+class _Fault(NamedTuple):
+    keys: tuple[str | int, ...]
+    message: str
+
+
+def load_recipe(path: str | Path) -> Recipe:
+    path = Path(path)
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise RecipeError(f"{path} is too large for a recipe. Give the path of a recipe.toml.")
+        text = path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise RecipeError(f"{path}: {error.strerror}. Give the path of a recipe.toml.") from None
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].count(b"\n") + 1
+        raise RecipeError(f"{path}, line {line}: this is not UTF-8 text. Save the recipe as UTF-8.") from None
+    return parse_recipe(text, str(path))
+
+
+def parse_recipe(text: str, origin: str | Path = "recipe.toml") -> Recipe:
+    try:
+        given = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise RecipeError(_syntax_message(str(error), text, origin)) from None
+    except (RecursionError, ValueError):
+        raise RecipeError(f"{origin}: a value is too long or nested too deeply. Simplify it.") from None
+    try:
+        recipe = Recipe.model_validate(given)
+    except ValidationError as error:
+        faults = [_explain(details) for details in error.errors()]
+    else:
+        faults = list(_check_faults(recipe))
+        if not faults:
+            return recipe
+    # A value that fits no member of a union fails once for each, and so does a list that lost its only item.
+    first = {keys: message for keys, message in ((_written(given, f.keys), f.message) for f in faults[::-1])}
+    shown = [(_line_of(text, keys), keys, first[keys]) for keys in list(first)[::-1][:MAX_FAULTS_SHOWN]]
+    raise RecipeError(
+        "\n".join(
+            f"{origin}, line {line}: {'.'.join(keys)}: {message}" for line, keys, message in sorted(shown)
+        )
+    )
+
+
+def _syntax_message(error: str, text: str, origin: str | Path) -> str:
+    lines = text.rstrip().split("\n")
+    place = re.search(r"\(at line (\d+)", error)
+    number = min(int(place[1]), len(lines)) if place else len(lines)
+    line = lines[number - 1].strip()
+    if re.search("[“”‘’]", line):
+        advice = "Use straight quotes."
+    elif "\\" in line:
+        advice = "Put a text with backslashes in 'single quotes'."
+    elif re.search("overwrite|twice|uplicate|mutate", error):
+        advice = "A key or a section may be given only once."
+    else:
+        advice = 'Write key = "text", and close every quote and bracket; { ... } stays on one line.'
+    return f"{origin}, line {number}: this is not TOML: {error.split(' (at ')[0]}: {line[:80]!r}. {advice}"
+
+
+def _explain(details: ErrorDetails) -> _Fault:
+    keys, kind, context = details["loc"], details["type"], details.get("ctx", {})
+    error = context.get("error")
+    if isinstance(error, Misplaced):
+        return _Fault((*keys, *error.keys), f"{error}.{_suggest(error.word, error.known)}")
+    if kind == "extra_forbidden":
+        return _Fault(keys, f"unknown key.{_suggest(str(keys[-1]), _keys_at(keys[:-1]))}")
+    if kind == "literal_error":
+        allowed = re.findall(r"'([^']*)'", context["expected"])
+        return _Fault(keys, f"{details['input']!r} is not allowed.{_suggest(str(details['input']), allowed)}")
+    if "area" in keys and kind in ("missing", "too_long"):
+        return _Fault(keys, "an area is four numbers: [left, top, right, bottom].")
+    if kind == "missing":
+        return _Fault(keys, f"add the key {keys[-1]!r}.")
+    if kind == "too_short":
+        return _Fault(keys, "this list cannot be empty.")
+    if kind in _EXPECTED:
+        return _Fault(keys, f"this must be {_EXPECTED[kind]}.")
+    return _Fault(keys, f"{error or details['msg'].replace('Input should', 'this must')}.")
+
+
+def _suggest(word: str, known: Iterable[str]) -> str:
+    known = list(known)
+    usual = _USUAL_WORDS.get(word.lower().rstrip("?"))
+    close = [usual] if usual in known else get_close_matches(word.lower(), known, n=1)
+    if close:
+        return f" Did you mean {close[0]!r}?"
+    return f" Use one of: {', '.join(known)}." if known else ""
+
+
+def _keys_at(keys: tuple[str | int, ...]) -> list[str]:
+    """The keys that the section at this path may have."""
+    kind: Any = Recipe
+    for key in keys:
+        if get_origin(kind) is dict:
+            kind = get_args(kind)[1]
+        elif get_origin(kind) is tuple:
+            kind = get_args(kind)[0]
+        elif key in getattr(kind, "model_fields", ()):
+            kind = kind.model_fields[key].annotation
+        if get_origin(kind) in (Union, UnionType):
+            kind = next((m for m in get_args(kind) if isinstance(m, type) and issubclass(m, BaseModel)), None)
+    return list(getattr(kind, "model_fields", ()))
+
+
+def _check_faults(recipe: Recipe) -> Iterator[_Fault]:
+    types = {name: field.type for name, field in recipe.fields.items()}
+    for name, table in recipe.tables.items():
+        types |= {f"{name}.{column}": spec.type for column, spec in table.columns.items()}
+    for name, table in ((None, None), *recipe.tables.items()):
+        keys = ("tables", name, "checks") if name else ("checks",)
+        known = types | {column: spec.type for column, spec in (table.columns if table else {}).items()}
+        for text in (table or recipe).checks:
+            try:
+                expression = parse_check(text)
+            except ValueError as error:
+                yield _Fault(keys, f"in {text[:80]!r}: {error}.")
+                continue
+            for word in expression.names:
+                # A table that declares no columns has those that the document prints.
+                owner = recipe.tables.get(word.partition(".")[0]) if "." in word else table
+                if word not in known and (owner is None or owner.columns):
+                    yield _Fault(
+                        keys, f"in {text!r}: no column or field is named {word!r}.{_suggest(word, known)}"
+                    )
+
+
+def _written(given: Any, keys: tuple[str | int, ...]) -> tuple[str, ...]:
+    """The part of a path that stands in the file: a shorthand's expansion does not."""
+    written = []
+    for key in keys:
+        if isinstance(given, list) and isinstance(key, int) and key < len(given):
+            given = given[key]
+        elif isinstance(given, dict) and key in given:
+            given = given[key]
+            written.append(str(key))
+    return tuple(written)
+
+
+def _line_of(text: str, keys: tuple[str, ...]) -> int:
+    """The parser keeps no positions, so find the shortest beginning of the file that has the key."""
+    lines = text.split("\n")
+
+    def statement_at(count: int) -> tuple[int, Any]:
+        while True:
+            try:
+                return count, tomllib.loads("\n".join(lines[:count]) + "\n")
+            except tomllib.TOMLDecodeError:
+                count -= 1
+
+    whole = _written(statement_at(len(lines))[1], keys)
+    low, high = 0, len(lines)
+    while high - low > 1:
+        middle = (low + high) // 2
+        if _written(statement_at(middle)[1], keys) == whole:
+            high = middle
+        else:
+            low = middle
+    return statement_at(high - 1)[0] + 1
