@@ -1,0 +1,41 @@
+"""A table as Arrow data with exact types."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+import pyarrow as pa
+
+from pdfexorcist_assets.model.table import Column, Table, Value
+
+DIGITS = 38  # the most that DuckDB and most Parquet readers keep exact
+# Fixed, so that all editions of a table have one schema. A column that needs more gets more.
+DECIMAL_PLACES = {"money": 4, "number": 10, "percent": 10, "int": 0}
+
+
+def to_arrow(table: Table, document: str | None = None) -> pa.Table:
+    """With a document's name, the rows also get `_document` and `_page`."""
+    columns = {
+        column.name: _array(column, [row.values[index] for row in table.rows])
+        for index, column in enumerate(table.columns)
+    }
+    if document is not None:
+        columns["_document"] = pa.array([document] * len(table.rows), pa.string())
+        columns["_page"] = pa.array([row.page for row in table.rows], pa.int32())
+    return pa.table(columns)
+
+
+def _array(column: Column, values: Sequence[Value]) -> pa.Array:
+    if column.type == "text":
+        return pa.array(values, pa.string())
+    if column.type == "date":
+        return pa.array(values, pa.date32())
+    if column.type == "int" and all(not isinstance(value, int) or abs(value) < 2**63 for value in values):
+        return pa.array(values, pa.int64())
+    numbers = [Decimal(value) if isinstance(value, Decimal | int) else None for value in values]
+    present = [number for number in numbers if number is not None]
+    places = max([DECIMAL_PLACES[column.type], *(-int(number.as_tuple().exponent) for number in present)])
+    whole = max((number.adjusted() + 1 for number in present), default=0)
+    if max(whole, 0) + places > DIGITS:
+        # No decimal type holds it, and rounding would publish a number that is not printed.
+        return pa.array([None if number is None else f"{number:f}" for number in numbers], pa.string())
+    return pa.array(numbers, pa.decimal128(DIGITS, places))

@@ -1,0 +1,86 @@
+"""From voted cells to a verdict: correct, conform, check and route. No engine runs here."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from pdfexorcist_assets.core import totals
+from pdfexorcist_assets.core.correct import apply_approvals, apply_corrections
+from pdfexorcist_assets.core.infer import infer_tables, plain_output
+from pdfexorcist_assets.core.route import route
+from pdfexorcist_assets.model.correction import Correction
+from pdfexorcist_assets.model.grid import Cell, CellKey
+from pdfexorcist_assets.model.result import Result, Voted
+from pdfexorcist_assets.model.table import Table
+from pdfexorcist_assets.model.verdict import Check, Problem
+
+if TYPE_CHECKING:
+    from pdfexorcist_assets.model.recipe import Recipe
+
+
+class Checked(NamedTuple):
+    tables: tuple[Table, ...]
+    checks: tuple[Check, ...]
+    problems: tuple[Problem, ...] = ()
+
+
+def judge(
+    voted: Voted,
+    recipe: "Recipe | None" = None,
+    corrections: Sequence[Correction] = (),
+    suite: dict[str, Any] | None = None,
+) -> Result:
+    declared = recipe if recipe is not None and (recipe.tables or recipe.fields) else None
+    voted, stale = apply_corrections(voted, corrections)
+    tables, checks, problems = _checked(voted, declared)
+    # A settled cell can leave the next total with one open cell. Each round closes at least one.
+    while settled := totals.settle(tables, checks):
+        before, voted = voted, _with_cells(voted, settled)
+        if voted == before:
+            break
+        tables, checks, problems = _checked(voted, declared)
+    if declared or suite:
+        from pdfexorcist_assets.core.expectations import expect
+
+        checks += expect(tables, recipe, suite)
+    checks, lapsed = apply_approvals(voted, tables, checks, corrections)
+    problems = (*voted.problems, *stale, *problems, *lapsed)
+    verdict = route(voted, tables, checks, problems, recipe)
+    return Result(voted, tables, _output(tables, declared), checks, problems, verdict)
+
+
+def _checked(voted: Voted, recipe: "Recipe | None") -> Checked:
+    return _discovered(voted) if recipe is None else _declared(voted, recipe)
+
+
+def _discovered(voted: Voted) -> Checked:
+    found = [totals.discover(table) for table in infer_tables(voted.grids)]
+    return Checked(tuple(table for table, _ in found), tuple(c for _, checks in found for c in checks))
+
+
+def _declared(voted: Voted, recipe: "Recipe") -> Checked:
+    from pdfexorcist_assets.core.arithmetic import arithmetic_checks
+    from pdfexorcist_assets.core.conform import conform, declared_totals
+    from pdfexorcist_assets.core.fields import conform_fields
+
+    tables, problems = conform(voted, recipe)
+    fields, field_problems = conform_fields(voted, recipe) if recipe.fields else ((), ())
+    tables += fields
+    checks = declared_totals(tables, recipe) + arithmetic_checks(tables, recipe)
+    return Checked(tables, totals.name_suspects(tables, checks), problems + field_problems)
+
+
+def _output(tables: tuple[Table, ...], recipe: "Recipe | None") -> tuple[Table, ...]:
+    if recipe is None:
+        return plain_output(tables)
+    from pdfexorcist_assets.core.conform import shape
+
+    return shape(tables, recipe)
+
+
+def _with_cells(voted: Voted, cells: Mapping[CellKey, Cell]) -> Voted:
+    grids = tuple(
+        replace(grid, cells=tuple(cells.get(cell.key, cell) for cell in grid.cells)) for grid in voted.grids
+    )
+    fields = tuple(replace(field, cell=cells.get(field.cell.key, field.cell)) for field in voted.fields)
+    return replace(voted, grids=grids, fields=fields)

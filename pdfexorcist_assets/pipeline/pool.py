@@ -1,0 +1,111 @@
+"""Spread pages over worker processes, and go on without an engine that hung or crashed."""
+
+import contextlib
+import queue
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+
+from pdfexorcist_assets.model.document import Document
+from pdfexorcist_assets.model.errors import UnreadableError
+from pdfexorcist_assets.model.verdict import Problem
+from pdfexorcist_assets.pipeline.desk import EVERY_PAGE
+from pdfexorcist_assets.pipeline.supervisor import Supervisor, WorkerLost
+from pdfexorcist_assets.pipeline.tasks import Identify, Studied, Study
+
+MOST_PAGES_A_TASK = 32
+TASKS_A_WORKER = 4  # at least, where the pages allow, so that the workers finish together
+LOSSES_TO_GIVE_UP = 3  # pages of one document on which an engine hung or crashed
+
+Progress = Callable[[int, int], None]
+
+
+class Pool:
+    def __init__(self, jobs: int) -> None:
+        self.jobs = jobs
+        self._all = [Supervisor() for _ in range(jobs)]
+        # Last in, first out: a second process starts only when the first is busy.
+        self._idle: queue.LifoQueue[Supervisor] = queue.LifoQueue()
+        for supervisor in reversed(self._all):
+            self._idle.put(supervisor)
+        self._closed = False
+
+    def warm(self) -> None:
+        """Start one worker, which loads its libraries while the caller does something else."""
+        with self._supervisor() as supervisor:
+            supervisor.start()
+
+    def close(self) -> None:
+        self._closed = True
+        all_idle = self._idle.qsize() == self.jobs
+        for supervisor in self._all:
+            supervisor.stop(gently=all_idle)
+
+    @contextlib.contextmanager
+    def _supervisor(self) -> Iterator[Supervisor]:
+        supervisor = self._idle.get()
+        try:
+            if self._closed:
+                raise RuntimeError("The session is closed.")
+            yield supervisor
+        finally:
+            self._idle.put(supervisor)
+
+    def identify(self, task: Identify) -> Document:
+        with self._supervisor() as supervisor:
+            try:
+                [document] = supervisor.run(task)
+            except WorkerLost as lost:
+                name = Path(task.path).name
+                raise UnreadableError(f"{name} cannot be read: opening it {lost.cause}.") from None
+        return document
+
+    def study(self, task: Study, progress: Progress | None = None) -> list[Studied]:
+        """One answer for each page of the task, in order."""
+        lost: dict[tuple[str, int], str] = {}
+        answers: dict[int, Studied] = {}
+
+        def keep(answer: Studied) -> None:
+            answers[answer.number] = answer
+            if progress:
+                progress(len(answers), len(task.numbers))
+
+        def finish(numbers: Sequence[int]) -> None:
+            while left := tuple(number for number in numbers if number not in answers):
+                given = {place: reading for place, reading in task.given.items() if place[1] in left}
+                try:
+                    with self._supervisor() as supervisor:
+                        for packed in supervisor.run(replace(task, numbers=left, lost=dict(lost), given=given)):
+                            keep(msgspec.msgpack.decode(packed, type=Studied))
+                except WorkerLost as loss:
+                    number = next((number for number in left if number not in answers), None)
+                    if number is not None and loss.engine:
+                        _strike(lost, loss.engine, number, loss.cause)
+                    elif number is not None:
+                        message = f"Page {number} could not be processed: it {loss.cause}."
+                        keep(Studied(number, problems=(Problem("unreadable_page", message, page=number),)))
+
+        runs = self._runs(task.numbers)
+        if self.jobs == 1 or len(runs) < 2:
+            finish(task.numbers)
+        else:
+            threads = ThreadPoolExecutor(self.jobs)
+            try:
+                list(threads.map(finish, runs))
+            finally:
+                threads.shutdown(wait=False, cancel_futures=True)
+        return [answers[number] for number in task.numbers]
+
+    def _runs(self, numbers: tuple[int, ...]) -> list[tuple[int, ...]]:
+        length = max(1, min(MOST_PAGES_A_TASK, len(numbers) // (self.jobs * TASKS_A_WORKER)))
+        return [numbers[start : start + length] for start in range(0, len(numbers), length)]
+
+
+def _strike(lost: dict[tuple[str, int], str], engine: str, number: int, cause: str) -> None:
+    lost[engine, number] = cause
+    if Counter(name for name, _ in list(lost))[engine] >= LOSSES_TO_GIVE_UP:
+        lost[engine, EVERY_PAGE] = f"was not asked again after it {cause}"

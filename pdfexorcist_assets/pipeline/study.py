@@ -1,0 +1,75 @@
+"""The stages that need only one page: survey, read, arrange and vote."""
+
+from functools import cache, partial
+from typing import TYPE_CHECKING
+
+from pdfexorcist_assets.core import layouts
+from pdfexorcist_assets.core.vote import vote_grid
+from pdfexorcist_assets.engines.registry import LAYOUT_MODEL
+from pdfexorcist_assets.model.grid import Grid
+from pdfexorcist_assets.model.layout import Opinion
+from pdfexorcist_assets.model.page import Page
+from pdfexorcist_assets.model.verdict import Problem
+from pdfexorcist_assets.pipeline.desk import Desk, Failure
+from pdfexorcist_assets.pipeline.packed import pack
+from pdfexorcist_assets.pipeline.page import read_engine, read_page
+from pdfexorcist_assets.pipeline.tasks import Studied, Study
+
+if TYPE_CHECKING:
+    from pdfexorcist_assets.model.recipe import Recipe
+
+
+def study(desk: Desk, task: Study, number: int) -> Studied:
+    def wanted(page: Page) -> bool:
+        return task.every_page or _worth_reading(page, task.recipe)
+
+    if task.only_engine:
+        reading = read_engine(desk, number, task.only_engine, wanted)
+        if reading is None:
+            return Studied(number)
+        failures = ((task.only_engine, reading.error),) if reading.error else ()
+        return Studied(number, read=True, failures=failures, words=len(reading.tokens))
+    page = read_page(desk, number, wanted)
+    if page is None:
+        return Studied(number)
+    return Studied(
+        number,
+        read=True,
+        grids=_grids(desk, task, page) if task.detect else (),
+        page=pack(page) if task.keep_pages else b"",
+        engines=page.engines,
+        failures=page.failures,
+        problems=_trouble(page),
+        words=len(page.words),
+    )
+
+
+def _worth_reading(page: Page, recipe: "Recipe | None") -> bool:
+    if recipe is None or not (recipe.tables or recipe.fields):
+        return layouts.may_hold_table(page)
+    from pdfexorcist_assets.core import fields, locate
+
+    return bool(recipe.tables and locate.wants(page, recipe) or recipe.fields and fields.wants(page, recipe))
+
+
+def _grids(desk: Desk, task: Study, page: Page) -> tuple[Grid, ...]:
+    # The learned model looks at the text layer, so it has nothing to say about a scan.
+    arbiter = None if page.scanned else cache(partial(_opinions, desk, page.number))
+    if task.region is None:
+        found = layouts.detect(page, arbiter)
+    else:
+        drawn = layouts.arrange(page, task.region, arbiter)
+        found = (drawn,) if drawn else ()
+    return tuple(vote_grid(page, layout, index) for index, layout in enumerate(found))
+
+
+def _opinions(desk: Desk, number: int) -> tuple[Opinion, ...] | None:
+    name = LAYOUT_MODEL.name
+    answer = desk.ask(name, number, "tables", tuple[Opinion, ...], lambda: desk.reader(name).tables(number))
+    return None if isinstance(answer, Failure) else answer
+
+
+def _trouble(page: Page) -> tuple[Problem, ...]:
+    if not page.trouble:
+        return ()
+    return (Problem("unreadable_page", f"Page {page.number}: {page.trouble}", page=page.number),)

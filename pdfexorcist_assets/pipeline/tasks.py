@@ -1,0 +1,53 @@
+"""What a worker process is asked to do, and what it answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from pdfexorcist_assets.engines.registry import Engine
+from pdfexorcist_assets.model.document import Document, Settings
+from pdfexorcist_assets.model.grid import Grid
+from pdfexorcist_assets.model.layout import Region
+from pdfexorcist_assets.model.reading import Reading
+from pdfexorcist_assets.model.verdict import Problem
+from pdfexorcist_assets.store.cache import Cache
+
+if TYPE_CHECKING:
+    from pdfexorcist_assets.model.recipe import Recipe
+
+
+@dataclass(frozen=True)
+class Identify:
+    path: str
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class Study:
+    """Read some pages of a document. The answer is one Studied for each, in order."""
+
+    document: Document
+    settings: Settings
+    engines: tuple[Engine, ...]
+    cache: Cache | None
+    numbers: tuple[int, ...] = ()
+    recipe: "Recipe | None" = None
+    every_page: bool = False  # also those that the survey would pass over
+    detect: bool = True
+    keep_pages: bool = False
+    only_engine: str | None = None
+    region: Region | None = None  # arrange this in place of detecting tables
+    lost: Mapping[tuple[str, int], str] = field(default_factory=dict)
+    given: Mapping[tuple[str, int], Reading] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Studied:
+    number: int
+    read: bool = False  # the survey found it worth reading
+    grids: tuple[Grid, ...] = ()
+    page: bytes = b""  # packed, since a long document's pages do not fit in memory as objects
+    engines: tuple[str, ...] = ()
+    failures: tuple[tuple[str, str], ...] = ()  # (engine, error)
+    problems: tuple[Problem, ...] = ()
+    words: int = 0
