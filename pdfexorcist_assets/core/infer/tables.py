@@ -1,0 +1,75 @@
+"""Build a table from the pieces that the pages print."""
+
+from collections.abc import Sequence
+
+from pdfexorcist_assets.core.infer.continuation import Piece, chains
+from pdfexorcist_assets.core.infer.headers import column_names, header_paths
+from pdfexorcist_assets.core.infer.indents import outline
+from pdfexorcist_assets.core.infer.types import conventions, infer_type
+from pdfexorcist_assets.model.grid import Cell, Grid
+from pdfexorcist_assets.model.table import Column, Row, Table
+
+
+def infer_tables(grids: Sequence[Grid]) -> tuple[Table, ...]:
+    return tuple(_table(f"table_{number}", chain) for number, chain in enumerate(chains(grids), 1))
+
+
+def _table(name: str, chain: Sequence[Piece]) -> Table:
+    first = chain[0]
+    paths = header_paths(first.grid)
+    body = [row for piece in chain for row in piece.body if any(_is_printed(cell) for cell in row)]
+    notes = "\n".join(dict.fromkeys(piece.grid.notes for piece in chain if piece.grid.notes))
+    texts = [_texts(body, col) for col in range(len(paths))]
+    shown = conventions(texts, f"{first.grid.caption}. {notes}")
+    typed = [infer_type(column, " ".join(path), shown) for column, path in zip(texts, paths, strict=True)]
+    columns = tuple(
+        Column(column_name, column.type, path, column.note)
+        for column_name, column, path in zip(column_names(first.header, len(paths)), typed, paths, strict=True)
+    )
+    stub = stub_column(columns)
+    places = [(0, None)] * len(body) if stub is None else outline([row[stub] for row in body])
+    has_amounts = any(column.type != "text" for column in columns[1:])
+    rows = tuple(
+        Row(
+            page=cells[0].page,
+            cells=tuple(cells),
+            values=values,
+            role="heading" if _is_heading(cells, stub, has_amounts) else "data",
+            level=level,
+            parent=parent,
+        )
+        for cells, values, (level, parent) in zip(
+            body, zip(*(column.values for column in typed), strict=True), places, strict=True
+        )
+    )
+    grids = tuple((piece.grid.page, piece.grid.index) for piece in chain)
+    return Table(name, columns, rows, grids, first.grid.caption, notes)
+
+
+def stub_column(columns: Sequence[Column]) -> int | None:
+    """The column of row labels: the first, or the second after a serial number."""
+    return next((col for col, column in enumerate(columns[:2]) if column.type == "text"), None)
+
+
+def _is_printed(cell: Cell) -> bool:
+    return bool(cell.text) or cell.status == "unresolved"
+
+
+def _texts(body: Sequence[Sequence[Cell]], col: int) -> list[str]:
+    """A label that spans rows belongs to each of them; an amount counts once."""
+    texts = []
+    above = None
+    for row in body:
+        cell = row[col]
+        repeated_amount = cell is above and col > 0 and not any(map(str.isalpha, cell.text))
+        usable = cell.col == col and cell.status != "unresolved" and not repeated_amount
+        texts.append(cell.text.strip() if usable else "")
+        above = cell
+    return texts
+
+
+def _is_heading(cells: Sequence[Cell], stub: int | None, has_amounts: bool) -> bool:
+    if stub is None or len(cells) < 2 or not cells[stub].text:
+        return False
+    alone = all(cell is cells[stub] or not _is_printed(cell) for cell in cells)
+    return alone and (has_amounts or cells[stub].col_span > 1)

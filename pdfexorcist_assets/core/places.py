@@ -1,0 +1,43 @@
+"""How a message names a place in a table."""
+
+from pdfexorcist_assets.model.table import FIELDS_TABLE, Table
+from pdfexorcist_assets.model.verdict import Ref
+
+LABEL_CHARACTERS = 60
+LABEL_COLUMNS = 2
+
+
+def row_label(table: Table, index: int) -> str:
+    """The row's leading text, or "" where it has none."""
+    row = table.rows[index]
+    texts: list[str] = []
+    for column, cell, value in zip(table.columns, row.cells, row.values, strict=False):
+        text = cell.text if cell else value if isinstance(value, str) else ""
+        is_label = column.type in ("text", "date") or any(map(str.isalpha, text))
+        if is_label and text and text not in texts:
+            texts.append(text)
+        elif texts and not is_label:
+            break
+    if len(texts) > 1 and texts[0].rstrip(".").isdigit():
+        del texts[0]
+    label = " ".join(" / ".join(texts[:LABEL_COLUMNS]).split())
+    return label if len(label) <= LABEL_CHARACTERS else label[: LABEL_CHARACTERS - 1] + "…"
+
+
+def row_name(table: Table, index: int) -> str:
+    label = row_label(table, index)
+    return f'row "{label}"' if label else f"row {index + 1}"
+
+
+def cell_name(table: Table, ref: Ref) -> str:
+    column = table.columns[ref.col].name
+    return f"field {column}" if table.name == FIELDS_TABLE else f"{row_name(table, ref.row)}, column {column}"
+
+
+def place(table: Table, ref: Ref) -> str:
+    """Such as: Page 2, cases, row "Goa", column male."""
+    row = table.rows[ref.row]
+    cell = row.cells[ref.col]
+    where = f"Cell {cell.address}" if cell and cell.address else f"Page {cell.page if cell else row.page}"
+    within = "" if table.name == FIELDS_TABLE else f"{table.name}, "
+    return f"{where}, {within}{cell_name(table, ref)}"
