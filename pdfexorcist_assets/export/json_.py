@@ -64,7 +64,9 @@ def _joined(table: Table, result: Result) -> Json:
     return {
         "name": table.name,
         "pages": sorted({page for page, _ in table.grids}),
-        "columns": [{"name": c.name, "type": c.type, "header": c.header, "note": c.note} for c in table.columns],
+        "columns": [
+            {"name": c.name, "type": c.type, "header": c.header, "note": c.note} for c in table.columns
+        ],
         "rows": len(table.rows),
         "numbers": numbers,
         "numbers_under_totals": covered,

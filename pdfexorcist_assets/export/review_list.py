@@ -39,7 +39,9 @@ def _at(kind: str, table: str, cell: Cell, message: str) -> Entry:
 
 def _problems(result: Result) -> Iterator[Entry]:
     for problem in result.problems:
-        yield Entry(problem.kind, problem.page, problem.table, None, None, problem.subject, "", problem.message)
+        yield Entry(
+            problem.kind, problem.page, problem.table, None, None, problem.subject, "", problem.message
+        )
 
 
 def _findings(result: Result) -> Iterator[Entry]:
@@ -64,7 +66,9 @@ def _cells(result: Result) -> Iterator[Entry]:
             if cell.status == "unresolved":
                 yield _at("unresolved", name, cell, cell.reason)
         for text, _ in grid.unclaimed:
-            yield Entry("unclaimed", grid.page, name, None, None, text, "", "It is inside the table, in no cell.")
+            yield Entry(
+                "unclaimed", grid.page, name, None, None, text, "", "It is inside the table, in no cell."
+            )
     for field in result.voted.fields:
         if field.cell.status == "unresolved":
             yield _at("unresolved", FIELDS_TABLE, field.cell, f"{field.name}: {field.cell.reason}")

@@ -44,7 +44,9 @@ def write_xlsx(sheets: Mapping[str, Rows], file: Path | IO[bytes]) -> None:
                 for c, value in enumerate(map(_xlsx_value, row)):
                     too_long = isinstance(value, str) and len(value) > XLSX_CHARACTERS
                     if r >= XLSX_ROWS or c >= XLSX_COLUMNS or too_long:
-                        raise ExorcistError(f"The table {name} does not fit in a worksheet. Use csv or parquet.")
+                        raise ExorcistError(
+                            f"The table {name} does not fit in a worksheet. Use csv or parquet."
+                        )
                     if r == 0:
                         sheet.set_column(c, c, max(12, min(40, len(str(value)) + 2)))
                     if isinstance(value, str):

@@ -30,7 +30,7 @@ def judge(
     corrections: Sequence[Correction] = (),
     suite: dict[str, Any] | None = None,
 ) -> Result:
-    declared = recipe if recipe is not None and (recipe.tables or recipe.fields) else None
+    declared = None if recipe is None or recipe.every_table else recipe
     voted, stale = apply_corrections(voted, corrections)
     tables, checks, problems = _checked(voted, declared)
     # A settled cell can leave the next total with one open cell. Each round closes at least one.

@@ -79,7 +79,9 @@ class Pool:
                 given = {place: reading for place, reading in task.given.items() if place[1] in left}
                 try:
                     with self._supervisor() as supervisor:
-                        for packed in supervisor.run(replace(task, numbers=left, lost=dict(lost), given=given)):
+                        for packed in supervisor.run(
+                            replace(task, numbers=left, lost=dict(lost), given=given)
+                        ):
                             keep(msgspec.msgpack.decode(packed, type=Studied))
                 except WorkerLost as loss:
                     number = next((number for number in left if number not in answers), None)

@@ -15,7 +15,6 @@ from pdfexorcist_assets.model.page import Page
 from pdfexorcist_assets.model.result import Voted
 from pdfexorcist_assets.pipeline.packed import PackedPages
 from pdfexorcist_assets.pipeline.pool import Pool, Progress
-from pdfexorcist_assets.pipeline.settings import with_recipe
 from pdfexorcist_assets.pipeline.tasks import Identify, Study
 from pdfexorcist_assets.store.cache import Cache
 
@@ -56,7 +55,7 @@ class Session:
         self._pool.close()
 
     def identify(self, path: Path | str, recipe: "Recipe | None" = None) -> Document:
-        return self._pool.identify(Identify(str(Path(path).absolute()), with_recipe(self.settings, recipe)))
+        return self._pool.identify(Identify(str(Path(path).absolute()), self._settings(recipe)))
 
     def read(self, document: Document, engine: str, recipe: "Recipe | None" = None) -> EngineSummary:
         """One engine's reading of the pages that the vote will want, left in the cache."""
@@ -81,7 +80,7 @@ class Session:
     def vote(
         self, document: Document, recipe: "Recipe | None" = None, progress: Progress | None = None
     ) -> Voted:
-        declares = recipe is not None and bool(recipe.tables or recipe.fields)
+        declares = recipe is not None and not recipe.every_table
         task = self._task(document, recipe)
         task = replace(task, keep_pages=declares, detect=not declares or bool(recipe and recipe.tables))
         answers = self._pool.study(task, progress)
@@ -112,8 +111,13 @@ class Session:
         [answer] = self._pool.study(task)
         return answer.grids[0] if answer.grids else None
 
-    def _task(self, document: Document, recipe: "Recipe | None", numbers: Iterable[int] | None = None) -> Study:
-        settings = with_recipe(self.settings, recipe)
+    def _settings(self, recipe: "Recipe | None") -> Settings:
+        return recipe.settings(self.settings) if recipe else self.settings
+
+    def _task(
+        self, document: Document, recipe: "Recipe | None", numbers: Iterable[int] | None = None
+    ) -> Study:
+        settings = self._settings(recipe)
         spec = settings.pages if numbers is None else ",".join(map(str, numbers))
         try:
             chosen = parse_pages(spec or "all", document.pages)
@@ -128,6 +132,8 @@ def _located(voted: Voted, pages: Mapping[int, Page], settings: Settings, recipe
     from pdfexorcist_assets.core.locate import locate
 
     grids, missing_tables = locate(pages, voted.grids, recipe) if recipe.tables else ((), ())
-    fields, missing_fields = find_fields(pages, voted.document, settings, recipe) if recipe.fields else ((), ())
+    fields, missing_fields = (
+        find_fields(pages, voted.document, settings, recipe) if recipe.fields else ((), ())
+    )
     problems = (*voted.problems, *missing_tables, *missing_fields)
     return replace(voted, grids=grids, fields=fields, problems=problems)

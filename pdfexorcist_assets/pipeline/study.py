@@ -45,7 +45,7 @@ def study(desk: Desk, task: Study, number: int) -> Studied:
 
 
 def _worth_reading(page: Page, recipe: "Recipe | None") -> bool:
-    if recipe is None or not (recipe.tables or recipe.fields):
+    if recipe is None or recipe.every_table:
         return layouts.may_hold_table(page)
     from pdfexorcist_assets.core import fields, locate
 

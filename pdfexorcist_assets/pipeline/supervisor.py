@@ -22,7 +22,9 @@ START_SECONDS = 300
 # Work is spread by page, so threads inside the libraries would only compete for the same cores.
 ONE_THREAD = dict.fromkeys(("OMP_THREAD_LIMIT", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 # The caller's import path comes first, so that the worker finds the same package and the same plug-ins.
-PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from pdfexorcist_assets.pipeline.worker import main; main()"
+PROGRAM = (
+    "import sys; sys.path[:] = sys.argv[1:]; from pdfexorcist_assets.pipeline.worker import main; main()"
+)
 
 
 class WorkerLost(Exception):

@@ -1,0 +1,32 @@
+"""`exorcist engines`: what is installed, and how to get the rest."""
+
+import click
+
+from pdfexorcist_assets.engines import registry
+
+TEXT_QUORUM = 3
+OCR_QUORUM = 2
+
+
+@click.command("engines")
+def command() -> None:
+    """List the engines, and say how to get those that are missing."""
+    engines = registry.all_engines().values()
+    rows = [("ENGINE", "READS", "FAMILY", "ASKED", "STATE")]
+    for engine in engines:
+        state = registry.version(engine) or "ready" if engine.installed else f"missing: {engine.remedy}"
+        reads = {"text": "text layer"}.get(engine.kind, "pixels")
+        rows.append(
+            (engine.name, reads, engine.family, "by default" if engine.default else "if named", state)
+        )
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        click.echo("  ".join(text.ljust(width) for text, width in zip(row, widths, strict=True)).rstrip())
+    for kind, quorum, subject in (("text", TEXT_QUORUM, "Text"), ("ocr", OCR_QUORUM, "A scan")):
+        ready = {e.family for e in engines if e.kind == kind and e.default and e.installed}
+        if len(ready) < quorum:
+            click.echo(
+                f"\n{subject} needs {quorum} engines to agree and has {len(ready)}, so it stays unresolved."
+            )
+        elif kind == "text" and len(ready) == quorum:
+            click.echo(f"\n{subject} is verified only where all {quorum} of its engines agree.")

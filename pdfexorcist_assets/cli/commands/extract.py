@@ -1,0 +1,147 @@
+"""`exorcist extract`: the one-shot job, without Dagster."""
+
+import gc
+import os
+import sys
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import click
+
+from pdfexorcist_assets.cli.options import reading_options
+from pdfexorcist_assets.cli.progress import Bars
+from pdfexorcist_assets.model.document import Settings
+from pdfexorcist_assets.model.errors import ExorcistError, UsageError
+from pdfexorcist_assets.pipeline.session import Session
+
+if TYPE_CHECKING:
+    from pdfexorcist_assets.model.recipe import Recipe
+
+STEM_BYTES = 160  # leaves room in a file name for a table's name and a suffix
+COLLECT_EVERY = 200_000  # allocations: cells are many, and form no cycles
+
+
+class Ending(NamedTuple):
+    text: str
+    read: bool = False
+    clean: bool = False
+
+
+@click.command("extract")
+@click.argument("files", nargs=-1, required=True)
+@click.option(
+    "--recipe", "recipe_path", type=Path, help="A recipe.toml, or its folder. Default: every table."
+)
+@click.option(
+    "--format", type=click.Choice(("csv", "xlsx", "parquet", "json"), False), default="csv", show_default=True
+)
+@click.option(
+    "--out", type=click.Path(file_okay=False, path_type=Path), default=".", help="The folder to write to."
+)
+@click.option("--jobs", type=click.IntRange(min=1), default=1, show_default=True, help="Processes that read.")
+@click.option("--save-pages", is_flag=True, help="Also save the pages of each table as a PDF.")
+@reading_options
+def command(
+    files: tuple[str, ...],
+    recipe_path: Path | None,
+    format: str,
+    out: Path,
+    jobs: int,
+    save_pages: bool,
+    settings: Settings,
+) -> None:
+    """Extract the tables of FILES, check them, and write them to a folder."""
+    gc.set_threshold(COLLECT_EVERY)
+    with Session(settings, jobs) as session:
+        session.warm()
+        recipe = _recipe(recipe_path, settings)
+        # With several workers, one more thread keeps them busy while a document is checked and written.
+        threads = ThreadPoolExecutor(jobs + (jobs > 1))
+        endings = []
+        try:
+            with Bars(len(files)) as bars:
+                job = Job(session, recipe, format, out, save_pages, bars)
+                for ending in threads.map(job.run, files, _stems(files, out, format)):
+                    bars.echo(ending.text, err=not ending.read)
+                    endings.append(ending)
+        finally:
+            threads.shutdown(wait=False, cancel_futures=True)
+    read, clean = sum(ending.read for ending in endings), sum(ending.clean for ending in endings)
+    if len(files) > 1:
+        click.echo(
+            f"{len(files)} documents: {clean} clean, {read - clean} to review, {len(files) - read} unreadable"
+        )
+    sys.exit(2 if not read else 0 if clean == len(files) else 1)
+
+
+@dataclass(frozen=True)
+class Job:
+    session: Session
+    recipe: "Recipe | None"
+    format: str
+    out: Path
+    save_pages: bool
+    bars: Bars
+
+    def run(self, file: str, stem: str) -> Ending:
+        try:
+            return self._extract(file, stem)
+        except ExorcistError as error:
+            return Ending(f"Error: {error}")
+        except OSError as error:
+            return Ending(f"Error: {error.filename or file}: {error.strerror or error}.")
+        except Exception as error:
+            if os.environ.get("EXORCIST_DEBUG"):
+                raise
+            return Ending(
+                f"Error: {file} met a fault in this program ({error!r}). EXORCIST_DEBUG=1 shows where."
+            )
+
+    def _extract(self, file: str, stem: str) -> Ending:
+        # Imported here, while the worker is loading its own libraries.
+        from pdfexorcist_assets.cli.summary import is_clean, summary
+        from pdfexorcist_assets.export.files import write
+        from pdfexorcist_assets.export.pages_pdf import write_pages
+        from pdfexorcist_assets.pipeline.judge import judge
+
+        with self.bars.document(Path(file).name) as progress:
+            document = self.session.identify(file, self.recipe)
+            result = judge(self.session.vote(document, self.recipe, progress), self.recipe)
+        record = None
+        if self.format == "json" and self.recipe and not self.recipe.every_table:
+            from pdfexorcist_assets.core.record import to_record
+
+            record = to_record(result, self.recipe).model_dump(mode="json", by_alias=True)
+        written = write(result, self.format, self.out, stem, record)
+        if self.save_pages:
+            written[:0] = write_pages(result, self.out, stem, self.session.settings.password)
+        return Ending(summary(result, written), read=True, clean=is_clean(result))
+
+
+def _recipe(path: Path | None, settings: Settings) -> "Recipe | None":
+    recipe = None
+    if path is not None:
+        from pdfexorcist_assets.store.recipes import load_recipe
+
+        recipe = load_recipe(path / "recipe.toml" if path.is_dir() else path)
+    for name, _ in settings.values:
+        if recipe is None or name not in recipe.fields:
+            raise UsageError(f"--set {name}: the recipe has no such field.")
+    return recipe
+
+
+def _stems(files: Sequence[str], out: Path, format: str) -> list[str]:
+    """A name for each file's outputs that overwrites neither another's nor any input."""
+    inputs = {Path(file).resolve() for file in files}
+    taken: dict[str, str] = {}
+    for file in files:
+        plain = os.fsencode(Path(file).stem)[:STEM_BYTES].decode(errors="ignore") or "document"
+        stem, copies = plain, 1
+        while stem.casefold() in taken or (out / f"{stem}.{format}").resolve() in inputs:
+            copies += 1
+            stem = f"{plain}-{copies}"
+        taken[stem.casefold()] = stem
+    return list(taken.values())
