@@ -1,0 +1,170 @@
+"""The Parquet files of one document: its rows, and its part of `cells`, `checks` and `documents`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from pdfexorcist_assets.export.arrow import to_arrow
+from pdfexorcist_assets.model.grid import Evidence
+from pdfexorcist_assets.model.result import Result
+from pdfexorcist_assets.model.table import Table
+from pdfexorcist_assets.store.catalog import ROW_GROUP_ROWS, SCHEMAS, parquet_writer
+from pdfexorcist_assets.store.outcomes import CheckSummary
+from pdfexorcist_assets.store.places import Group
+from pdfexorcist_assets.store.records import Record
+
+# Readers of a folder of files take one file's type for all, and would round the others to it. So every
+# document gets the first of these that holds its values. Both have 18 whole digits, so they unite exactly.
+DECIMALS = (pa.decimal128(27, 9), pa.decimal128(38, 20))
+CELL_BATCH_ROWS = 20_000
+BOX_DECIMALS = 2
+
+
+def write_rows(group: Group, name: str, result: Result, folder: Path) -> dict[str, Path]:
+    """Returns the file written for each path below _published."""
+    files = {}
+    for index, table in enumerate(result.output):
+        path = files[group.table_file(table.name, name)] = folder / f"table-{index}"
+        _write_table(path, table, name)
+    path = files[group.catalog_file("cells", name)] = folder / "cells"
+    _write_view(path, "cells", _cells(group, name, result))
+    return files
+
+
+def write_catalog(
+    group: Group, record: Record, checks: Sequence[CheckSummary], folder: Path
+) -> dict[str, Path]:
+    owner = (group.name, record.name)
+    published = record.published
+    document = (
+        *owner,
+        record.inputs.source or None,
+        record.route,
+        record.confidence,
+        record.reasons,
+        record.warnings,
+        published is not None,
+        record.stale,
+        published.source if published else None,
+        sum(rows for _, rows in published.rows) if published else 0,
+        record.duplicate_of,
+    )
+    rows: dict[str, list[tuple[Any, ...]]] = {
+        "documents": [document],
+        "checks": [
+            (
+                *owner,
+                c.table,
+                c.name,
+                c.kind,
+                c.blocking,
+                c.outcome,
+                c.passed,
+                c.failed,
+                c.unjudged,
+                _messages(c),
+            )
+            for c in checks
+        ],
+    }
+    return {
+        group.catalog_file(view, record.name): _write_view(folder / view, view, rows[view])
+        for view in rows
+        if rows[view]
+    }
+
+
+def _messages(check: CheckSummary) -> list[str]:
+    return [
+        f"{finding.message} Approved by {finding.approval}" if finding.approval else finding.message
+        for finding in check.findings
+    ]
+
+
+def _write_view(path: Path, view: str, rows: Iterable[tuple[Any, ...]]) -> Path:
+    schema, remaining = SCHEMAS[view], iter(rows)
+    with parquet_writer(path, schema) as writer:
+        while batch := list(islice(remaining, CELL_BATCH_ROWS)):
+            writer.write_table(pa.table(list(zip(*batch, strict=True)), schema=schema))
+    return path
+
+
+def _write_table(path: Path, table: Table, name: str) -> None:
+    for decimal in (*DECIMALS, None):
+        try:
+            parts = (_owned(_widened(part, decimal), name) for part in _parts(table))
+            first = next(parts)
+            with parquet_writer(path, first.schema) as writer:
+                writer.write_table(first, row_group_size=ROW_GROUP_ROWS)
+                for part in parts:
+                    writer.write_table(part, row_group_size=ROW_GROUP_ROWS)
+            return
+        except pa.ArrowInvalid:  # a cast that would lose digits
+            if decimal is None:
+                raise
+
+
+def _parts(table: Table) -> Iterator[pa.Table]:
+    """The table's rows, with a column `_page`."""
+    if table.bulk is None:
+        pages = pa.array([row.page for row in table.rows], pa.int32())
+        yield to_arrow(table).append_column("_page", pages)
+        return
+    with pq.ParquetFile(table.bulk) as bulk:
+        for batch in bulk.iter_batches(ROW_GROUP_ROWS):
+            part = pa.table(batch)
+            if "_page" not in part.column_names:
+                part = part.append_column("_page", pa.repeat(table.rows[0].page, len(part)))
+            yield part
+
+
+def _owned(part: pa.Table, name: str) -> pa.Table:
+    pages = part["_page"].cast(pa.int32())
+    return (
+        part.drop_columns("_page")
+        .append_column("_document", pa.repeat(name, len(part)))
+        .append_column("_page", pages)
+    )
+
+
+def _widened(part: pa.Table, decimal: pa.DataType | None) -> pa.Table:
+    for index, field in enumerate(part.schema):
+        if decimal is not None and pa.types.is_decimal(field.type):
+            part = part.set_column(index, field.with_type(decimal), part.column(index).cast(decimal))
+    return part
+
+
+def _cells(group: Group, name: str, result: Result) -> Iterator[tuple[Any, ...]]:
+    sheets = {grid.page: grid.sheet for grid in result.voted.grids if grid.sheet}
+    sha256 = result.voted.document.sha256
+    kinds = {
+        flags: [str(kind.name).lower() for kind in Evidence(flags)] for flags in range(1 << len(Evidence))
+    }
+    for table in result.output:
+        for number, row in enumerate(table.rows, 1):
+            for column, cell, value in zip(table.columns, row.cells, row.values, strict=True):
+                if cell is None:
+                    continue
+                box = [round(edge, BOX_DECIMALS) for edge in cell.box] if cell.box else [None] * 4
+                yield (
+                    group.name,
+                    name,
+                    table.name,
+                    number,
+                    column.name,
+                    None if value is None else str(value),
+                    cell.text,
+                    cell.status,
+                    cell.reason or None,
+                    sha256,
+                    cell.page,
+                    *box,
+                    sheets.get(cell.page),
+                    cell.address or None,
+                    kinds[cell.evidence],
+                    [tuple(ballot) for ballot in cell.ballots],
+                )

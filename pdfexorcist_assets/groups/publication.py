@@ -1,0 +1,115 @@
+"""The gate. Rows reach _published only through `publish`, which asks no caller whether they may."""
+
+from dataclasses import replace
+
+from pdfexorcist_assets.groups.plan import Job
+from pdfexorcist_assets.groups.rules import load_rules
+from pdfexorcist_assets.model.errors import ExorcistError
+from pdfexorcist_assets.store.inbox import listed
+from pdfexorcist_assets.store.locks import document_lock
+from pdfexorcist_assets.store.outcomes import Summary, discard_outcome, extract_files, load_summary
+from pdfexorcist_assets.store.published import commit, staging
+from pdfexorcist_assets.store.records import Fate, Publication, Record, load_record
+
+LISTED_WARNINGS = 20
+
+
+class RefusedError(ExorcistError):
+    """The document has no passing verdict for what it is now."""
+
+
+class ChangedError(RefusedError):
+    """The file or the group's rules changed during the work, so the work is void."""
+
+
+def publish(job: Job) -> Record:
+    """Publishes the stored rows, if their verdict passed them for this very source, recipe, corrections and suite."""
+    from pdfexorcist_assets.groups.frames import write_catalog
+
+    group, name = job.group, job.name
+    with document_lock(group, name), staging(group, name) as folder:
+        require_current(job)
+        if not job.readable:
+            raise RefusedError(f"{name} is not published. {_why_unread(job)}")
+        summary = load_summary(group, name)
+        if summary is None or summary.inputs != job.inputs:
+            raise RefusedError(
+                f"{name} is not published: it has not been checked since its file, recipe, corrections or "
+                "suite last changed. Materialize `tables` too, or use `exorcist run`."
+            )
+        if summary.verdict.route != "publish":
+            raise RefusedError(f"{name} is held, and is not published: {' '.join(summary.verdict.reasons)}")
+        files = extract_files(group, name, summary, folder)
+        if files is None:
+            discard_outcome(group, name)
+            raise RefusedError(f"{name} is not published: its stored rows are damaged. Run it again.")
+        rows = tuple((table.name, table.rows) for table in summary.tables)
+        record = replace(_record(job, summary), published=Publication(job.inputs.source, rows))
+        return commit(group, record, files | write_catalog(group, record, summary.checks, folder))
+
+
+def hold(job: Job, summary: Summary) -> Record:
+    """Records a hold. Rows from these same bytes are withdrawn; those of an earlier edition stay, as stale."""
+    with document_lock(job.group, job.name):
+        previous = load_record(job.group, job.name)
+        old = previous.published if previous and previous.complete and not job.superseded else None
+        stale = old if old and old.source != job.inputs.source else None
+        retry = any(engine.failures for engine in summary.agreement) or bool(job.file and job.file.error)
+        return _record_only(job, replace(_record(job, summary), published=stale, retry=retry), summary)
+
+
+def set_aside(job: Job) -> Record:
+    """Records that a file is gone or is a copy of another, and withdraws its rows."""
+    route: Fate = "duplicate" if job.duplicate_of else "removed"
+    record = Record(job.name, job.inputs, route, reasons=(_why_unread(job),), duplicate_of=job.duplicate_of)
+    with document_lock(job.group, job.name):
+        record = _record_only(job, record, None)
+        discard_outcome(job.group, job.name)
+        job.group.work_file("votes", job.name).unlink(missing_ok=True)
+    return record
+
+
+def require_current(job: Job) -> None:
+    if not (job.file.unchanged() if job.file else not listed(job.group, job.name)):
+        raise ChangedError(f"{job.name} changed while it was being read. The next run takes it up again.")
+    if load_rules(job.group).inputs(job.inputs.source) != job.inputs:
+        raise ChangedError(
+            f"The recipe, corrections or suite changed while {job.name} was being read. "
+            "The next run takes it up again."
+        )
+
+
+def _record_only(job: Job, record: Record, summary: Summary | None) -> Record:
+    from pdfexorcist_assets.groups.frames import write_catalog
+
+    require_current(job)
+    with staging(job.group, job.name) as folder:
+        files = write_catalog(job.group, record, summary.checks if summary else (), folder)
+        return commit(job.group, record, files, keep_rows=record.published is not None)
+
+
+def _record(job: Job, summary: Summary) -> Record:
+    warnings = [problem.message for problem in summary.problems if not problem.blocking]
+    warnings += [
+        finding.message
+        for check in summary.checks
+        if not check.blocking
+        for finding in check.findings
+        if finding.outcome == "failed" and not finding.approval
+    ]
+    return Record(
+        name=job.name,
+        inputs=summary.inputs,
+        route=summary.verdict.route,
+        confidence=summary.verdict.confidence,
+        reasons=summary.verdict.reasons,
+        warnings=tuple(warnings[:LISTED_WARNINGS]),
+        unreadable=summary.document is None,
+        unresolved=summary.unresolved,
+    )
+
+
+def _why_unread(job: Job) -> str:
+    if job.file is None:
+        return "It is no longer in the inbox."
+    return job.file.error or f"It has the same bytes as {job.duplicate_of}."

@@ -1,0 +1,102 @@
+"""What people have laid down for a group: its recipe, its corrections and its expectation suite."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from pdfexorcist_assets.model.correction import Correction, standing
+from pdfexorcist_assets.model.document import Settings
+from pdfexorcist_assets.model.errors import RecipeError
+from pdfexorcist_assets.model.recipe import Recipe
+from pdfexorcist_assets.store.corrections import load_corrections
+from pdfexorcist_assets.store.places import Group
+from pdfexorcist_assets.store.recipes import load_recipe
+from pdfexorcist_assets.store.records import Inputs
+
+REMEMBERED_GROUPS = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    recipe: Recipe | None
+    suite: dict[str, Any] | None
+    corrections: Mapping[str, tuple[Correction, ...]]  # those that stand, by the hash of their file
+    recipe_digest: str
+    suite_digest: str
+
+    @property
+    def settings(self) -> Settings:
+        return self.recipe.settings(Settings()) if self.recipe else Settings()
+
+    def inputs(self, sha256: str) -> Inputs:
+        entries = self.corrections.get(sha256)
+        corrections = digest(repr(entries).encode()) if entries else ""
+        return Inputs(sha256, self.recipe_digest, corrections, self.suite_digest, code_version())
+
+
+def load_rules(group: Group) -> Rules:
+    """Raises an ExorcistError if one of the files cannot be used. They are parsed only when they change."""
+    while True:
+        with suppress(_SavedMeanwhile):
+            return _parse(group, *_digests(group))
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+@cache
+def code_version() -> str:
+    return version("pdfexorcist-assets")
+
+
+@lru_cache(REMEMBERED_GROUPS)
+def _parse(group: Group, recipe: str, suite: str, corrections: str) -> Rules:
+    by_file = defaultdict(list)
+    for entry in load_corrections(group.corrections):
+        by_file[entry.sha256].append(entry)
+    rules = Rules(
+        recipe=load_recipe(group.recipe) if recipe else None,
+        suite=_load_suite(group.suite) if suite else None,
+        corrections={sha256: standing(entries, sha256) for sha256, entries in by_file.items()},
+        recipe_digest=recipe,
+        suite_digest=suite,
+    )
+    if _digests(group) != (recipe, suite, corrections):
+        raise _SavedMeanwhile
+    return rules
+
+
+class _SavedMeanwhile(Exception):
+    """A file changed after it was hashed, and must not be remembered under its old digest."""
+
+
+def _digests(group: Group) -> tuple[str, ...]:
+    return tuple(_file_digest(path) for path in (group.recipe, group.suite, group.corrections))
+
+
+def _file_digest(path: Path) -> str:
+    try:
+        return digest(path.read_bytes())
+    except FileNotFoundError:
+        return ""
+    except OSError as error:
+        raise RecipeError(f"{path} cannot be opened: {error.strerror}.") from None
+
+
+def _load_suite(path: Path) -> dict[str, Any]:
+    advice = "Save a Great Expectations suite as JSON, or remove the file."
+    try:
+        suite = json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise RecipeError(f"{path} is not JSON: {error}. {advice}") from None
+    if not isinstance(suite, dict) or not isinstance(suite.get("expectations"), list):
+        raise RecipeError(f'{path} has no list of "expectations". {advice}')
+    return suite

@@ -1,0 +1,161 @@
+"""One document's way through a group: vote, judge, publish. Each stage is skipped when its inputs stand."""
+
+import logging
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from pdfexorcist_assets.core.locate import locating_key
+from pdfexorcist_assets.groups.plan import Job, find_job
+from pdfexorcist_assets.groups.publication import ChangedError, RefusedError, hold, publish, set_aside
+from pdfexorcist_assets.groups.rules import Rules, code_version, digest
+from pdfexorcist_assets.groups.summary import split_pages, summarise
+from pdfexorcist_assets.model.document import Document
+from pdfexorcist_assets.model.errors import ExorcistError, UnreadableError
+from pdfexorcist_assets.model.result import Result, Voted
+from pdfexorcist_assets.model.verdict import Verdict
+from pdfexorcist_assets.pipeline.judge import judge
+from pdfexorcist_assets.pipeline.session import Session
+from pdfexorcist_assets.store.locks import Progress, document_lock, reporting
+from pdfexorcist_assets.store.outcomes import Summary, load_summary, save_outcome
+from pdfexorcist_assets.store.places import Group, cache_folder
+from pdfexorcist_assets.store.published import staging
+from pdfexorcist_assets.store.records import Record
+from pdfexorcist_assets.store.votes import load_vote, save_vote
+
+log = logging.getLogger(__name__)
+
+
+def open_session(group: Group, rules: Rules, *, jobs: int = 1, cached: bool = True) -> Session:
+    return Session(rules.settings, jobs=jobs, cache=cache_folder(group.data) if cached else None)
+
+
+def process_document(group: Group, name: str, *, force: bool = False) -> Record:
+    """Takes one document through every stage that is due, and returns what became of it."""
+    job = find_job(group, name)
+    with open_session(group, job.rules, cached=not force) as session:
+        return process(job, session, force=force)
+
+
+def process(job: Job, session: Session, *, force: bool = False, progress: Progress | None = None) -> Record:
+    """Raises ChangedError if the file or the rules change meanwhile, and OSError if the disk fails."""
+    if job.file is None or job.duplicate_of:
+        return set_aside(job)
+    with document_lock(job.group, job.name):
+        summary = judge_stage(job, session, force=force, progress=progress)
+        if summary.verdict.route != "publish":
+            return hold(job, summary)
+        try:
+            return publish(job)
+        except ChangedError:
+            raise
+        except RefusedError:  # the stored rows were damaged, and have been discarded
+            summary = judge_stage(job, session, progress=progress)
+            return publish(job) if summary.verdict.route == "publish" else hold(job, summary)
+
+
+def vote_stage(job: Job, session: Session, *, force: bool = False, progress: Progress | None = None) -> Voted:
+    """Raises UnreadableError for a bad file."""
+    with document_lock(job.group, job.name):
+        voted = None if force else stored_vote(job)
+        if voted is None or (voted.failures and job.record and job.record.retry):
+            with reporting(job.group, job.name, progress) as report, snapshot(job, session) as document:
+                voted = _at_home(job, session.vote(document, job.rules.recipe, report))
+            save_vote(job.group, job.name, _vote_key(job), voted)
+        return voted
+
+
+def judge_stage(
+    job: Job, session: Session, *, force: bool = False, progress: Progress | None = None
+) -> Summary:
+    """Stores the verdict with the rows that it was passed on. A bad file gets a verdict too."""
+    from pdfexorcist_assets.groups.frames import write_rows
+
+    group, name = job.group, job.name
+    with document_lock(group, name):
+        stored = None if force or (job.record and job.record.retry) else load_summary(group, name)
+        if stored and stored.inputs == job.inputs:
+            return stored
+        try:
+            result = judge_vote(job, vote_stage(job, session, force=force, progress=progress))
+            pages = split_pages(result)
+            summary = summarise(result, job.inputs, pages)
+            with staging(group, name) as folder:
+                files = write_rows(group, name, result, folder) if result.verdict.route == "publish" else {}
+                return save_outcome(group, name, summary, pages, files)
+        except (ChangedError, OSError):
+            raise
+        except Exception as error:
+            return save_outcome(group, name, quarantined(job, error), (), {})
+
+
+def rehearse(job: Job, session: Session, *, force: bool = False, progress: Progress | None = None) -> Summary:
+    """What a run would find. Nothing is written, if the session has no cache."""
+    try:
+        voted = None if force else stored_vote(job)
+        voted = voted or session.vote(session.identify(_source(job)), job.rules.recipe, progress)
+        return summarise(judge_vote(job, voted), job.inputs, [])
+    except Exception as error:
+        return quarantined(job, error)
+
+
+def stored_vote(job: Job) -> Voted | None:
+    """The vote before corrections, if there is one for this edition and this way of locating."""
+    voted = load_vote(job.group, job.name, _vote_key(job)) if job.readable else None
+    return _at_home(job, voted) if voted else None
+
+
+def judge_vote(job: Job, voted: Voted) -> Result:
+    rules = job.rules
+    return judge(voted, rules.recipe, rules.corrections.get(job.inputs.source, ()), rules.suite)
+
+
+def quarantined(job: Job, error: Exception) -> Summary:
+    reason = str(error)
+    if not isinstance(error, ExorcistError):
+        log.debug("%s could not be processed", job.name, exc_info=error)
+        reason = f"{job.name} met a fault in this program ({error!r}). Please report it, with the file."
+    return Summary(job.inputs, Verdict("quarantine", 0.0, (reason,)))
+
+
+@contextmanager
+def snapshot(job: Job, session: Session) -> Iterator[Document]:
+    """A private copy to read, since pages of a file that is overwritten meanwhile would be cached as the old one's."""
+    source = _source(job)
+    changed = ChangedError(f"{job.name} changed while it was being read. The next run takes it up again.")
+    folder = job.group.work_file("reading", job.name)
+    with document_lock(job.group, job.name):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            copy = folder / Path(job.name).name
+            try:
+                shutil.copyfile(source, copy)
+            except FileNotFoundError:
+                raise changed from None
+            if not (job.file and job.file.unchanged()):
+                raise changed
+            yield session.identify(copy)
+        except UnreadableError as error:
+            raise UnreadableError(str(error).replace(str(copy), job.name)) from None
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _source(job: Job) -> Path:
+    if job.file is None or job.file.error:
+        raise UnreadableError(job.file.error if job.file else f"{job.name} is no longer in the inbox.")
+    return job.file.path
+
+
+def _at_home(job: Job, voted: Voted) -> Voted:
+    return replace(
+        voted, document=replace(voted.document, path=str(job.group.inbox / job.name), name=job.name)
+    )
+
+
+def _vote_key(job: Job) -> str:
+    recipe = job.rules.recipe
+    locating = locating_key(recipe) if recipe else ""
+    return digest(repr((job.inputs.source, locating, job.rules.settings, code_version())).encode())

@@ -1,0 +1,67 @@
+"""What became of each document of a group, and which of its editions is published.
+
+Records lie beside the published rows, so that _work can be deleted at any time.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pdfexorcist_assets.model.verdict import Route
+from pdfexorcist_assets.store import codec
+from pdfexorcist_assets.store.places import Group, slug
+
+Fate = Route | Literal["duplicate", "removed"]
+
+
+@dataclass(frozen=True, slots=True)
+class Inputs:
+    """A digest of each thing that a verdict depends on."""
+
+    source: str
+    recipe: str
+    corrections: str
+    suite: str
+    code: str
+
+
+@dataclass(frozen=True, slots=True)
+class Publication:
+    source: str  # the hash of the edition whose rows are published
+    rows: tuple[tuple[str, int], ...]  # per table
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    name: str
+    inputs: Inputs
+    route: Fate
+    confidence: float | None = None
+    reasons: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    unreadable: bool = False
+    retry: bool = False  # it is held after an engine failed, which may not happen again
+    unresolved: int = 0  # cells
+    duplicate_of: str | None = None
+    published: Publication | None = None
+    files: tuple[
+        tuple[str, int], ...
+    ] = ()  # its path below _published, and size, for each file it owns there
+    complete: bool = True  # false while those files are being moved, so that a crash is seen and mended
+
+    @property
+    def stale(self) -> bool:
+        """Its published rows are those of an edition that has since been replaced."""
+        return self.published is not None and self.published.source != self.inputs.source
+
+
+def load_record(group: Group, name: str) -> Record | None:
+    return codec.load(group.records / slug(name), Record)
+
+
+def load_records(group: Group) -> dict[str, Record]:
+    records = (codec.load(path, Record) for path in group.records.glob("[!.]*"))
+    return {record.name: record for record in records if record}
+
+
+def save_record(group: Group, record: Record) -> None:
+    codec.save(group.records / slug(record.name), record)
