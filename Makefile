@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint setup
+
+run: setup
+	@# Status 1 is expected: some samples are faulty on purpose, and are held.
+	$(BIN)/exorcist run || [ $$? -eq 1 ]
+	$(BIN)/exorcist up
+
+test: setup .venv/.tests
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+
+lint: .venv/.tests
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+setup: .venv/.product
+	@sh scripts/install-programs.sh tesseract pdftotext
+
+.venv/.product: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv || { sh scripts/install-programs.sh venv && $(PYTHON) -m venv .venv; }
+	$(BIN)/python -m pip install --quiet --editable .
+	@touch $@
+
+.venv/.tests: .venv/.product
+	$(BIN)/python -m pip install --quiet --editable '.[dev,cluster,postgres,camelot,tabula]'
+	@sh scripts/install-programs.sh chromium java redis-server postgres
+	@touch $@
