@@ -59,3 +59,17 @@ class Transform(NamedTuple):
     def box(self, box: Box) -> Box:
         corners = [self.point(x, y) for x in (box.x0, box.x1) for y in (box.top, box.bottom)]
         return enclosing(Box(x, y, x, y) for x, y in corners)
+
+    def inverse(self) -> "Transform":
+        a, b, c, d, e, f, g, h = self
+        adjugate = (
+            e - f * h,
+            c * h - b,
+            b * f - c * e,
+            f * g - d,
+            a - c * g,
+            c * d - a * f,
+            d * h - e * g,
+            b * g - a * h,
+        )
+        return Transform(*(entry / (a * e - b * d) for entry in adjugate))

@@ -39,7 +39,6 @@ class Desk:
         self.document, self.settings = document, settings
         self.engines = registry.select(settings) if engines is None else engines
         self.lost: Lost = {}
-        self.given: Mapping[tuple[str, int], Reading] = {}  # by engines that ran in the caller's process
         self._by_name = {engine.name: engine for engine in (*self.engines, registry.LAYOUT_MODEL)}
         self._cache, self._announce = cache, announce
         self._readers: dict[str, Any] = {}
@@ -59,8 +58,6 @@ class Desk:
         return self._readers[name]
 
     def read(self, name: str, page: int) -> Reading:
-        if (name, page) in self.given:
-            return self.given[name, page]
         answer = self.ask(name, page, "read", Reading, lambda: self.reader(name).read(page))
         return Reading(name, page, error=answer.error) if isinstance(answer, Failure) else answer
 

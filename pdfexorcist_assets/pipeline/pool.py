@@ -6,16 +6,15 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from pathlib import Path
+from typing import Any
 
 import msgspec
 
-from pdfexorcist_assets.model.document import Document
 from pdfexorcist_assets.model.errors import UnreadableError
 from pdfexorcist_assets.model.verdict import Problem
 from pdfexorcist_assets.pipeline.desk import EVERY_PAGE
 from pdfexorcist_assets.pipeline.supervisor import Supervisor, WorkerLost
-from pdfexorcist_assets.pipeline.tasks import Identify, Studied, Study
+from pdfexorcist_assets.pipeline.tasks import Call, Fault, Studied, Study
 
 MOST_PAGES_A_TASK = 32
 TASKS_A_WORKER = 4  # at least, where the pages allow, so that the workers finish together
@@ -55,14 +54,16 @@ class Pool:
         finally:
             self._idle.put(supervisor)
 
-    def identify(self, task: Identify) -> Document:
+    def call(self, task: Call, name: str) -> Any:
+        """`name` is that of the file, for the message."""
         with self._supervisor() as supervisor:
             try:
-                [document] = supervisor.run(task)
+                [answer] = supervisor.run(task)
             except WorkerLost as lost:
-                name = Path(task.path).name
                 raise UnreadableError(f"{name} cannot be read: opening it {lost.cause}.") from None
-        return document
+            except Fault as fault:
+                raise UnreadableError(f"{name} cannot be read ({fault}).") from None
+        return answer
 
     def study(self, task: Study, progress: Progress | None = None) -> list[Studied]:
         """One answer for each page of the task, in order."""
@@ -76,12 +77,9 @@ class Pool:
 
         def finish(numbers: Sequence[int]) -> None:
             while left := tuple(number for number in numbers if number not in answers):
-                given = {place: reading for place, reading in task.given.items() if place[1] in left}
                 try:
                     with self._supervisor() as supervisor:
-                        for packed in supervisor.run(
-                            replace(task, numbers=left, lost=dict(lost), given=given)
-                        ):
+                        for packed in supervisor.run(replace(task, numbers=left, lost=dict(lost))):
                             keep(msgspec.msgpack.decode(packed, type=Studied))
                 except WorkerLost as loss:
                     number = next((number for number in left if number not in answers), None)

@@ -1,9 +1,10 @@
 """From a file to its voted cells. A session keeps its worker processes warm between documents."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from pdfexorcist_assets.core.page_ranges import parse_pages
 from pdfexorcist_assets.engines import registry
@@ -15,11 +16,13 @@ from pdfexorcist_assets.model.page import Page
 from pdfexorcist_assets.model.result import Voted
 from pdfexorcist_assets.pipeline.packed import PackedPages
 from pdfexorcist_assets.pipeline.pool import Pool, Progress
-from pdfexorcist_assets.pipeline.tasks import Identify, Study
+from pdfexorcist_assets.pipeline.tasks import Call, Study, identify
 from pdfexorcist_assets.store.cache import Cache
 
 if TYPE_CHECKING:
     from pdfexorcist_assets.model.recipe import Recipe
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,12 @@ class Session:
         self._pool.close()
 
     def identify(self, path: Path | str, recipe: "Recipe | None" = None) -> Document:
-        return self._pool.identify(Identify(str(Path(path).absolute()), self._settings(recipe)))
+        path, settings = Path(path).absolute(), self._settings(recipe)
+        return self._pool.call(Call(partial(identify, path, settings), settings), path.name)
+
+    def call(self, document: Document, work: Callable[[], T]) -> T:
+        """Do work that opens the document, such as rendering it, in a worker and under the limits."""
+        return self._pool.call(Call(work, self.settings), document.name)
 
     def read(self, document: Document, engine: str, recipe: "Recipe | None" = None) -> EngineSummary:
         """One engine's reading of the pages that the vote will want, left in the cache."""

@@ -7,7 +7,7 @@ from pdfexorcist_assets.core import layouts
 from pdfexorcist_assets.core.vote import vote_grid
 from pdfexorcist_assets.engines.registry import LAYOUT_MODEL
 from pdfexorcist_assets.model.grid import Grid
-from pdfexorcist_assets.model.layout import Opinion
+from pdfexorcist_assets.model.layout import Opinion, Region
 from pdfexorcist_assets.model.page import Page
 from pdfexorcist_assets.model.verdict import Problem
 from pdfexorcist_assets.pipeline.desk import Desk, Failure
@@ -58,9 +58,17 @@ def _grids(desk: Desk, task: Study, page: Page) -> tuple[Grid, ...]:
     if task.region is None:
         found = layouts.detect(page, arbiter)
     else:
-        drawn = layouts.arrange(page, task.region, arbiter)
+        drawn = layouts.arrange(page, _straightened(task.region, page), arbiter)
         found = (drawn,) if drawn else ()
     return tuple(vote_grid(page, layout, index) for index, layout in enumerate(found))
+
+
+def _straightened(drawn: Region, page: Page) -> Region:
+    """People draw on the original page, while the words of a scan are in its straightened copy."""
+    if page.to_page is None:
+        return drawn
+    back, middle = page.to_page.inverse(), drawn.box.centre[1]
+    return Region(back.box(drawn.box), tuple(sorted(back.point(x, middle)[0] for x in drawn.dividers)))
 
 
 def _opinions(desk: Desk, number: int) -> tuple[Opinion, ...] | None:

@@ -15,7 +15,7 @@ import cloudpickle
 import psutil
 
 from pdfexorcist_assets.model.errors import ExorcistError
-from pdfexorcist_assets.pipeline.tasks import Identify, Study
+from pdfexorcist_assets.pipeline.tasks import Call, Study
 
 WATCH_SECONDS = 0.2
 START_SECONDS = 300
@@ -56,7 +56,7 @@ class Supervisor:
             threading.Thread(target=_relay, args=(self._process.stdout, self._messages), daemon=True).start()
         return self._process
 
-    def run(self, task: Identify | Study) -> Iterator[Any]:
+    def run(self, task: Call | Study) -> Iterator[Any]:
         """The answers to a task. Raises WorkerLost, with the engine that was at work."""
         process, finished = self.start(), False
         try:
@@ -85,7 +85,7 @@ class Supervisor:
         if not self._ready:
             raise ExorcistError("The reading process did not start. Set EXORCIST_DEBUG=1 to see why.")
 
-    def _watch(self, process: "subprocess.Popen[bytes]", task: Identify | Study) -> Iterator[tuple[str, Any]]:
+    def _watch(self, process: "subprocess.Popen[bytes]", task: Call | Study) -> Iterator[tuple[str, Any]]:
         limits = task.settings.limits
         engine, since, weighed = None, time.monotonic(), time.monotonic()
         while True:

@@ -1,14 +1,14 @@
 """What a worker process is asked to do, and what it answers."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pdfexorcist_assets.engines.registry import Engine
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.grid import Grid
 from pdfexorcist_assets.model.layout import Region
-from pdfexorcist_assets.model.reading import Reading
 from pdfexorcist_assets.model.verdict import Problem
 from pdfexorcist_assets.store.cache import Cache
 
@@ -16,9 +16,15 @@ if TYPE_CHECKING:
     from pdfexorcist_assets.model.recipe import Recipe
 
 
+class Fault(Exception):
+    """An exception that nobody expected, as text: its own class may not exist in the caller."""
+
+
 @dataclass(frozen=True)
-class Identify:
-    path: str
+class Call:
+    """Do something that opens a document, and so may hang or crash. The answer is what it returns."""
+
+    work: Callable[[], object]
     settings: Settings
 
 
@@ -38,7 +44,6 @@ class Study:
     only_engine: str | None = None
     region: Region | None = None  # arrange this in place of detecting tables
     lost: Mapping[tuple[str, int], str] = field(default_factory=dict)
-    given: Mapping[tuple[str, int], Reading] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,3 +56,10 @@ class Studied:
     failures: tuple[tuple[str, str], ...] = ()  # (engine, error)
     problems: tuple[Problem, ...] = ()
     words: int = 0
+
+
+def identify(path: Path, settings: Settings) -> Document:
+    """Imports the survey on use, so that only workers load PyMuPDF."""
+    from pdfexorcist_assets.engines import survey
+
+    return survey.identify(path, settings)

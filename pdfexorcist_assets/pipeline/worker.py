@@ -9,12 +9,11 @@ from typing import BinaryIO
 
 import msgspec
 
-from pdfexorcist_assets.engines.survey import identify
 from pdfexorcist_assets.model.errors import ExorcistError
 from pdfexorcist_assets.model.verdict import Problem
 from pdfexorcist_assets.pipeline.desk import Desk
 from pdfexorcist_assets.pipeline.study import study
-from pdfexorcist_assets.pipeline.tasks import Identify, Studied, Study
+from pdfexorcist_assets.pipeline.tasks import Call, Fault, Studied, Study
 
 # Allocations between collections. A page makes tens of thousands of objects and hardly any cycles.
 COLLECT_EVERY = 100_000
@@ -30,16 +29,19 @@ class Worker:
         pickle.dump((kind, content), self._answers)
         self._answers.flush()
 
-    def do(self, task: Identify | Study) -> None:
+    def do(self, task: Call | Study) -> None:
         try:
-            if isinstance(task, Identify):
-                self.send("answer", identify(task.path, task.settings))
+            if isinstance(task, Call):
+                self.send("answer", task.work())
             else:
                 desk = self._desk_of(task)
                 for number in task.numbers:
                     self.send("answer", msgspec.msgpack.encode(_studied(desk, task, number)))
         except ExorcistError as error:
             self.send("error", error)
+        except Exception as error:
+            traceback.print_exc()
+            self.send("error", Fault(f"{type(error).__name__}: {error}"))
         else:
             self.send("done")
 
@@ -51,7 +53,7 @@ class Worker:
                 self._desk.close()
             self._desk = Desk(*purpose, announce=lambda engine: self.send("engine", engine))
             self._desk_for = purpose
-        self._desk.lost, self._desk.given = task.lost, task.given
+        self._desk.lost = task.lost
         return self._desk
 
 
