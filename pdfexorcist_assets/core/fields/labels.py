@@ -1,0 +1,135 @@
+"""Where a page prints a label, and which other phrases are labels too."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from functools import lru_cache
+from itertools import islice, product
+
+from pdfexorcist_assets.core.fields.form import Form, Phrase, aligned, tight
+from pdfexorcist_assets.model.geometry import enclosing
+
+MAX_LABEL_WORDS = 6  # of a phrase that is taken for a label on its wording alone
+MAX_SPELLINGS = 16  # of a label on whose words the engines differ
+NEAREST_LIKENESS = 0.5
+
+_IGNORED = re.compile(r"[\s:;.,_*]+")
+# Wording after which a value follows with no more than a space.
+_LEADS_IN = re.compile(r"(?:[#№=]|\b(?:no|nr|number|for|by|of|to|from|on|at|dated|ended|ending))\.?$", re.I)
+_RUNS_ON = re.compile(r"\b(?:for|by|of|to|from|on|at|dated|ended|ending)$", re.I)
+_LABEL_ENDING = re.compile(
+    r"(?:[#№]|\b(?:no|nr|number|id|code|ref|reference|date|dates|period|name|address|phone|fax|e-?mail"
+    r"|type|status|terms|amount|total|subtotal|signature|signed|revision|description|by|to))\.?$",
+    re.I,
+)
+
+
+@lru_cache(maxsize=8192)
+def label_key(text: str) -> str:
+    """Equal for labels that differ only in letter case, spacing or punctuation."""
+    return _IGNORED.sub("", unicodedata.normalize("NFKC", text).casefold())
+
+
+@dataclass(frozen=True, slots=True)
+class Occurrence:
+    label: Phrase
+    rest: Phrase | None = None  # the words that follow in the same phrase
+    leads_in: bool = False  # `rest` is surely its value, and not the end of a longer label
+
+
+def occurrences(form: Form, label: str) -> list[Occurrence]:
+    """The phrases that start with the label. `Date` is not found in `Completion Date`."""
+    key = label_key(label)
+    found = [hit for phrase in form.phrases for hit in _starting(form, phrase, key)]
+    found += [Occurrence(pair) for pair in _in_two_parts(form, key)]
+    if not found and _RUNS_ON.search(label):
+        # `Report for` is a piece of a sentence, such as `Monthly Report for May 2025`.
+        tails = (form.phrase(p.words[at:]) for p in form.phrases for at in range(1, len(p.words)))
+        found = [hit for tail in tails for hit in _starting(form, tail, key)]
+    return [hit for hit in found if hit.rest or not _is_second_line(form, hit.label)]
+
+
+def looks_like_label(phrase: Phrase, known: Collection[str]) -> bool:
+    if phrase.has_colon or label_key(phrase.text) in known:
+        return True
+    if phrase.has_digit or len(phrase.words) > MAX_LABEL_WORDS:
+        return False
+    return bool(_LABEL_ENDING.search(phrase.text))
+
+
+def nearest_phrase(form: Form, labels: Collection[str]) -> tuple[float, Phrase] | None:
+    """The phrase that is most like one of the labels, and how alike they are, from 0 to 1."""
+    best, floor = None, NEAREST_LIKENESS
+    for label in labels:
+        matcher = SequenceMatcher(None, b=label_key(label))
+        for phrase in form.phrases:
+            matcher.set_seq1(label_key(phrase.text))
+            if matcher.real_quick_ratio() > floor and matcher.quick_ratio() > floor < matcher.ratio():
+                best, floor = phrase, matcher.ratio()
+    return (floor, best) if best else None
+
+
+def _spellings(form: Form, indices: tuple[int, ...]) -> set[str]:
+    """A label is not published, so one engine's reading of it is enough."""
+    words = [form.page.words[index] for index in indices]
+    readings = [dict.fromkeys((w.text, *(b.text for b in w.ballots if b.text))) for w in words]
+    return {label_key("".join(texts)) for texts in islice(product(*readings), MAX_SPELLINGS)}
+
+
+def _starting(form: Form, phrase: Phrase, key: str) -> Iterator[Occurrence]:
+    for end in range(1, len(phrase.words) + 1):
+        spellings = _spellings(form, phrase.words[:end])
+        if key in spellings:
+            rest = phrase.words[end:]
+            while rest and not label_key(form.page.words[rest[0]].text):
+                rest, end = rest[1:], end + 1
+            label = form.phrase(phrase.words[:end], phrase.close)
+            yield Occurrence(
+                label, form.phrase(rest, True) if rest else None, bool(_LEADS_IN.search(label.text))
+            )
+            return
+        if not any(key.startswith(spelling) for spelling in spellings):
+            yield from _glued(form, phrase, end, key)
+            return
+
+
+def _glued(form: Form, phrase: Phrase, end: int, key: str) -> Iterator[Occurrence]:
+    """A label and its value with no space between them, as in `Date:2025-05-02` and `Order #17`."""
+    head = form.phrase(phrase.words[:end], phrase.close)
+    for mark in re.finditer(r"[:#.]", head.text):
+        if label_key(head.text[: mark.end()]) == key and mark.end() < len(head.text):
+            rest = replace(form.phrase(phrase.words[end - 1 :], True), text=phrase.text[mark.end() :])
+            yield Occurrence(replace(head, text=head.text[: mark.end()]), rest, leads_in=True)
+            return
+
+
+def _in_two_parts(form: Form, key: str) -> Iterator[Phrase]:
+    """A label that is wrapped onto a second line, or has a wide space or a change of weight in it."""
+    for first in form.phrases:
+        start = label_key(first.text)
+        if not start or start == key or not key.startswith(start) or first.has_colon:
+            continue
+        under = form.under(first)
+        seconds = [p for p in form.rightward(first)[:1] if p.close]
+        seconds += [under] if under and tight(first, under) and not form.ruled_apart(first, under) else []
+        for second in seconds:
+            if start + label_key(second.text) == key:
+                text, box = f"{first.text} {second.text}", enclosing((first.box, second.box))
+                yield replace(first, words=first.words + second.words, text=text, box=box)
+
+
+def _is_second_line(form: Form, label: Phrase) -> bool:
+    """It ends a longer label, whose first line has no value of its own."""
+    above = next(iter(form.upward(label)), None)
+    if above is None or above.has_colon or above.has_digit or not form.same_style(above, label):
+        return False
+    if not (tight(above, label) and aligned(above, label)) or form.ruled_apart(above, label):
+        return False
+    if (box := form.box_around(label)) and len(form.inside(box)) == 2:
+        return True
+    heading = next(iter(form.upward(above)), None)
+    if heading and heading.has_colon and tight(heading, above):
+        return False
+    return label.has_colon and not form.rightward(above) and not form.leftward(above)
