@@ -7,6 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 
 from pdfexorcist_assets.model.table import ColumnType
 
+PAGE_FIELDS_TABLE = "page_fields"
+
 
 class Crossing(BaseModel):
     """The value in the row of one label and the column of another. Each may have alternatives."""

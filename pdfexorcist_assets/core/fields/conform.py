@@ -8,14 +8,13 @@ from pdfexorcist_assets.core.fields.settle import CONFLICT, MISMATCH
 from pdfexorcist_assets.core.fields.typed import NUMERIC_TYPES, is_monthly, matches, typed
 from pdfexorcist_assets.core.values import Unparsed
 from pdfexorcist_assets.model.grid import Cell
+from pdfexorcist_assets.model.recipe_fields import PAGE_FIELDS_TABLE
 from pdfexorcist_assets.model.result import Voted
 from pdfexorcist_assets.model.table import FIELDS_TABLE, Column, Row, Table, Value
 from pdfexorcist_assets.model.verdict import Problem
 
 if TYPE_CHECKING:
     from pdfexorcist_assets.model.recipe import FieldSpec, Recipe
-
-PAGE_FIELDS_TABLE = "page_fields"
 
 _NUMERIC_DATE = re.compile(r"[0-9]{1,2}([-/.])[0-9]{1,2}\1[0-9]{2,4}")
 
