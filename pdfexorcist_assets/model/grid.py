@@ -49,6 +49,7 @@ class Cell:
     from_pixels: bool = False
     settled: bool = False  # the totals chose among its candidates, so they are no check of it
     address: str = ""  # in a spreadsheet, such as "B7"
+    correction: str = ""  # the id of the entry in corrections.csv that gave its text
 
     @property
     def key(self) -> CellKey:

@@ -68,3 +68,5 @@ class Page:
     scanned: bool = False
     to_page: Transform | None = None  # set when the boxes are those of a straightened scan
     trouble: str | None = None  # why the page, or a part of it, could not be read
+    quorate: bool = True  # enough engines answered for an empty place to count as a blank
+    inspected: bool = False  # the ink witness looked at the whole page

@@ -1,0 +1,1 @@
+"""From the engines' readings of one page to a Page of voted words."""

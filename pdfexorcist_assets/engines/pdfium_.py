@@ -1,0 +1,90 @@
+"""PDFium, the engine of Chrome's viewer: characters and their places."""
+
+import ctypes
+
+import numpy as np
+import pypdfium2
+from pypdfium2 import raw
+
+from pdfexorcist_assets.core.merge.glyphs import SPACE, GlyphTable, glyph_table, pack
+from pdfexorcist_assets.engines.upright import Matrix, upright
+from pdfexorcist_assets.model.document import Document, Settings
+from pdfexorcist_assets.model.errors import UnreadableError
+from pdfexorcist_assets.model.reading import Reading
+
+LINE_END_HYPHENS = (0x02, 0xFFFE)  # what PDFium calls a hyphen that it takes to break a word
+LOOSE_HEIGHT_EM = 1.15
+
+
+class Reader:
+    def __init__(self, document: Document, settings: Settings) -> None:
+        self._pdf = pypdfium2.PdfDocument(document.path, password=settings.password)
+        self._pdf.init_forms()
+        self._most = settings.limits.page_characters
+
+    def read(self, page: int) -> Reading:
+        sheet = self._pdf[page - 1]
+        try:
+            box = sheet.get_bbox()
+            matrix, width, height = upright(box, box, sheet.get_rotation())
+            # Form values and stamps join the page's text only when they are flattened into it, in memory.
+            annotated = raw.FPDFPage_GetAnnotCount(sheet) > 0
+            if annotated and _shows_text(sheet) and raw.FPDFPage_Flatten(sheet, raw.FLAT_NORMALDISPLAY) == 1:
+                sheet.close()
+                sheet = self._pdf[page - 1]
+            text = sheet.get_textpage()
+            if text.count_chars() > 2 * self._most:  # its count includes the spaces that it adds
+                raise UnreadableError(f"page {page} has more than the limit of {self._most:,} characters")
+            return Reading("pdfium", page, width, height, glyphs=pack(_characters(text, matrix)))
+        finally:
+            sheet.close()
+
+    def close(self) -> None:
+        self._pdf.close()
+
+
+def _shows_text(sheet: pypdfium2.PdfPage) -> bool:
+    for index in range(raw.FPDFPage_GetAnnotCount(sheet)):
+        annotation = raw.FPDFPage_GetAnnot(sheet, index)
+        kind = raw.FPDFAnnot_GetSubtype(annotation)
+        raw.FPDFPage_CloseAnnot(annotation)
+        if kind not in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP):
+            return True
+    return False
+
+
+def _characters(text: pypdfium2.PdfTextPage, matrix: Matrix) -> GlyphTable:
+    handle, count = text.raw, text.count_chars()
+    code_of, origin_of, box_of = (
+        raw.FPDFText_GetUnicode,
+        raw.FPDFText_GetCharOrigin,
+        raw.FPDFText_GetLooseCharBox,
+    )
+    codes = np.array([code_of(handle, index) for index in range(count)], int)
+    x, y, box = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
+    to_x, to_y, to_box = ctypes.pointer(x), ctypes.pointer(y), ctypes.pointer(box)
+    rows = np.flatnonzero(~np.isin(codes, (SPACE, 10, 13)))
+    found = []
+    for index in rows.tolist():
+        origin_of(handle, index, to_x, to_y)
+        box_of(handle, index, to_box)
+        found.append((x.value, y.value, box.left, box.bottom, box.right, box.top))
+    places = np.zeros((count, 6))
+    places[rows] = np.array(found).reshape(-1, 6)
+    a, b, c, d, e, f = matrix
+    xs, ys = places[:, 0::2] * a + places[:, 1::2] * c + e, places[:, 0::2] * b + places[:, 1::2] * d + f
+    wide, high = np.abs(xs[:, 2] - xs[:, 1]), np.abs(ys[:, 2] - ys[:, 1])
+    # An upright character starts at the left edge of its box and low in it. Only the others are asked.
+    angle = np.zeros(count)
+    level = (xs[:, 0] - xs[:, 1:].min(axis=1) < 0.3 * wide) & (ys[:, 0] > ys[:, 1:].mean(axis=1))
+    for index in rows[~level[rows]].tolist():
+        turn = -raw.FPDFText_GetCharAngle(handle, index)
+        dx, dy = np.cos(turn), np.sin(turn)
+        angle[index] = round(np.degrees(np.arctan2(-(dx * b + dy * d), dx * a + dy * c))) % 360
+    sideways = np.abs(angle % 180 - 90) < 45
+    advance, size = np.where(sideways, high, wide), np.where(sideways, wide, high) / LOOSE_HEIGHT_EM
+    codes[np.isin(codes, LINE_END_HYPHENS)] = ord("-")
+    pairs = np.flatnonzero((codes[:-1] >> 10 == 0x36) & (codes[1:] >> 10 == 0x37))  # UTF-16 surrogates
+    codes[pairs] = 0x10000 + ((codes[pairs] & 0x3FF) << 10 | codes[pairs + 1] & 0x3FF)
+    table = glyph_table(codes, xs[:, 0], ys[:, 0], advance, size, angle, 0)
+    return table[np.delete(np.arange(count), pairs + 1)]

@@ -1,0 +1,49 @@
+"""Sorts a page's shapes into rules, fills and figures."""
+
+from collections.abc import Sequence
+
+from pdfexorcist_assets.engines.scene.paths import THIN_PT
+from pdfexorcist_assets.engines.scene.trace import Shape
+from pdfexorcist_assets.model.geometry import Box
+from pdfexorcist_assets.model.page import Fill, Rule
+
+WHITE = 0xFFFFFF
+GREY = 0xC0C0C0  # stands for a gradient or a pattern
+SHORTEST_RULE_PT = 1.5  # anything shorter is the joint between two rules
+
+
+def is_rule(shape: Shape) -> bool:
+    x0, top, x1, bottom = shape.box
+    thickness, length = sorted((x1 - x0, bottom - top))
+    return shape.form != "curve" and thickness <= THIN_PT and length >= max(SHORTEST_RULE_PT, 1.5 * thickness)
+
+
+def marks(shapes: Sequence[Shape]) -> tuple[tuple[Rule, ...], tuple[Fill, ...], tuple[Box, ...]]:
+    """White paint counts only where it lies on a shade."""
+    rules: dict[Box, Rule] = {}
+    fills: dict[Box, Fill] = {}
+    figures: dict[Box, None] = {}
+    shades: list[Box] = []
+    for shape in shapes:
+        box = shape.box
+        if shape.colour == WHITE and not any(shade.overlaps(box) for shade in shades):
+            continue
+        if is_rule(shape):
+            rules[box] = Rule(box)
+        elif shape.form in ("curve", "picture"):
+            figures[box] = None
+        elif min(box.width, box.height) > THIN_PT:
+            fills[box] = Fill(box, _on_paper(shape))
+            if shape.colour != WHITE:
+                shades.append(box)
+    return tuple(rules.values()), tuple(fills.values()), tuple(figures)
+
+
+def _on_paper(shape: Shape) -> int:
+    if shape.colour is None:
+        return GREY
+    if shape.opacity >= 1:
+        return shape.colour
+    return int.from_bytes(
+        bytes(round(255 - (255 - part) * shape.opacity) for part in shape.colour.to_bytes(3))
+    )

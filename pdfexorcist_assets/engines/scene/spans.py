@@ -1,0 +1,97 @@
+"""MuPDF's runs of glyphs, as arrays."""
+
+import ctypes
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from pymupdf import mupdf
+
+from pdfexorcist_assets.core.merge.glyphs import Floats, GlyphTable, Ints, Trait, glyph_table
+
+# MuPDF's fz_text_item. Reading a run's items as one block is some fifty times faster than through the bindings.
+ITEM = np.dtype([("x", "f4"), ("y", "f4"), ("adv", "f4"), ("gid", "i4"), ("ucs", "i4"), ("cid", "i4")])
+BOLD_NAMES = ("bold", "black", "heavy", "demi", "-bd", "cmbx")
+FAINT_LEVELS = 110  # of 255, darker than paper
+TYPE3_GLYPH_EM = 0.72  # the height of a tall glyph, from which a Type 3 font's true size follows
+
+
+class Span(NamedTuple):
+    items: bytes
+    font: int  # index into Text.fonts
+    # a, b, c, d of the glyph matrix; a to f of the page matrix; clip; paint step; opacity; colour; traits
+    state: tuple[float, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """The page's characters, printed or not, and how each is painted."""
+
+    table: GlyphTable
+    fonts: list[Any]
+    font: Ints
+    gid: Ints  # negative for the further characters of a ligature
+    matrix: Floats  # from the glyph's own space to the page, without the shift
+    clip: Floats
+    step: Ints  # its place among everything that the page paints
+    opacity: Floats  # 0 also for text that is set not to be drawn
+    colour: Ints
+    span: Ints
+
+
+def items_of(span: Any) -> bytes:
+    return ctypes.string_at(int(span.items.this), span.len * ITEM.itemsize)
+
+
+def gather(spans: list[Span], fonts: list[Any]) -> Text:
+    items = np.frombuffer(b"".join(span.items for span in spans), ITEM)
+    lengths = np.array([len(span.items) // ITEM.itemsize for span in spans], int)
+    span = np.repeat(np.arange(len(spans)), lengths)
+    state = np.array([s.state for s in spans], float).reshape(-1, 18)[span]
+    font = np.array([s.font for s in spans], int)[span]
+    ga, gb, gc, gd, a, b, c, d, e, f = state[:, :10].T
+    matrix = np.column_stack([ga * a + gb * c, ga * b + gb * d, gc * a + gd * c, gc * b + gd * d])
+    width = np.maximum(np.hypot(matrix[:, 0], matrix[:, 1]), 1e-6)
+    size = np.abs(matrix[:, 0] * matrix[:, 3] - matrix[:, 1] * matrix[:, 2]) / width
+    gid = items["gid"].astype(int)
+    for index, face in enumerate(fonts):
+        if mupdf.ll_fz_font_t3_procs(face.m_internal):
+            size[font == index] *= _type3_scale(face, gid[font == index])
+    bold = np.array([_is_bold(face) for face in fonts], bool)[font]
+    traits = state[:, 17].astype(int) | bold * int(Trait.BOLD)
+    angle = np.degrees(np.arctan2(-matrix[:, 1], matrix[:, 0])).round(1) % 360
+    x, y = items["x"] * a + items["y"] * c + e, items["x"] * b + items["y"] * d + f
+    table = glyph_table(items["ucs"], x, y, items["adv"] * width, size, angle, traits)
+    _share_ligatures(table, gid)
+    step, opacity, colour = state[:, 14].astype(int), state[:, 15], state[:, 16].astype(int)
+    table.traits[opacity * (255 - grey(colour)) < FAINT_LEVELS] |= int(Trait.FAINT)
+    return Text(table, fonts, font, gid, matrix, state[:, 10:14], step, opacity, colour, span)
+
+
+def grey(colour: Ints) -> Floats:
+    return 0.3 * (colour >> 16 & 255) + 0.59 * (colour >> 8 & 255) + 0.11 * (colour & 255)
+
+
+def _share_ligatures(table: GlyphTable, gid: Ints) -> None:
+    """The characters of one glyph share its width."""
+    if (gid >= 0).all():
+        return
+    rows = np.arange(len(gid))
+    first = np.maximum.accumulate(np.where(gid >= 0, rows, 0))
+    table.advance[:] = table.advance[first] / np.bincount(first)[first]
+    dx, dy = table.direction()
+    table.x[:] = table.x[first] + dx * table.advance * (rows - first)
+    table.y[:] = table.y[first] + dy * table.advance * (rows - first)
+
+
+def _is_bold(font: Any) -> bool:
+    name = font.fz_font_name().lower()
+    return bool(font.fz_font_is_bold()) or any(mark in name for mark in BOLD_NAMES)
+
+
+def _type3_scale(font: Any, gids: Ints) -> float:
+    """A Type 3 font may draw its glyphs at any scale, so its nominal size can be far from the printed one."""
+    bounds = [font.fz_bound_glyph(gid, mupdf.FzMatrix()) for gid in np.unique(gids[gids >= 0]).tolist()]
+    heights = [bound.y1 - bound.y0 for bound in bounds if bound.y1 > bound.y0]
+    scale = float(np.percentile(heights, 75)) / TYPE3_GLYPH_EM if heights else 1.0
+    return 1.0 if 0.5 < scale < 2 else scale

@@ -1,0 +1,46 @@
+"""The PDF that this process has open in MuPDF, shared so that each page is interpreted once."""
+
+from functools import lru_cache
+
+import pymupdf
+
+from pdfexorcist_assets.engines.scene.trace import Scene, trace
+from pdfexorcist_assets.model.document import Document, Settings
+from pdfexorcist_assets.model.errors import UnreadableError
+
+pymupdf.TOOLS.mupdf_display_errors(False)
+pymupdf.TOOLS.mupdf_display_warnings(False)
+
+
+def open_pdf(path: str, name: str, password: str | None) -> pymupdf.Document:
+    try:
+        pdf = pymupdf.open(path, filetype="pdf")
+    except (RuntimeError, pymupdf.mupdf.FzErrorBase) as error:
+        raise UnreadableError(f"{name} is damaged and cannot be opened as a PDF. Get a new copy.") from error
+    if pdf.needs_pass and not pdf.authenticate(password or ""):
+        pdf.close()
+        if password:
+            raise UnreadableError(f"{name}: the password is wrong. Give the right one with --password.")
+        raise UnreadableError(f"{name} needs a password. Give it with --password.")
+    return pdf
+
+
+@lru_cache(maxsize=1)
+def shared_pdf(document: Document, password: str | None) -> pymupdf.Document:
+    return open_pdf(document.path, document.name, password)
+
+
+@lru_cache(maxsize=1)
+def scene_of(document: Document, settings: Settings, number: int) -> tuple[pymupdf.Page, Scene]:
+    page = shared_pdf(document, settings.password)[number - 1]
+    most = settings.limits.page_characters
+    scene = trace(page, most)
+    pymupdf.TOOLS.reset_mupdf_warnings()
+    if scene.characters > most:
+        raise UnreadableError(f"page {number} has more than the limit of {most:,} characters")
+    return page, scene
+
+
+def release() -> None:
+    scene_of.cache_clear()
+    shared_pdf.cache_clear()
