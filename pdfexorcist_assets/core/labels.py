@@ -13,7 +13,9 @@ _NOT_ADDITIVE = re.compile(
     r"|min(?:imum)?|max(?:imum)?|std|deviation|error|rank|density|growth|margin|yield|score|age|taux)\b",
     re.IGNORECASE,
 )
-_OF_WHICH = re.compile(r"\W*(?:of (?:which|whom)|o/w|including|incl\b|thereof|dont\b|davon|memo)", re.IGNORECASE)
+_OF_WHICH = re.compile(
+    r"\W*(?:of (?:which|whom)|o/w|including|incl\b|thereof|dont\b|davon|memo)", re.IGNORECASE
+)
 
 
 def mentions_total(label: str) -> bool:

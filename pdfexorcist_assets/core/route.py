@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from pdfexorcist_assets.core.places import place
+from pdfexorcist_assets.core.totals.cover import vouched_for
 from pdfexorcist_assets.model.grid import Cell, Evidence
 from pdfexorcist_assets.model.result import Voted
 from pdfexorcist_assets.model.table import FIELDS_TABLE, Table
@@ -29,6 +30,7 @@ IN_QUESTION = 0.80  # an unresolved or unparsed cell, or one that a failed check
 NOTHING_USABLE = 0.70  # a table all in question; at half of its cells it reaches the quarantine band
 MOSTLY = 0.5  # share of cells
 
+FIELD_TABLES = (FIELDS_TABLE, "page_fields")
 MAX_REASONS = 8
 MAX_PER_CAUSE = 3
 
@@ -60,14 +62,13 @@ def _weaknesses(cell: Cell) -> Iterator[tuple[float, str]]:
 
 def confidences(tables: Sequence[Table], checks: Sequence[Check]) -> dict[Ref, float]:
     """The confidence of every cell that prints something or may do so."""
-    checked: set[Ref | None] = set()
-    blamed: set[Ref | None] = set()
-    for check in checks:
-        for finding in check.findings:
-            if finding.outcome == "passed" and check.kind in ("totals", "arithmetic") and not finding.message:
-                checked.update((finding.at, *finding.parts))
-            elif finding.outcome == "failed" and check.blocking and not finding.approval:
-                blamed.add(finding.suspect or finding.at)
+    checked = vouched_for(tables, checks)
+    blamed = {
+        finding.suspect or finding.at
+        for check in checks
+        for finding in check.findings
+        if finding.outcome == "failed" and check.blocking and not finding.approval
+    }
     scores = {}
     for table in tables:
         for index, row in enumerate(table.rows):
@@ -87,7 +88,8 @@ def route(
     problems: Sequence[Problem],
     recipe: "Recipe | None",
 ) -> Verdict:
-    publish_from, review_from = _bands(recipe)
+    publish_from = recipe.routing.publish if recipe else PUBLISH_FROM
+    review_from = recipe.routing.review if recipe else REVIEW_FROM
     by_table: dict[str, dict[Ref, float]] = {table.name: {} for table in tables}
     for ref, score in confidences(tables, checks).items():
         by_table[ref.table][ref] = score
@@ -95,15 +97,17 @@ def route(
     causes = _problem_causes(problems) + _check_causes(checks)
     table_scores: dict[str, float] = {}
     field_scores: dict[str, float] = {}
+    said = {(p.table, p.subject) for p in problems if p.blocking and p.table in FIELD_TABLES}
     field_names = {field.name for field in voted.fields}
     for table in tables:
         scores = by_table[table.name]
         unresolved = [ref for ref in scores if _is_unresolved(table, ref)]
-        if table.declared or table.name == FIELDS_TABLE:
-            causes.append([_unresolved(table, ref) for ref in unresolved])
+        if table.declared or table.name in FIELD_TABLES:
+            unsaid = (ref for ref in unresolved if (table.name, table.columns[ref.col].name) not in said)
+            causes.append([_unresolved(table, ref) for ref in unsaid])
         else:  # they are published as null, so they say nothing of the values that are published
             scores = {ref: score for ref, score in scores.items() if not _is_unresolved(table, ref)}
-        if table.name in (FIELDS_TABLE, f"page_{FIELDS_TABLE}"):
+        if table.name in FIELD_TABLES:
             for ref, score in scores.items():
                 name = table.columns[ref.col].name
                 if name in field_names or table.name == FIELDS_TABLE:
@@ -124,11 +128,6 @@ def route(
     return Verdict(where, confidence, reasons, tuple(table_scores.items()), tuple(field_scores.items()))
 
 
-def _bands(recipe: "Recipe | None") -> tuple[float, float]:
-    routing = getattr(recipe, "routing", None)
-    return (routing.publish, routing.review) if routing else (PUBLISH_FROM, REVIEW_FROM)
-
-
 def _table_confidence(scores: Sequence[float]) -> float:
     in_question = sum(score <= IN_QUESTION for score in scores)
     if in_question <= 1:
@@ -141,7 +140,7 @@ def _emptiness(tables: Sequence[Table], by_table: dict[str, dict[Ref, float]]) -
     printed = sum(map(len, by_table.values()))
     if not printed and not any(value is not None for t in tables for row in t.rows for value in row.values):
         return "No table was found" if not tables else "The tables that were found hold no values"
-    plain = [table for table in tables if not table.declared and table.name != FIELDS_TABLE]
+    plain = [table for table in tables if not table.declared and table.name not in FIELD_TABLES]
     unresolved = sum(_is_unresolved(table, ref) for table in plain for ref in by_table[table.name])
     if unresolved > MOSTLY * printed:
         return f"Most cells could not be read: {unresolved} of {printed} are unresolved"

@@ -14,7 +14,9 @@ COLUMN_DRIFT_POINTS = 12
 JOINT_ROWS = 2  # at each side of a page break, where carried-forward lines stand
 OPENING_LABELS = 3  # a grid that opens with the same labels starts the same list again
 
-_CONTINUED = re.compile(r"\b(?:continued|cont(?:['’]?d)?|concluded|concld|suite|fortsetzung)\b", re.IGNORECASE)
+_CONTINUED = re.compile(
+    r"\b(?:continued|cont(?:['’]?d)?|concluded|concld|suite|fortsetzung)\b", re.IGNORECASE
+)
 _CARRIED = re.compile(
     r"\b(?:carr(?:ied|y)|brought)[- ]?(?:forward|fwd|over)\b|\b[bc]/f(?:wd)?\b|\bübertrag\b|\bà reporter\b"
     r"|\bcontinued (?:on|from|overleaf)\b|^\W*continued\W*$|\bfrom previous page\b",

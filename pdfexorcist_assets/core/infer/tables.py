@@ -24,7 +24,9 @@ def _table(name: str, chain: Sequence[Piece]) -> Table:
     typed = [infer_type(column, " ".join(path), shown) for column, path in zip(texts, paths, strict=True)]
     columns = tuple(
         Column(column_name, column.type, path, column.note)
-        for column_name, column, path in zip(column_names(first.header, len(paths)), typed, paths, strict=True)
+        for column_name, column, path in zip(
+            column_names(first.header, len(paths)), typed, paths, strict=True
+        )
     )
     stub = stub_column(columns)
     places = [(0, None)] * len(body) if stub is None else outline([row[stub] for row in body])

@@ -80,7 +80,10 @@ def _numeric(texts: Sequence[str], numbers: dict[str, Number], header: str, tabl
     for text, number in numbers.items():
         if _CODE.fullmatch(text):
             return _text(texts, f'"{text}" has a leading zero, as a code does')
-        if len(number.digits) > (MAX_INT_DIGITS if text.isdigit() else MAX_DIGITS) or "e" in text.lower()[1:-1]:
+        if (
+            len(number.digits) > (MAX_INT_DIGITS if text.isdigit() else MAX_DIGITS)
+            or "e" in text.lower()[1:-1]
+        ):
             return _text(texts, f'"{text}" may be a code')
     units = {number.unit for number in numbers.values()} - {""}
     if len(units - {"%"}) > 1:
