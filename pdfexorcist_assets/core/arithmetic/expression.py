@@ -122,6 +122,8 @@ def _tokens(text: str) -> list[tuple[str, str]]:
                 f"unexpected {text[at:].lstrip()[0]!r}: a check has names, numbers, + - * / and brackets"
             )
         kind, token = match.lastgroup, match[match.lastgroup]
+        if kind == "name" and token[0].isdigit():
+            raise ValueError(f"{token!r} is no number: write it in digits, without an exponent")
         tokens.append((kind, token[1:-1] if kind == "quoted" else _SPELLINGS.get(token, token)))
         at = match.end()
     return [*tokens, ("end", "")]
