@@ -39,3 +39,12 @@ class Layout:
     caption: str = ""
     notes: str = ""
     unclaimed: tuple[int, ...] = ()  # words inside the box that are in no slot
+
+
+@dataclass(frozen=True, slots=True)
+class Opinion:
+    """A table as the learned model sees it."""
+
+    box: Box
+    rows: tuple[float, ...] = ()  # y of the boundaries between rows
+    columns: tuple[float, ...] = ()  # x of the boundaries between columns

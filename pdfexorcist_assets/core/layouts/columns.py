@@ -1,0 +1,281 @@
+"""The columns of a table. Two columns are apart if a rule parts them, or if lines keep having text in both."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from pdfexorcist_assets.core.layouts import wording
+from pdfexorcist_assets.core.layouts.ruling import Ruling
+from pdfexorcist_assets.core.layouts.runs import SPACE_EM, Line, Run, make_run, runs_of, space_width
+from pdfexorcist_assets.model.page import Word
+
+DOUBLE_RULE_PT = 3.5
+RULED_SHARE = 0.3  # of the body's lines, which a vertical rule passes to part two columns
+OVERHANG_EM = 0.3  # by which text may cross a rule and still be on one side of it
+FEW_RUNS = 2
+
+_GROUP = re.compile(r"\d{3}(?: \d{3})*(?:[.,]\d+)?\D{0,2}")
+
+
+@dataclass(slots=True)
+class Track:
+    """The stretch of x that the text of one column takes up."""
+
+    x0: float
+    x1: float
+    runs: list[Run] = field(default_factory=list)
+
+    @property
+    def numeric(self) -> bool:
+        return 2 * sum(run.value for run in self.runs) > len(self.runs)
+
+    def take(self, other: "Track") -> None:
+        self.x0, self.x1 = min(self.x0, other.x0), max(self.x1, other.x1)
+        self.runs += other.runs
+
+
+@dataclass(frozen=True, slots=True)
+class Columns:
+    lefts: tuple[float, ...]  # of each column's text
+    rights: tuple[float, ...]
+    dividers: tuple[float, ...]  # one fewer
+    ruled: tuple[bool, ...]  # for each divider
+    numeric: tuple[bool, ...]
+
+    def __len__(self) -> int:
+        return len(self.lefts)
+
+    def at(self, x: float) -> int:
+        return bisect_left(self.dividers, x)
+
+    def touched(self, x0: float, x1: float) -> range:
+        return range(bisect_right(self.rights, x0), bisect_left(self.lefts, x1))
+
+
+def find_columns(head: Sequence[Line], body: Sequence[Line], ruling: Ruling) -> Columns:
+    walls = _main_walls(head, body, ruling)
+    rows = [line for line in body if len(line.runs) > 1] or list(body)
+    tracks = _gather(rows, head, walls)
+    _add_lone(tracks, [line.runs[0] for line in body if len(line.runs) == 1], walls)
+    n = 0
+    while n + 1 < len(tracks):
+        if _apart(tracks, n, rows, head, walls):
+            n += 1
+        else:
+            tracks[n].take(tracks.pop(n + 1))
+            n = max(n - 1, 0)
+    _add_blank(tracks, head, walls)
+    return _divide(tracks, head, walls)
+
+
+def drawn_columns(dividers: Sequence[float], body: Sequence[Line], x0: float, x1: float) -> Columns:
+    """The columns between the dividers that a person drew."""
+    tracks = []
+    for left, right in pairwise((x0, *dividers, x1)):
+        inside = [run for run in runs_of(body) if left <= run.x0 and run.x1 <= right]
+        middle = (left + right) / 2
+        extent = min((r.x0 for r in inside), default=middle), max((r.x1 for r in inside), default=middle)
+        tracks.append(Track(*extent, inside))
+    return _columns(tracks, list(dividers), [True] * len(dividers))
+
+
+def _columns(tracks: Sequence[Track], dividers: list[float], ruled: list[bool]) -> Columns:
+    lefts, rights = tuple(track.x0 for track in tracks), tuple(track.x1 for track in tracks)
+    return Columns(lefts, rights, tuple(dividers), tuple(ruled), tuple(track.numeric for track in tracks))
+
+
+def _main_walls(head: Sequence[Line], body: Sequence[Line], ruling: Ruling) -> list[float]:
+    heights = [line.y for line in body]
+    groups: list[tuple[float, set[int]]] = []
+    for x, top, bottom in ruling.down:
+        passed = set(range(bisect_left(heights, top), bisect_right(heights, bottom)))
+        if groups and x - groups[-1][0] <= DOUBLE_RULE_PT:
+            groups[-1][1].update(passed)
+        elif passed:
+            groups.append((x, passed))
+    return [x for x, passed in groups if len(passed) >= RULED_SHARE * len(body)]
+
+
+def _lanes(run: Run, walls: Sequence[float]) -> tuple[int, int]:
+    slack = min(OVERHANG_EM * run.size, run.width / 2)
+    return bisect_left(walls, run.x0 + slack), bisect_left(walls, run.x1 - slack)
+
+
+def _touched(tracks: Sequence[Track], x0: float, x1: float) -> range:
+    return range(bisect_right(tracks, x0, key=lambda t: t.x1), bisect_left(tracks, x1, key=lambda t: t.x0))
+
+
+def _gather(rows: Sequence[Line], head: Sequence[Line], walls: list[float]) -> list[Track]:
+    """Narrow runs first, so that a long label meets columns that are already there."""
+    tracks: list[Track] = []
+    kept_apart: set[tuple[float, float]] = set()
+    edges = [-1e9, *walls, 1e9]
+    for run in sorted(runs_of(rows), key=lambda run: run.x1 - run.x0):
+        lane, last = _lanes(run, walls)
+        if lane != last:
+            continue
+        own = Track(max(run.x0, edges[lane] + 0.01), min(run.x1, edges[lane + 1] - 0.01), [run])
+        hit = _touched(tracks, own.x0, own.x1)
+        for n in reversed(hit[:-1]):
+            gap = tracks[n].x1, tracks[n + 1].x0
+            if gap in kept_apart or _outweighs_crossing(tracks[n], tracks[n + 1], rows, head):
+                kept_apart.add(gap)
+            else:
+                tracks[n].take(tracks.pop(n + 1))
+        hit = _touched(tracks, own.x0, own.x1) if len(hit) > 1 else hit
+        if not hit:
+            tracks.insert(hit.start, own)
+        elif len(hit) == 1:
+            tracks[hit.start].take(own)
+    return tracks
+
+
+def _add_lone(tracks: list[Track], runs: Sequence[Run], walls: list[float]) -> None:
+    """Text that is alone on its line opens a column only where it cannot be a heading across the others."""
+    for run in sorted(runs, key=lambda run: run.width):
+        lane, last = _lanes(run, walls)
+        hit = _touched(tracks, run.x0, run.x1)
+        if lane != last and tracks:
+            continue
+        taken = any(bisect_left(walls, (track.x0 + track.x1) / 2) == lane for track in tracks)
+        if not hit and (not taken or hit.start in (0, len(tracks))):
+            tracks.insert(hit.start, Track(run.x0, run.x1, [run]))
+        elif len(hit) == 1 and not tracks[hit.start].numeric:
+            tracks[hit.start].take(Track(run.x0, run.x1, [run]))
+
+
+def _meetings(left: Track, right: Track, lines: Sequence[Line]) -> tuple[list[tuple[Run, Run]], list[Run]]:
+    """The pairs of runs that stand side by side in two tracks, and the runs that cover both."""
+    pairs, crossing = [], []
+    for line in lines:
+        n = bisect_left(line.runs, (left.x1,))
+        if n and line.runs[n - 1].x1 > right.x0:
+            crossing.append(line.runs[n - 1])
+        elif 0 < n < len(line.runs) and line.runs[n - 1].x1 > left.x0 and line.runs[n].x0 < right.x1:
+            pairs.append((line.runs[n - 1], line.runs[n]))
+    return pairs, crossing
+
+
+def _headed(left: Track, right: Track, head: Sequence[Line]) -> bool:
+    """Whether each track has a header of its own."""
+    runs = runs_of(head)
+    over_left = [run for run in runs if run.x0 < left.x1 and left.x0 - run.size < run.x1 <= right.x0]
+    over_right = [run for run in runs if left.x1 <= run.x0 < right.x1 + run.size and run.x1 > right.x0]
+    return any(a.x1 <= b.x0 for a in over_left for b in over_right)
+
+
+def _outweighs_crossing(left: Track, right: Track, rows: Sequence[Line], head: Sequence[Line]) -> bool:
+    pairs, crossing = _meetings(left, right, rows)
+    if right.numeric and not any(run.value for run in crossing):
+        return bool(pairs) or _headed(left, right, head)
+    return len(pairs) + 2 * _headed(left, right, head) > 1.5 * len(crossing)
+
+
+def _apart(
+    tracks: list[Track], n: int, rows: Sequence[Line], head: Sequence[Line], walls: list[float]
+) -> bool:
+    left, right = tracks[n], tracks[n + 1]
+    if bisect_left(walls, (left.x0 + left.x1) / 2) != bisect_left(walls, (right.x0 + right.x1) / 2):
+        return True
+    pairs, crossing = _meetings(left, right, rows)
+    headed = _headed(left, right, head)
+    if headed and (pairs or left.numeric or right.numeric) and (right.numeric or len(pairs) > len(crossing)):
+        return True
+    if all(wording.is_marker(run.text) or run.text in wording.CURRENCY for run in left.runs):
+        return False
+    if left.numeric and all(wording.is_suffix(run.text) for run in right.runs):
+        return False
+    if not pairs:
+        sparse = (
+            min(len(left.runs), len(right.runs)) <= FEW_RUNS and right.x0 - left.x1 < 2 * left.runs[0].size
+        )
+        figures = all(any(wording.is_number(run.text) for run in track.runs) for track in (left, right))
+        return headed or (right.numeric and not left.numeric) or (figures and not sparse and not head)
+    if all(
+        b.x0 - a.x1 <= SPACE_EM * b.size and a.text[-1].isdigit() and _GROUP.fullmatch(b.text)
+        for a, b in pairs
+    ):
+        return False
+    if right.numeric and not crossing:
+        return len(pairs) > 1 or len(rows) < 4 or not head or left.numeric
+    filled = min(len(left.runs), len(right.runs)) if not walls else max(len(left.runs), len(right.runs))
+    return len(pairs) > len(crossing) and 2 * len(pairs) >= filled and (len(pairs) > 1 or len(rows) < 3)
+
+
+def _add_blank(tracks: list[Track], head: Sequence[Line], walls: list[float]) -> None:
+    """A name over no column is that of a blank one, unless it can name a neighbour."""
+    for line in reversed(head):
+        for run in line.runs:
+            hit = _touched(tracks, run.x0, run.x1)
+            lane, last = _lanes(run, walls)
+            if hit or lane != last:
+                continue
+            near = [t for t in tracks[max(hit.start - 1, 0) : hit.start + 1]]
+            near = [t for t in near if bisect_left(walls, (t.x0 + t.x1) / 2) == lane]
+            level = [other for other in line.runs if other is not run]
+            if all(_has_own_name(track, run, level, tracks, head) for track in near):
+                tracks.insert(hit.start, Track(run.x0, run.x1))
+
+
+def _has_own_name(
+    track: Track, run: Run, level: list[Run], tracks: list[Track], head: Sequence[Line]
+) -> bool:
+    if track is tracks[0] and run.x0 > track.x1:
+        level = [other for other in runs_of(head) if other is not run]
+        if len(tracks) > 1 and run.x0 - track.x1 > tracks[1].x0 - run.x1:
+            return True
+    if any(other.x0 < track.x1 and other.x1 > track.x0 for other in level):
+        return True
+    # The names may all stand to one side of their figures, with this one far from any.
+    distance = max(track.x0 - run.x1, run.x0 - track.x1)
+    return any(max(track.x0 - other.x1, other.x0 - track.x1) < distance / 2 for other in level)
+
+
+def _divide(tracks: list[Track], head: Sequence[Line], walls: list[float]) -> Columns:
+    reach = [[track.x0, track.x1] for track in tracks]
+    names = sorted(runs_of(head), key=lambda run: -run.y)
+    named: dict[int, Run] = {}
+    for run in names:
+        if len(hit := _touched(tracks, run.x0, run.x1)) == 1:
+            lowest = named.setdefault(hit[0], run)
+            if lowest is run or run.angle:
+                reach[hit[0]] = [min(reach[hit[0]][0], run.x0), max(reach[hit[0]][1], run.x1)]
+    dividers, ruled = [], []
+    for n, (left, right) in enumerate(pairwise(tracks)):
+        inside = [x for x in walls if left.x1 - 1 <= x <= right.x0 + 1]
+        middle = (reach[n][1] + reach[n + 1][0]) / 2
+        dividers.append(min(inside, key=lambda x: abs(x - middle)) if inside else middle)
+        ruled.append(bool(inside))
+    return _columns(tracks, dividers, ruled)
+
+
+def cut(run: Run, columns: Columns, words: Sequence[Word], eager: bool = False) -> list[Run]:
+    """Part a run that is really the text of several tight columns. `eager` parts it at any space."""
+    if len(run.words) < 2 or run.angle or len(columns.touched(run.x0, run.x1)) < 2:
+        return [run]
+    pieces = [[run.words[0]]]
+    for before, after in pairwise(run.words):
+        a, b = words[before], words[after]
+        col = columns.at(b.box.centre[0])
+        clear = columns.at(a.box.centre[0]) < col and a.box.x1 <= columns.lefts[col] + 1
+        clear = clear and b.box.x0 >= columns.rights[col - 1] - 1
+        jump = b.box.x0 - a.box.x1 > space_width(b) or (
+            not b.spaced and any(words[n].spaced for n in run.words)
+        )
+        rest = " ".join(
+            words[n].text for n in run.words[run.words.index(after) :] if columns.at(words[n].box.x0) <= col
+        )
+        figure = (
+            columns.numeric[col] and wording.is_value(rest) and (wording.is_value(a.text) or not b.spaced)
+        )
+        figure = figure and abs(b.box.x1 - columns.rights[col]) < b.size + b.box.width * (rest != b.text) * 9
+        if clear and (eager or figure or (jump and not columns.numeric[col])):
+            pieces.append([after])
+        else:
+            pieces[-1].append(after)
+    parts = [make_run(words, piece) for piece in pieces]
+    if eager and any(len(columns.touched(part.x0, part.x1)) > 1 for part in parts):
+        return [run]
+    return parts

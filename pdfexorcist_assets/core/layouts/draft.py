@@ -1,0 +1,175 @@
+"""Lay the lines of one table out as a draft: header, columns, rows, and the cells that span them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+
+from pdfexorcist_assets.core.layouts.cells import Draft, Piece, ruled_span
+from pdfexorcist_assets.core.layouts.columns import Columns, cut, drawn_columns, find_columns
+from pdfexorcist_assets.core.layouts.header import count_header_lines
+from pdfexorcist_assets.core.layouts.levels import header_pieces
+from pdfexorcist_assets.core.layouts.rows import Filled, fill, group_rows, ruled_columns
+from pdfexorcist_assets.core.layouts.ruling import Ruling
+from pdfexorcist_assets.core.layouts.runs import Line, Run, bounds, make_line, runs_of
+from pdfexorcist_assets.model.geometry import Box
+from pdfexorcist_assets.model.page import Word
+
+MARGIN_EM = 1.2  # from a table's text to the rules that frame it
+UNDERLINE_PT = 1.5  # by which an underline's ends may differ from its text's
+
+
+def make_draft(
+    lines: Sequence[Line], words: Sequence[Word], ruling: Ruling, dividers: Sequence[float] = ()
+) -> Draft:
+    extent = bounds(runs_of(lines))
+    ruling = _own_ruling(lines, ruling.within(extent.padded(MARGIN_EM * lines[-1].size)))
+    split = count_header_lines(lines, ruling)
+    head, body = lines[:split], lines[split:]
+    if dividers:
+        columns = drawn_columns(dividers, body, extent.x0, extent.x1)
+    else:
+        columns = find_columns(head, body, ruling)
+    pieces, header_rows = header_pieces(head, columns, ruling, words)
+    filled = [_fill_line(line, columns, words) for line in body]
+    rows = group_rows(filled, columns, ruling, words)
+    pieces += _body_pieces(filled, rows, header_rows, columns, ruling)
+    box = _framed(extent, ruling)
+    edges = _row_edges(pieces, header_rows, head, [body[row.start : row.stop] for row in rows], box, ruling)
+    parted = (*head, *(entry.line for entry in filled))
+    return Draft(box, parted, split, header_rows, columns, edges, tuple(pieces), ruling)
+
+
+def _own_ruling(lines: Sequence[Line], ruling: Ruling) -> Ruling:
+    """Without the underlines of words, which part nothing."""
+    underlines = {
+        rule
+        for line in lines
+        for rule in ruling.between(line.y, line.bottom + line.size / 4)
+        for run in line.runs
+        if rule.start >= run.x0 - UNDERLINE_PT and rule.end <= run.x1 + UNDERLINE_PT + run.size / 3
+    }
+    return Ruling(tuple(rule for rule in ruling.across if rule not in underlines), ruling.down)
+
+
+def _home(run: Run, columns: Columns) -> int:
+    """A run belongs where it starts: a long label runs over its neighbours, and stays a label."""
+    hit = columns.touched(run.x0, run.x1)
+    if len(hit) == 1 and run.value:
+        return hit[0]
+    start = columns.at(run.x0 + min(run.size, run.width) / 2)
+    if (
+        not run.value
+        and not columns.numeric[start]
+        and (start in hit or columns.ruled[start : start + 1] == (True,))
+    ):
+        return start
+    return hit[0] if hit else columns.at(run.middle)
+
+
+def _fill_line(line: Line, columns: Columns, words: Sequence[Word]) -> Filled:
+    parts = [part for run in line.runs for part in cut(run, columns, words)]
+    cells: dict[int, list[Run]] = defaultdict(list)
+    for part in parts:
+        cells[_home(part, columns)].append(part)
+    return fill(line if len(parts) == len(line.runs) else make_line(parts), dict(cells), columns)
+
+
+def _body_pieces(
+    lines: Sequence[Filled], rows: Sequence[range], first: int, columns: Columns, ruling: Ruling
+) -> list[Piece]:
+    grid: dict[tuple[int, int], Piece] = {}
+    for row, members in enumerate(rows, first):
+        for n in members:
+            for col, runs in lines[n].cells.items():
+                grid.setdefault((row, col), Piece(row, col, [])).runs.extend(runs)
+    rules = [ruled_columns(lines[a[-1]].line, lines[b[0]].line, columns, ruling) for a, b in pairwise(rows)]
+    _span_rows(grid, rules, first, columns)
+    _span_columns(grid, columns, ruling)
+    return [piece for place, piece in grid.items() if place == (piece.row, piece.col)]
+
+
+def _span_rows(
+    grid: dict[tuple[int, int], Piece], rules: list[frozenset[int]], first: int, columns: Columns
+) -> None:
+    """A rule that stops short of a column, where others cross it, leaves one tall cell there."""
+    for col in range(len(columns)):
+        if not any(col in ruled for ruled in rules) and not (any(columns.ruled) and all(rules) and col == 0):
+            continue
+        start = 0
+        for n in range(len(rules) + 1):
+            if (
+                n < len(rules)
+                and col not in rules[n]
+                and 2 * len(rules[n]) >= len(columns) - col - 1
+                and rules[n]
+            ):
+                continue
+            places = [(first + row, col) for row in range(start, n + 1)]
+            start = n + 1
+            found = [grid[place] for place in places if place in grid] if len(places) > 1 else []
+            if found and _is_one_text(found, len(places)):
+                whole = Piece(
+                    places[0][0], col, [run for piece in found for run in piece.runs], rows=len(places)
+                )
+                grid.update(dict.fromkeys(places, whole))
+
+
+def _is_one_text(pieces: Sequence[Piece], rows: int) -> bool:
+    runs = [run for piece in pieces for run in piece.runs]
+    if len(pieces) == 1:
+        return True
+    steps = [b.y - a.y for a, b in pairwise(runs)]
+    return not any(run.value for run in runs) and max(steps) <= 1.5 * runs[0].size and len(runs) <= 8
+
+
+def _span_columns(grid: dict[tuple[int, int], Piece], columns: Columns, ruling: Ruling) -> None:
+    counts: dict[int, int] = defaultdict(int)
+    for row, _ in grid:
+        counts[row] += 1
+    for (row, col), piece in list(grid.items()):
+        if counts[row] == len(columns) or (row, col) != (piece.row, piece.col) or piece.rows > 1:
+            continue
+        if (row, col - 1) in grid and (row, col + 1) in grid:
+            continue
+        run = max(piece.runs, key=lambda run: run.width)
+        span = columns.touched(run.x0, run.x1)
+        if col == 0 and (counts[row] > 1 or abs(run.x0 - columns.lefts[0]) < 3 * run.size):
+            continue
+        if any(columns.ruled[max(col - 1, 0) : col + 1]):
+            boxed = ruled_span(run, columns, ruling.walls(run.y), 0.0)
+            span = boxed if all(columns.ruled[n] for n in boxed[:-1]) and not run.value else span
+        if len(span) > 1 and col in span and all(n == col or (row, n) not in grid for n in span):
+            piece.col, piece.cols = span.start, len(span)
+            grid.update(dict.fromkeys(piece.places, piece))
+
+
+def _framed(extent: Box, ruling: Ruling) -> Box:
+    """The box of the text, out to the rules that run along it."""
+    long = [rule for rule in ruling.across if rule.shared(extent.x0, extent.x1) > extent.width / 2]
+    snug = [rule for rule in long if rule.length < 1.5 * extent.width]
+    top = max((rule.at for rule in long if rule.at <= extent.top + 1), default=extent.top)
+    bottom = min((rule.at for rule in long if rule.at >= extent.bottom - 1), default=extent.bottom)
+    x0 = min(extent.x0, max((rule.start for rule in snug), default=extent.x0))
+    x1 = max(extent.x1, min((rule.end for rule in snug), default=extent.x1))
+    return Box(x0, min(top, extent.top), x1, max(bottom, extent.bottom))
+
+
+def _row_edges(
+    pieces: Sequence[Piece],
+    header_rows: int,
+    head: Sequence[Line],
+    rows: Sequence[Sequence[Line]],
+    box: Box,
+    ruling: Ruling,
+) -> tuple[float, ...]:
+    edges = [box.top]
+    for level in range(1, header_rows):
+        above = [run.bottom for piece in pieces if piece.row + piece.rows == level for run in piece.runs]
+        below = [run.top for piece in pieces if piece.row == level for run in piece.runs]
+        middle = (max(above, default=min(below, default=0)) + min(below, default=max(above, default=0))) / 2
+        edges.append(max(middle, edges[-1]))
+    for upper, lower in pairwise([head, *rows] if head else rows):
+        a, b = upper[-1], lower[0]
+        rule = max(ruling.between(a.y, b.y), key=lambda rule: rule.length, default=None)
+        edges.append(max(rule.at if rule else (a.y + b.y) / 2, edges[-1]))
+    return (*edges, max(box.bottom, edges[-1]))

@@ -1,0 +1,246 @@
+"""Grow a table from a few lines: it goes on for as long as the text keeps to its columns."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from enum import Enum, auto
+
+from pdfexorcist_assets.core.layouts import wording
+from pdfexorcist_assets.core.layouts.header import holds_data
+from pdfexorcist_assets.core.layouts.ruling import Ruling
+from pdfexorcist_assets.core.layouts.runs import Line, Run
+
+ROW_GAP_EM = 1.9  # the white between two rows, beyond which the next must match the columns closely
+SECTION_GAP_EM = 3.6  # beyond which the table has ended
+HEADER_GAP_EM = 1.7
+WRAP_GAP_EM = 0.55
+LOOSE_LINES = 8  # between two rows: headings and the rest of wrapped cells
+WIDE_LINES = 2  # of them may cross the columns
+HEADER_LINES = 9
+SENTENCE_WORDS = 9
+FULL_SHARE = 0.8  # of a table's width, which a rule covers to close it
+SIZE_STEP = 1.2  # from a table's type to a title's
+
+
+class Fit(Enum):
+    ROW = auto()  # text in several columns
+    LOOSE = auto()  # text in one column
+    WIDE = auto()  # text across columns
+    END = auto()  # a caption or a note
+
+
+class Lanes:
+    """The stretches of x that a table's rows have used so far."""
+
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self.lefts: list[float] = []
+        self.rights: list[float] = []
+        self.values: list[int] = []  # values less texts
+        for line in sorted(lines, key=lambda line: -len(line.runs)):
+            self.add(line)
+
+    def hits(self, run: Run) -> range:
+        return range(bisect_right(self.rights, run.x0), bisect_left(self.lefts, run.x1))
+
+    def add(self, line: Line) -> None:
+        for run in line.runs:
+            hit = self.hits(run)
+            if not hit:
+                self.lefts.insert(hit.start, run.x0)
+                self.rights.insert(hit.start, run.x1)
+                self.values.insert(hit.start, 0)
+            if len(hit) <= 1:
+                n = hit.start
+                self.lefts[n], self.rights[n] = min(self.lefts[n], run.x0), max(self.rights[n], run.x1)
+                self.values[n] += 1 if run.value else -1
+
+    def over_values(self, run: Run) -> bool:
+        return any(n and self.values[n] > 0 for n in self.hits(run))
+
+    def matched(self, line: Line) -> int:
+        """How many columns the line fills with their own kind of content."""
+        hits = ((run, self.hits(run)) for run in line.runs)
+        return len(
+            {h[0] for run, h in hits if len(h) == 1 and (not h[0] or (self.values[h[0]] > 0) == run.value)}
+        )
+
+    def fit(self, line: Line) -> Fit:
+        first = line.runs[0]
+        if wording.opens_caption(line.text) or wording.opens_note(line.text):
+            if sum(run.value and self.over_values(run) for run in line.runs) < 2:
+                return Fit.END
+        hits = [self.hits(run) for run in line.runs]
+        crossing = [run for run, hit in zip(line.runs, hits, strict=True) if self._crosses(run, hit)]
+        used = {hit.start for hit in hits if hit}
+        if not crossing:
+            return (
+                Fit.ROW if len(used) > 1 or (len(hits) > 1 and len(used) * 2 >= len(hits) > 2) else Fit.LOOSE
+            )
+        figures = sum(run.value and self.over_values(run) for run in line.runs)
+        if figures and (crossing == [first] or figures > len(crossing)):
+            return Fit.ROW
+        return Fit.ROW if len(used) >= 3 * len(crossing) + 1 else Fit.WIDE
+
+    def _crosses(self, run: Run, hit: range) -> bool:
+        if len(hit) < 2 or all(wording.is_value(word) for word in run.text.split()):
+            return False
+        # A list's numbers and their text are one column.
+        narrow = self.rights[hit[0]] - self.lefts[hit[0]] < 2 * run.size
+        return not (len(hit) == 2 and not hit[0] and narrow and len(self.lefts) > 2)
+
+    def names_columns(self, line: Line) -> bool:
+        """Whether the line has words or years where the rows have figures."""
+        over = [run for run in line.runs if self.over_values(run)]
+        return (
+            bool(over) and not holds_data(line) and any(not r.value or wording.is_year(r.text) for r in over)
+        )
+
+    def ruled(self, ruling: Ruling, top: float, bottom: float) -> bool:
+        return ruling.cover(top, bottom, self.lefts[0], self.rights[-1]) >= FULL_SHARE
+
+
+def white(above: Line, below: Line) -> float:
+    """The space between two lines, in ems."""
+    return (below.top - above.bottom) / min(above.size, below.size)
+
+
+def grow_rows(lines: Sequence[Line], edge: int, step: int, lanes: Lanes, ruling: Ruling) -> int:
+    """The farthest row from `edge`, downward if `step` is 1 and upward if it is -1."""
+    wide, widest, usual = 0, 0.0, 0.0
+    n = edge + step
+    while 0 <= n < len(lines) and abs(n - edge) <= LOOSE_LINES + 1:
+        line, fit = lines[n], lanes.fit(lines[n])
+        gap = white(lines[n - 1], line) if step > 0 else white(line, lines[n + 1])
+        widest = max(widest, gap)
+        if fit is Fit.END or gap > max(SECTION_GAP_EM, 1.3 * usual):
+            break
+        if fit is Fit.WIDE:
+            wide += 1
+            if wide > WIDE_LINES or (step < 0 and len(line.runs) > 1) or _is_sentence(line, lanes):
+                break
+        elif fit is Fit.ROW:
+            apart = bool(wide) or widest > max(ROW_GAP_EM, 1.3 * usual)
+            if lanes.names_columns(line):
+                if step < 0 or apart or _heads_another(lines, n, edge, lanes, gap > usual + WRAP_GAP_EM):
+                    break
+            elif _is_closing_figure(line, lanes) or (apart and not _matches(line, lanes)):
+                break
+            if step < 0 and wide and _is_header_band(lines[n + 1 : edge], lanes):
+                break
+            lanes.add(line)
+            usual = max(usual, min(widest, ROW_GAP_EM * 1.5)) if abs(n - edge) == 1 and not usual else usual
+            edge, wide, widest = n, 0, 0.0
+        n += step
+    return edge
+
+
+def _matches(line: Line, lanes: Lanes) -> bool:
+    matched = lanes.matched(line)
+    return matched >= max(2, 0.75 * len(line.runs)) and 2 * matched >= len(lanes.lefts)
+
+
+def _is_sentence(line: Line, lanes: Lanes) -> bool:
+    width = line.runs[-1].x1 - line.runs[0].x0
+    long = sum(len(run.words) for run in line.runs) >= SENTENCE_WORDS
+    return long and not line.bold and width > FULL_SHARE * (lanes.rights[-1] - lanes.lefts[0])
+
+
+def _is_header_band(lines: Sequence[Line], lanes: Lanes) -> bool:
+    return any(len(line.runs) > 1 and lanes.names_columns(line) for line in lines)
+
+
+def _heads_another(lines: Sequence[Line], n: int, edge: int, lanes: Lanes, spaced: bool) -> bool:
+    """A line of names, under rows of figures and set off from them, begins the next table."""
+    named = sum(lanes.over_values(run) for run in lines[n].runs)
+    whole = 2 * named > sum(count > 0 for count in lanes.values[1:])
+    return whole and (spaced or n - edge > 1 or lines[n].bold > lines[edge].bold)
+
+
+def _is_closing_figure(line: Line, lanes: Lanes) -> bool:
+    """`Total  12.00` at the foot of a form: a label that stands among the figures, and one amount."""
+    label = line.runs[0]
+    lone = len(line.runs) == 2 and line.runs[1].value and not label.value
+    return lone and len(lanes.lefts) > 3 and lanes.over_values(label) and lanes.hits(label).start > 1
+
+
+def grow_tail(lines: Sequence[Line], last: int, lanes: Lanes, ruling: Ruling) -> int:
+    """Add the rest of the last row's wrapped cells, and whatever else stands above the closing rule."""
+    end, wrapping = last, True
+    for n in range(last + 1, min(last + LOOSE_LINES, len(lines))):
+        above, line = lines[n - 1], lines[n]
+        if lanes.ruled(ruling, above.y, line.y) or lanes.fit(line) is not Fit.LOOSE:
+            break
+        if white(above, line) > ROW_GAP_EM:
+            break
+        run = line.runs[0]
+        reads_on = (
+            run.x0 > lanes.rights[0] or wording.begins_midway(run.text) or above.runs[0].text.count(" ") > 1
+        )
+        alike = abs(line.size - above.size) < 0.08 * above.size and bool(lanes.hits(run))
+        wrapping = wrapping and alike and reads_on and white(above, line) <= WRAP_GAP_EM
+        floor = min(line.y + 2 * line.size, lines[n + 1].y if n + 1 < len(lines) else line.y + 2 * line.size)
+        if wrapping or lanes.ruled(ruling, line.y, floor):
+            end = n
+    return end
+
+
+def grow_header(lines: Sequence[Line], first: int, lanes: Lanes, ruling: Ruling) -> int:
+    """The top line of the header above the row `first`."""
+    top, named = first, not holds_data(lines[first]) and any(count > 0 for count in lanes.values[1:])
+    size = lines[first].size
+    for n in range(first - 1, max(first - HEADER_LINES, 0) - 1, -1):
+        line, below = lines[n], lines[n + 1]
+        ruled = lanes.ruled(ruling, line.y, below.y)
+        gap = (min(other.top for other in lines[n + 1 : first + 1]) - line.bottom) / size
+        if gap > (HEADER_GAP_EM if named and not ruled else SECTION_GAP_EM) or lanes.fit(line) is Fit.END:
+            break
+        if any(run.size > SIZE_STEP**2 * size for run in line.runs) or (named and holds_data(line)):
+            break
+        in_stub = [run for run in line.runs if run.x0 < lanes.rights[0]]
+        beyond = len(line.runs) - len(in_stub)
+        if any(len(lanes.hits(run)) > 1 and run.x1 > lanes.lefts[1] + size for run in in_stub):
+            if named or top < first or beyond or _is_sentence(line, lanes):
+                break
+            continue  # a long heading over the first rows
+        if line.runs[-1].x0 > lanes.rights[-1] + 8 * size and len(line.runs) < 3:
+            break
+        ceiling = max(line.top - 1.5 * size, lines[n - 1].y if n else 0.0)
+        roofed = lanes.ruled(ruling, ceiling, line.y)
+        if ruled and named and (not beyond or (in_stub and not roofed) or gap > HEADER_GAP_EM):
+            break
+        if len(line.runs) > 1 and beyond:
+            if ruled and named and not roofed and any(wording.is_unit_note(run.text) for run in line.runs):
+                break
+            top, named = n, True
+        elif beyond:
+            if (ruled and named and not roofed) or not (roofed or _heads_columns(line, below, lanes, ruling)):
+                if ruled and named:
+                    break
+                continue
+            top = n
+        elif roofed and (named or not ruled) or (named and top == n + 1 and _wraps_stub(line, below)):
+            top = n
+    return top
+
+
+def _wraps_stub(line: Line, below: Line) -> bool:
+    run, under = line.runs[0], below.runs[0]
+    alike = run.bold == under.bold and abs(run.size - under.size) < 0.05 * run.size
+    close = white(line, below) < 0 or (
+        white(line, below) <= WRAP_GAP_EM and wording.begins_midway(under.text)
+    )
+    return alike and close
+
+
+def _heads_columns(line: Line, below: Line, lanes: Lanes, ruling: Ruling) -> bool:
+    """Whether a lone run above a header belongs to it, and is no title or note of units."""
+    run = line.runs[0]
+    if any(
+        s.start <= run.middle <= s.end and s.start > lanes.rights[0] - run.size
+        for s in ruling.between(line.y, below.y)
+    ):
+        return True
+    if wording.is_unit_note(run.text) or run.size > SIZE_STEP * below.size or white(line, below) > 1:
+        return False
+    whole, figures = (lanes.lefts[0] + lanes.rights[-1]) / 2, (lanes.lefts[1] + lanes.rights[-1]) / 2
+    wrapped = len(lanes.hits(run)) <= 1 and white(line, below) <= WRAP_GAP_EM
+    return wrapped or abs(run.middle - figures) < abs(run.middle - whole)

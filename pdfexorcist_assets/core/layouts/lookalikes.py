@@ -1,0 +1,197 @@
+"""What lines up like a table and is none: charts, lists, contents pages and columns of prose."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from pdfexorcist_assets.core.layouts import wording
+from pdfexorcist_assets.core.layouts.cells import Draft, Piece
+from pdfexorcist_assets.core.layouts.runs import Run, runs_of
+from pdfexorcist_assets.core.layouts.zones import flows
+from pdfexorcist_assets.model.geometry import Box
+from pdfexorcist_assets.model.page import Page
+
+FIGURE_SHARE = 0.12  # of a table's area, which curves and pictures cover in a chart
+FILLED_SHARE = 0.3  # of a table's places, unless it has labels and a header to read the rest by
+AXIS_TICKS = 4
+BARS = 3
+PROSE_WORDS = 5  # on the average line of a column
+ALIGNED_SHARE = 0.6  # of an unruled table's cells share an edge with another in their column
+
+
+def lookalike(draft: Draft, page: Page, framed: bool) -> str | None:
+    """What the draft is, if it is no table."""
+    body = draft.body
+    if len(draft.columns) < 2 or draft.n_rows < 2 or not body:
+        return "fragment"
+    by_column: list[list[Piece]] = [[] for _ in range(len(draft.columns))]
+    for piece in sorted(body, key=lambda piece: piece.row):
+        by_column[piece.col].append(piece)
+    texts = [[run for piece in column for run in piece.runs] for column in by_column]
+    if _is_chart(draft, page, texts):
+        return "chart"
+    if _is_prose(draft, texts):
+        return "prose"
+    if _is_contents(draft, page, texts, framed):
+        return "contents"
+    if not framed and _is_list(draft, texts):
+        return "list"
+    return None if _has_substance(draft, by_column, framed) else "fragment"
+
+
+def _shared_area(a: Box, b: Box) -> float:
+    return max(min(a.x1, b.x1) - max(a.x0, b.x0), 0) * max(min(a.bottom, b.bottom) - max(a.top, b.top), 0)
+
+
+def _is_chart(draft: Draft, page: Page, texts: Sequence[list[Run]]) -> bool:
+    box, size = draft.box, draft.lines[-1].size
+    rows, cols = draft.n_rows - draft.header_rows, len(draft.columns)
+    filled = sum(piece.rows * piece.cols for piece in draft.body) / (rows * cols)
+    # A picture behind the whole table is its background.
+    drawn = [
+        f
+        for f in page.figures
+        if f.overlaps(box) and not (filled > 0.8 and _shared_area(f, box) > 0.9 * box.width * box.height)
+    ]
+    covered = sum(
+        _shared_area(figure, box) for figure in drawn if max(figure.width, figure.height) > 2.5 * size
+    )
+    if covered > FIGURE_SHARE * box.width * box.height and (filled < 0.9 or rows < 3 or cols < 3):
+        return True
+    axes = [n for n, runs in enumerate(texts) if _is_axis(runs)]
+    if axes and (filled < 0.75 or len(axes) == sum(map(bool, texts))):
+        return True
+    return _has_bars(draft, page) and (filled < 0.75 or cols < 3)
+
+
+def _is_axis(runs: Sequence[Run]) -> bool:
+    """Round numbers that fall by equal steps."""
+    digits = [
+        "".join(c for c in run.text if c.isdigit() and c.isascii())
+        for run in runs
+        if wording.is_number(run.text)
+    ]
+    ticks = [int(text) for text in digits if 0 < len(text) < 16]
+    steps = [a - b for a, b in pairwise(ticks)]
+    step = max(set(steps), key=steps.count, default=0)
+    years = all(wording.is_year(run.text) for run in runs)
+    even = steps.count(step) + steps.count(-step) >= max(AXIS_TICKS - 1, 0.6 * len(steps))
+    return step > 0 and even and not years and all(tick % step == 0 for tick in ticks[1:AXIS_TICKS])
+
+
+def _has_bars(draft: Draft, page: Page) -> bool:
+    """Rectangles that stand on one line and end in many places."""
+    size = draft.lines[-1].size
+    boxes = [
+        f.box for f in page.fills if f.box.overlaps(draft.box) and min(f.box.width, f.box.height) > size / 3
+    ]
+    for base, tip, thickness in ((0, 2, "height"), (3, 1, "width")):
+        tips: dict[tuple[int, int], set[int]] = {}
+        for box in boxes:
+            tips.setdefault((round(box[base]), round(getattr(box, thickness))), set()).add(
+                round(box[tip] / 2)
+            )
+        if any(len(ends) > BARS for ends in tips.values()):
+            return True
+    return False
+
+
+def _is_prose(draft: Draft, texts: Sequence[list[Run]]) -> bool:
+    running = [runs for runs in texts if len(runs) > 2 and flows(runs) and _wordy(runs)]
+    if draft.n_rows > 3 and len(draft.ruling.across) >= draft.n_rows - 1:
+        return False
+    return sum(len(run.words) for runs in running for run in runs) > 0 and (
+        len(running) == sum(len(runs) > 2 for runs in texts) and not any(draft.columns.numeric)
+    )
+
+
+def _wordy(runs: Sequence[Run]) -> bool:
+    return sum(len(run.words) for run in runs) >= PROSE_WORDS * len(runs)
+
+
+def _is_contents(draft: Draft, page: Page, texts: Sequence[list[Run]], framed: bool) -> bool:
+    """Titles, each with a page number, which never falls."""
+    pages = [
+        int(run.text) for run in texts[-1] if run.text.isascii() and run.text.isdigit() and len(run.text) < 4
+    ]
+    if len(texts) > 3 or len(pages) < max(3, 0.6 * len(texts[-1])) or draft.columns.numeric[-2]:
+        return False
+    if any(a > b for a, b in pairwise(pages)):
+        return False
+    names = [
+        run.text.lower()
+        for run in runs_of(draft.lines[: draft.header_lines])
+        if run.x0 > draft.columns.dividers[-1]
+    ]
+    if any(name.startswith("page") for name in names):
+        return True
+    led = any(word.role == "leader" and word.box.overlaps(draft.box) for word in page.words)
+    titled = any(word.text.lower() in ("contents", "index") for word in page.words)
+    return not names and not framed and (led or titled or len(pages) > 5)
+
+
+def _is_list(draft: Draft, texts: Sequence[list[Run]]) -> bool:
+    """Numbered or bulleted text: footnotes, headings, the items of a list."""
+    if any(draft.columns.numeric[1:]):
+        return False
+    marked = [sum(wording.is_marker(run.text.partition(" ")[0]) for run in runs) for runs in texts]
+    if len(texts) == 2 and 2 * sum(
+        len(run.text) < 7 and (run.value or len(run.text) < 3) for run in texts[0]
+    ) > len(texts[0]):
+        return not _named(draft)
+    return all(2 * count >= len(runs) for count, runs in zip(marked, texts, strict=True) if runs)
+
+
+def _named(draft: Draft) -> bool:
+    """Whether the header is set off from the rows, by its type or by a rule."""
+    if not draft.header_lines:
+        return False
+    last, first = draft.lines[draft.header_lines - 1 : draft.header_lines + 1]
+    ruled = draft.ruling.cover(last.y, first.y, draft.box.x0, draft.box.x1) > 0.6
+    return sum(piece.row < draft.header_rows for piece in draft.pieces) > 1 and (
+        ruled or last.bold > first.runs[-1].bold
+    )
+
+
+def _has_substance(draft: Draft, by_column: Sequence[list[Piece]], framed: bool) -> bool:
+    body, cols = draft.body, len(draft.columns)
+    counts = [0] * draft.n_rows
+    for piece in draft.pieces:
+        counts[piece.row] += 1
+    full = sum(count > 1 for count in counts[draft.header_rows :])
+    names = sum(piece.row < draft.header_rows for piece in draft.pieces)
+    rows = draft.n_rows - draft.header_rows
+    labelled = len(by_column[0]) >= 0.7 * rows and names >= 0.7 * cols
+    if len(body) < FILLED_SHARE * rows * cols and not labelled:
+        return False
+    if framed:
+        return sum(count > 1 for count in counts) >= 2 or (labelled and rows > 1)
+    figures = sum(wording.is_number(piece.runs[0].text) for piece in body if piece.col)
+    if full < 3:
+        return (
+            full > 0
+            and names >= max(cols - 1, 2)
+            and (cols > 2 or full > 1)
+            and (figures >= 2 * full or (_named(draft) and (figures > 0 or full > 1)))
+            or (full == 2 and figures >= 6)
+        )
+    if _aligned_share(by_column) < ALIGNED_SHARE:
+        return False
+    if any(draft.columns.numeric[1:]) and figures >= 3:
+        return True
+    keyed = 2 * sum(piece.runs[-1].text.endswith(":") for piece in by_column[0]) >= len(by_column[0])
+    return _named(draft) or (not keyed and full >= (4 if cols > 2 else 6) and len(body) >= 0.7 * rows * cols)
+
+
+def _aligned_share(by_column: Sequence[list[Piece]]) -> float:
+    aligned = total = 0
+    for column in by_column:
+        runs = [piece.runs[0] for piece in column]
+        for n, run in enumerate(runs):
+            near = (*runs[max(n - 3, 0) : n], *runs[n + 1 : n + 4])
+            aligned += any(
+                min(abs(run.x0 - other.x0), abs(run.x1 - other.x1), abs(run.middle - other.middle))
+                < run.size / 2
+                for other in near
+            )
+        total += len(runs)
+    return aligned / max(total, 1)
