@@ -1,0 +1,97 @@
+"""The vote on a word that was read from pixels.
+
+An engine may look at a word several times, and still casts one ballot: the reading that it gave most
+often. Neither how often it looks nor what it chooses depends on what would make the engines agree.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from pdfexorcist_assets.model.page import Ballot
+
+FEWEST_WITNESSES = 2
+NUMBER = re.compile(r"[-+($€£]{0,3}[.,]?\d[\d.,]*%?\)?")
+
+# Spellings of one printed mark, between which no picture can decide.
+_MARKS = str.maketrans(
+    {
+        **dict.fromkeys("‐‑‒–—―−", "-"),
+        **dict.fromkeys("‘’′`´", "'"),
+        **dict.fromkeys("“”″", '"'),
+        **dict.fromkeys("∗⁎", "*"),
+        **{"×": "x", "…": "...", "ﬁ": "fi", "ﬂ": "fl"},
+    }
+)
+# Letters that are printed like a digit, and that a reader takes for it among figures.
+_DIGITS = str.maketrans("Oo©Il|", "000111")
+
+
+class Glance(NamedTuple):
+    """What an engine read at one look."""
+
+    text: str
+    confidence: float
+
+
+class Outcome(NamedTuple):
+    text: str
+    ballots: tuple[Ballot, ...]
+    agreed: bool
+    inked: bool
+
+
+def plain(text: str) -> str:
+    return text.translate(_MARKS)
+
+
+def as_figure(text: str) -> str:
+    """The number that a text spells if its look-alike letters are digits, or else the text."""
+    digits = plain(text).translate(_DIGITS)
+    return digits if NUMBER.fullmatch(digits) else plain(text)
+
+
+def own_choice(glances: Sequence[Glance], fits: Callable[[str], bool]) -> tuple[str, int]:
+    """An engine's reading, and at how many looks it gave it. One that the ink belies is a last resort."""
+    confidences = defaultdict(list)
+    for glance in glances:
+        confidences[plain(glance.text)].append(glance.confidence)
+    text = max(confidences, key=lambda t: (fits(t), bool(t), len(confidences[t]), sum(confidences[t])))
+    return text, len(confidences[text])
+
+
+def vote(
+    readings: Mapping[str, str | None],
+    families: Mapping[str, str],
+    fits: Callable[[str], bool],
+    *,
+    quorum: int = FEWEST_WITNESSES,
+    among_figures: bool = False,
+) -> Outcome:
+    """A strict majority of the families asked, and at least `quorum`. None is a witness that failed.
+
+    Where the readings tie, the first leads. `among_figures` lets a look-alike letter count for the digit
+    that another witness read.
+    """
+    read = {text for text in readings.values() if text}
+    backers: dict[str | None, list[str]] = defaultdict(list)
+    notes = {}
+    for name, text in readings.items():
+        if text and among_figures and (figure := as_figure(text)) != text and figure in read:
+            notes[figure] = f"{name} read the look-alike {text}"
+            text = figure
+        backers[text].append(name)
+
+    def weight(text: str) -> int:
+        """The families all of whose working engines read this."""
+        others = {families[n] for other, names in backers.items() if other not in (text, None) for n in names}
+        return len({families[name] for name in backers[text]} - others)
+
+    candidates = sorted((text for text in backers if text), key=lambda text: (-weight(text), not fits(text)))
+    order = [*candidates, *(text for text in backers if not text)]
+    ballots = tuple(Ballot(text, tuple(backers[text]), notes.get(text or "", "")) for text in order)
+    if not candidates:
+        return Outcome("", ballots, agreed=False, inked=False)
+    leader, asked = candidates[0], len({families[name] for name in readings})
+    return Outcome(leader, ballots, weight(leader) >= max(quorum, asked // 2 + 1), fits(leader))

@@ -1,0 +1,56 @@
+"""Where words read from pixels stand on the page, and what other witnesses read in those places."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pdfexorcist_assets.core.ocr_vote import plain
+from pdfexorcist_assets.engines.ocr.runs import Run
+from pdfexorcist_assets.engines.ocr.sheet import Sheet
+from pdfexorcist_assets.engines.ocr.straighten import moved
+from pdfexorcist_assets.engines.ocr.widths import advance
+from pdfexorcist_assets.model.geometry import Box
+from pdfexorcist_assets.model.reading import Token
+
+CAP_EMS = 0.7
+ASCENT_EMS, DESCENT_EMS = 0.8, 0.2
+BEARING_EMS = 0.04
+DIGIT_EMS = 0.53  # every digit is set this wide, however narrow its ink
+
+
+def font_size(sheet: Sheet, run: Run) -> float:
+    return round(run.cap / CAP_EMS / sheet.scale, 1)
+
+
+def word_box(sheet: Sheet, run: Run, text: str) -> Box:
+    """The box that the word would have as text: its advance by the height of its font."""
+    em = run.cap / CAP_EMS
+    inked = np.flatnonzero(run.ink.any(axis=0))
+    left, right = inked[0] - BEARING_EMS * em, inked[-1] + 1 + BEARING_EMS * em
+    # Columns of figures line up by their advances, which a 1 does not fill.
+    left -= DIGIT_EMS * em / 8 * text.startswith("1")
+    right += DIGIT_EMS * em / 6 * text.endswith("1")
+    box = Box(left, run.baseline - ASCENT_EMS * em, right, run.baseline + DESCENT_EMS * em)
+    return sheet.in_points(run.on_sheet(box))
+
+
+def texts_by_place(sheet: Sheet, boxes: Sequence[Box], tokens: Sequence[Token]) -> list[str]:
+    """What a witness of the original page has in each word's box. Its own division into words is ignored."""
+    texts = [""] * len(boxes)
+    if not boxes:
+        return texts
+    straighten = np.linalg.inv(np.array([*sheet.to_page, 1]).reshape(3, 3)) if sheet.to_page else np.eye(3)
+    left, top, right, bottom = np.array(boxes).T
+    for token in tokens:
+        x0, y0, x1, y1 = token.box
+        corners = moved(straighten, np.array([(x0, y0), (x1, y0), (x0, y1), (x1, y1)]))
+        low, high = corners.min(axis=0), corners.max(axis=0)
+        y = (low[1] + high[1]) / 2
+        under = np.flatnonzero((top < y) & (y < bottom) & (left < high[0]) & (right > low[0]))
+        if not len(under):
+            continue
+        ends = np.cumsum([advance(character) for character in token.text])
+        for character, end in zip(token.text, ends, strict=True):
+            x = low[0] + (high[0] - low[0]) * (end - advance(character) / 2) / ends[-1]
+            texts[under[np.maximum(left[under] - x, x - right[under]).argmin()]] += character.strip()
+    return [plain(text) for text in texts]

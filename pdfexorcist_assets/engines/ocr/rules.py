@@ -1,0 +1,149 @@
+"""Find the rules of a straightened picture and lift them off the text that touches them."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from pdfexorcist_assets.engines.ocr.blobs import block, closed, find_blobs, opened
+
+SEED_CAPS = 1.45  # of unbroken ink, which is more than any stroke of the body text
+SHORTEST_CAPS = 3.2  # unless it runs from one rule to another
+SURELY_CAPS = 14  # no row of touching serifs is this long
+BREAK_CAPS = 0.25  # a worn rule goes on after a gap of this size
+THICKEST_CAPS = 0.6
+SLENDERNESS = 13  # length to thickness; the stems of a headline are stouter
+BARE_SHARE = 0.55  # of a short rule's length, where nothing touches it
+
+
+@dataclass(frozen=True, slots=True)
+class _Trace:
+    """A line followed from left to right. Each array has an entry for each of its columns."""
+
+    start: int
+    top: np.ndarray  # its first row
+    bottom: np.ndarray  # the row after its last
+    above: np.ndarray  # whether other ink touches it there
+    below: np.ndarray
+    thickness: float
+
+    @property
+    def length(self) -> int:
+        return len(self.top)
+
+    @property
+    def box(self) -> tuple[float, float, float, float]:
+        middle = float(np.median(self.top + self.bottom)) / 2
+        return self.start, middle - self.thickness / 2, self.start + self.length, middle + self.thickness / 2
+
+
+def find_rules(ink: np.ndarray, cap: float) -> tuple[list[tuple[float, ...]], np.ndarray]:
+    """The box of each rule, and a mask of the pixels that are rule and not glyph."""
+    across, down = _traces(ink, cap), _traces(cv2.transpose(ink), cap)
+    rows = [trace for trace in across if _stands_alone(trace, cap)]
+    cols = [trace for trace in down if _stands_alone(trace, cap) or _bridges(trace, rows, cap)]
+    rows += [trace for trace in across if not _stands_alone(trace, cap) and _bridges(trace, cols, cap)]
+    mask = np.zeros_like(ink)
+    for trace in rows:
+        _paint(mask, trace)
+    for trace in cols:
+        _paint(mask.T, trace)
+    upright = [(top, left, bottom, right) for left, top, right, bottom in (trace.box for trace in cols)]
+    return [*(trace.box for trace in rows), *upright], mask
+
+
+def _stands_alone(trace: _Trace, cap: float) -> bool:
+    if trace.length < max(SHORTEST_CAPS * cap, SLENDERNESS * trace.thickness):
+        return False
+    return trace.length > SURELY_CAPS * cap or bool(np.mean(~trace.above & ~trace.below) > BARE_SHARE)
+
+
+def _bridges(trace: _Trace, crossing: list[_Trace], cap: float) -> bool:
+    """Whether both ends lie on rules that run the other way."""
+
+    def lands(along: int, across: int) -> bool:
+        for other in crossing:
+            if other.start - cap / 3 <= across <= other.start + other.length + cap / 3:
+                at = min(max(across - other.start, 0), other.length - 1)
+                if other.top[at] - cap / 8 <= along <= other.bottom[at] + cap / 8:
+                    return True
+        return False
+
+    return lands(trace.start, trace.top[0]) and lands(trace.start + trace.length, trace.top[-1])
+
+
+def _traces(ink: np.ndarray, cap: float) -> list[_Trace]:
+    seeds = opened(ink, SEED_CAPS * cap, 1)
+    rows = np.flatnonzero(cv2.dilate(seeds.max(axis=1, keepdims=True), block(1, 5)))
+    if not len(rows):
+        return []
+    # Only the rows that hold a seed are labelled, which on most pages is a small part.
+    joined = find_blobs(closed(cv2.dilate(seeds[rows], block(1, 3)), 2 * BREAK_CAPS * cap, 1))
+    traces = []
+    for blob, (left, top, right, bottom) in enumerate(joined.boxes):
+        seed = seeds[rows[top:bottom], left:right] * joined.shape(blob)
+        counts = seed.sum(axis=0)
+        known = np.flatnonzero(counts)
+        thickness = float(np.median(counts[known]))
+        if thickness <= THICKEST_CAPS * cap:
+            middles = (rows[top:bottom] @ seed[:, known]) / counts[known]
+            traces.append(_follow(ink, known + left, middles, thickness, cap))
+    return traces
+
+
+def _follow(ink: np.ndarray, known: np.ndarray, middles: np.ndarray, thickness: float, cap: float) -> _Trace:
+    """Measure the ink across the line at every column, and go on past the seed while the line does."""
+    reach, depth = int(4 * cap), int(thickness + cap / 3) + 2
+    cols = np.arange(max(0, known[0] - reach), min(ink.shape[1], known[-1] + reach + 1))
+    centre = np.rint(np.interp(cols, known, middles)).astype(int)
+    offsets = np.arange(-depth, depth + 1)[:, None]
+    section = ink[np.clip(centre + offsets, 0, ink.shape[0] - 1), cols] > 0
+    inked = section[depth - 1 : depth + 2].any(axis=0)
+    section[depth] = True
+    up = np.cumprod(section[depth - 1 :: -1], axis=0).sum(axis=0)
+    down = np.cumprod(section[depth + 1 :], axis=0).sum(axis=0)
+    first, last = known[0] - cols[0], known[-1] - cols[0]
+    usual = float(np.percentile((up + down + 1)[first : last + 1], 35))
+    thickness = min(max(thickness, usual), thickness + 2)
+    bare = inked & (up + down + 1 <= thickness + max(1.5, 0.07 * cap))
+    first -= _continues(inked[:first][::-1], bare[:first][::-1], cap)
+    last += _continues(inked[last + 1 :], bare[last + 1 :], cap)
+    span = slice(first, last + 1)
+    centre, up, down, bare = centre[span], up[span], down[span], bare[span]
+    top, bottom = centre - up, centre + down + 1
+    if bare.any():
+        along, clear = np.arange(len(bare)), np.flatnonzero(bare)
+        middle = np.interp(along, clear, (top + bottom)[clear] / 2)
+        middle = cv2.blur(middle[None], (int(cap) | 1, 1), borderType=cv2.BORDER_REPLICATE)[0]
+    else:
+        middle = centre + 0.5
+    upper, lower = np.rint(middle - thickness / 2).astype(int), np.rint(middle + thickness / 2).astype(int)
+    above, below = ~bare & (top < upper - 1), ~bare & (bottom > lower + 1)
+    return _Trace(
+        int(cols[first]),
+        np.where(above, upper, np.minimum(top, upper)),
+        np.where(below, lower, np.maximum(bottom, lower)),
+        above,
+        below,
+        thickness,
+    )
+
+
+def _continues(inked: np.ndarray, bare: np.ndarray, cap: float) -> int:
+    """For how many columns a line goes on, up to its last bare stretch before a real gap."""
+    at = np.flatnonzero(inked)
+    breaks = np.flatnonzero(np.diff(at, prepend=-1) > BREAK_CAPS * cap)
+    end = len(inked) if not len(breaks) else at[breaks[0]]
+    clear = np.flatnonzero(bare[:end])
+    return int(clear[-1]) + 1 if len(clear) and len(clear) > 0.6 * clear[-1] else 0
+
+
+def _paint(mask: np.ndarray, trace: _Trace) -> None:
+    """Mark the rule with its blurred fringe, but leave a glyph the part of the rule that it shares."""
+    shared = int(trace.thickness * 0.34)
+    top = np.where(trace.above, trace.top + shared, trace.top - 1)
+    bottom = np.where(trace.below, trace.bottom - shared, trace.bottom + 1)
+    first, last = max(0, int(top.min())), min(mask.shape[0], int(bottom.max()))
+    rows = np.arange(first, max(first, last))[:, None]
+    covered = (rows >= top) & (rows < bottom) & ~(trace.above & trace.below)
+    mask[first : max(first, last), trace.start : trace.start + trace.length] |= covered

@@ -1,0 +1,220 @@
+"""Cut the ink of a straightened picture into runs: upright crops of one phrase each, ready for an engine."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import cv2
+import numpy as np
+
+from pdfexorcist_assets.engines.ocr.blobs import Blobs, block, bounds, find_blobs
+from pdfexorcist_assets.engines.ocr.lines import Phrase, leaders, link, measure
+from pdfexorcist_assets.model.geometry import Box
+
+DUST_CAPS = 0.085  # the side of a square that holds less ink than any full stop
+FIGURE_CAPS = 5.0  # no glyph is taller
+MARGIN_CAPS = 0.2  # around a crop, so that the engines also see ink too faint to be a blob
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Run:
+    picture: np.ndarray  # darkness, with the ink of other runs wiped
+    ink: np.ndarray  # which of its pixels are the run's glyphs
+    baseline: float  # in pixels from the top of the picture
+    cap: float  # in pixels
+    place: Box  # of the picture on the sheet
+    angle: int = 0
+    role: Literal["text", "note", "leader"] = "text"
+
+    def on_sheet(self, box: Box) -> Box:
+        """Where a part of the picture lies on the sheet."""
+        left, top, right, bottom = self.place
+        if self.angle == 90:
+            return Box(left + box.top, bottom - box.x1, left + box.bottom, bottom - box.x0)
+        if self.angle == 270:
+            return Box(right - box.bottom, top + box.x0, right - box.top, top + box.x1)
+        if self.angle == 180:
+            return Box(right - box.x1, bottom - box.bottom, right - box.x0, bottom - box.top)
+        return Box(left + box.x0, top + box.top, left + box.x1, top + box.bottom)
+
+    def part(self, left: int, right: int) -> "Run":
+        place = self.on_sheet(Box(left, 0, right, len(self.picture)))
+        return replace(self, picture=self.picture[:, left:right], ink=self.ink[:, left:right], place=place)
+
+    def upside_down(self) -> "Run":
+        ink = self.ink[::-1, ::-1]
+        boxes = find_blobs(ink).boxes
+        baseline = measure(boxes, np.arange(len(boxes))).baseline
+        turned = self.picture[::-1, ::-1]
+        return replace(self, picture=turned, ink=ink, baseline=baseline, angle=(self.angle + 180) % 360)
+
+
+def find_runs(
+    darkness: np.ndarray, ink: np.ndarray, rules: np.ndarray, cap: float
+) -> tuple[list[Run], Blobs, np.ndarray]:
+    """The runs in reading order, all the blobs, and those among them that are too large to be glyphs."""
+    blobs = find_blobs(ink)
+    if _part_lines(ink, blobs, cap):
+        blobs = find_blobs(ink)
+    boxes = blobs.boxes
+    large = (blobs.heights > FIGURE_CAPS * cap) & (blobs.widths > 2 * cap) | (blobs.heights > 12 * cap)
+    waiting = ~large & (blobs.areas >= (DUST_CAPS * cap) ** 2) & ~_slivers(blobs, rules, cap)
+    across = rules[:, 2] - rules[:, 0] > rules[:, 3] - rules[:, 1]
+    runs = []
+    for phrase in _upward(boxes, np.flatnonzero(waiting), rules[across], cap):
+        waiting[list(phrase.blobs)] = False
+        runs.append(_crop(darkness, blobs, phrase, 90))
+    for dots in leaders(boxes, np.flatnonzero(waiting), cap):
+        waiting[dots] = False
+        box = bounds(boxes[dots])
+        runs.append(_crop(darkness, blobs, Phrase(tuple(dots), box, box[3], cap, "leader"), 0))
+    for phrase in link(boxes, np.flatnonzero(waiting), rules[~across], cap):
+        runs += [_crop(darkness, blobs, part, 0) for part in _without_notes(boxes, phrase)]
+    return _in_reading_order(runs), blobs, np.flatnonzero(large)
+
+
+def _in_reading_order(runs: list[Run]) -> list[Run]:
+    """Row by row, with the turned runs last. The runs of a row are each other's context for the engines."""
+    rows: list[list[Run]] = []
+    last = -np.inf
+    for run in sorted((run for run in runs if not run.angle), key=lambda run: run.place.top + run.baseline):
+        if run.place.top + run.baseline - last > 0.4 * run.cap:
+            rows.append([])
+        last = run.place.top + run.baseline
+        rows[-1].append(run)
+    rows.append([run for run in runs if run.angle])
+    return [run for row in rows for run in sorted(row, key=lambda run: run.place.x0)]
+
+
+def _slivers(blobs: Blobs, rules: np.ndarray, cap: float) -> np.ndarray:
+    """What is left of a ragged or broken rule: thin blobs on its line."""
+    found = np.zeros(len(blobs.boxes), bool)
+    for rule in rules:
+        along = int(rule[3] - rule[1] > rule[2] - rule[0])
+        low, high = blobs.boxes[:, 1 - along], blobs.boxes[:, 3 - along]
+        beside = (blobs.boxes[:, 2 + along] > rule[along]) & (blobs.boxes[:, along] < rule[2 + along])
+        found |= beside & (low >= rule[1 - along] - 0.13 * cap) & (high <= rule[3 - along] + 0.13 * cap)
+    return found
+
+
+def _part_lines(ink: np.ndarray, blobs: Blobs, cap: float) -> bool:
+    """Cut each blob in which a descender touches the next line, along the gap between the two lines."""
+    parted = False
+    for blob in np.flatnonzero((blobs.heights > 1.7 * cap) & (blobs.heights < 3.2 * cap)):
+        left, top, right, bottom = blobs.boxes[blob]
+        beside = blobs.labels[top:bottom, max(0, left - int(3 * cap)) : right + int(3 * cap)]
+        others = np.unique(beside)
+        others = others[(others > 0) & (others != blob + 1)] - 1
+        others = others[(blobs.heights[others] > 0.5 * cap) & (blobs.heights[others] < 1.5 * cap)]
+        middles = (blobs.boxes[others, 1] + blobs.boxes[others, 3]) / 2
+        if min(np.sum(middles < top + cap), np.sum(middles > bottom - cap)) < 2:
+            continue
+        profile = np.isin(beside, others + 1).sum(axis=1)
+        margin = int(0.6 * cap)
+        valley = margin + int(np.convolve(profile[margin:-margin], np.ones(3), "valid").argmin()) + 1
+        if profile[valley] < 0.2 * profile.max():
+            ink[top + valley, left:right] &= ~blobs.shape(blob)[valley]
+            parted = True
+    return parted
+
+
+def _turned(boxes: np.ndarray) -> np.ndarray:
+    """Boxes as they lie when the sheet is turned clockwise about its corner, so that upward text is level."""
+    return np.column_stack([-boxes[:, 3], boxes[:, 0], -boxes[:, 1], boxes[:, 2]])
+
+
+def _upward(boxes: np.ndarray, among: np.ndarray, walls: np.ndarray, cap: float) -> list[Phrase]:
+    """The phrases that run up or down: their glyphs are closer above and below than at either side."""
+    sizes = boxes[among, 2:] - boxes[among, :2]
+    glyphs = among[sizes.max(axis=1) > 0.45 * cap] if len(among) else among
+    if not len(glyphs):
+        return []
+    step = max(1, int(cap / 12))
+    small = boxes[glyphs] // step
+    canvas = np.zeros(small[:, :1:-1].max(axis=0) + 1, np.uint8)
+    for left, top, right, bottom in small.tolist():
+        canvas[top : max(bottom, top + 1), left : max(right, left + 1)] = 1
+
+    def chains(width: float, height: float) -> np.ndarray:
+        """The width and the height of the chain that each glyph is in, in caps."""
+        joined = find_blobs(cv2.dilate(canvas, block(width, height)))
+        own = joined.labels[small[:, 1], small[:, 0]] - 1
+        return (
+            np.column_stack([joined.widths[own] - int(width), joined.heights[own] - int(height)]) * step / cap
+        )
+
+    gap = 0.28 * cap / step
+    down, across = chains(1, gap), chains(1.5 * gap, 1)
+    alone = across[:, 0] < 1.7
+    sideways = (boxes[glyphs, 2] - boxes[glyphs, 0]) > 0.55 * cap
+    seeds = glyphs[alone & sideways & (down[:, 1] > 2.2) & (down[:, 0] < 1.8)]
+    if len(seeds) < 2:
+        return []
+    free = np.setdiff1d(among, glyphs[~alone])
+    turned = _turned(boxes)
+    found = []
+    for phrase in link(turned, free, _turned(walls), cap):
+        own = turned[list(phrase.blobs)]
+        big = own[own[:, 3] - own[:, 1] > 0.45 * cap]
+        big = big[np.argsort(big[:, 0])]
+        # A column of digits is also a chain, but with the gaps of line spacing.
+        close = len(big) > 1 and np.median(big[1:, 0] - big[:-1, 2]) < 0.25 * cap
+        if close and np.isin(phrase.blobs, seeds).sum() >= max(2, 0.3 * len(big)):
+            found.append(phrase)
+    return found
+
+
+def _without_notes(boxes: np.ndarray, phrase: Phrase) -> list[Phrase]:
+    """Take the raised marks at either end of a word out of a phrase, each group as a note."""
+    blobs = np.array(sorted(phrase.blobs, key=lambda blob: boxes[blob, 0]))
+    left, top, right, bottom = boxes[blobs].T / phrase.cap
+    rise, peak = phrase.baseline / phrase.cap - bottom, phrase.baseline / phrase.cap - top
+    lifted = rise > 0.28
+    digit = (peak - rise >= 0.5) & (peak > 1.04)
+    letter = (peak - rise >= 0.36) & (right - left >= 0.3) & (peak > 0.85)
+    raised = lifted & (digit | letter) & (peak - rise < 0.95)
+    body = ~lifted & (peak - rise > 0.4)
+    if not raised.any() or not body.any():
+        return [phrase]
+    for n in np.flatnonzero(raised):
+        # The ring of a per cent sign and the top of a broken glyph stand over other ink.
+        shared = np.minimum(right[body], right[n]) - np.maximum(left[body], left[n])
+        raised[n] = shared.max() < 0.25 * (right[n] - left[n])
+    notes, kept = [], np.ones(len(blobs), bool)
+    marks = np.flatnonzero(raised)
+    for group in np.split(marks, np.flatnonzero(left[marks[1:]] - right[marks[:-1]] > 0.45) + 1):
+        if not len(group):
+            continue
+        start, end = left[group].min(), right[group].max()
+        before = np.any(body & (left < start) & (right > start - 0.25))
+        after = np.any(body & (right > end) & (left < end + 0.25))
+        if not (before and after):
+            inside = (left >= start) & (right <= end) & lifted
+            kept &= ~inside
+            note = measure(boxes, blobs[inside])
+            notes.append(replace(note, cap=max(note.cap, 0.62 * phrase.cap), role="note"))
+    return [replace(phrase, blobs=tuple(blobs[kept].tolist()), box=bounds(boxes[blobs[kept]])), *notes]
+
+
+def _crop(darkness: np.ndarray, blobs: Blobs, phrase: Phrase, angle: int) -> Run:
+    left, top, right, bottom = bounds(blobs.boxes[list(phrase.blobs)])
+    margin = int(MARGIN_CAPS * phrase.cap) + 1
+    left, top = max(0, left - margin), max(0, top - margin)
+    window = slice(top, bottom + margin), slice(left, right + margin)
+    labels = blobs.labels[window]
+    own = np.zeros(len(blobs.boxes) + 1, bool)
+    own[np.array(phrase.blobs) + 1] = True
+    ink = own[labels]
+    picture = darkness[window].copy()
+    foreign = ((labels > 0) & ~ink).view(np.uint8)
+    if foreign.any():
+        picture[(cv2.dilate(foreign, block(5, 5)) > 0) & ~ink] = 0
+    # The grain of the paper goes, and pale ink becomes as dark as any.
+    strength = float(np.percentile(picture[ink], 90))
+    grain = min(0.12 * strength + 6, strength / 3)
+    picture = cv2.convertScaleAbs(
+        cv2.subtract(picture, np.array(grain)), alpha=255 / max(strength - grain, 1)
+    )
+    place = Box(left, top, left + labels.shape[1], top + labels.shape[0])
+    if angle:
+        return Run(np.rot90(picture, -1), np.rot90(ink, -1), phrase.baseline - left, phrase.cap, place, angle)
+    return Run(picture, ink, phrase.baseline - top, phrase.cap, place, role=phrase.role)

@@ -1,0 +1,141 @@
+"""Lay runs side by side on strips for an engine, and give each run its share of what was read.
+
+An engine reads a row of figures far better than a lone digit, and is paid by the pixel, so a strip has the
+runs of a row with the space between the columns taken out.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from pdfexorcist_assets.engines.ocr.runs import MARGIN_CAPS, Run
+from pdfexorcist_assets.engines.ocr.widths import advance
+
+SLIP = 3  # characters by which an engine's boxes may be off
+
+
+class Style(NamedTuple):
+    """How a strip is drawn, in pixels."""
+
+    height: int
+    baseline: int
+    cap: float
+    stretch: float = 1.0  # of widths against heights
+    gap: float = 0.3  # between two pictures, in caps; each has a margin of its own
+    weight: float = 1.0  # exponent of the darkness: above 1 thins the strokes
+
+
+class Symbol(NamedTuple):
+    """A character or a word that an engine read, and its ends on the strip."""
+
+    text: str
+    left: float
+    right: float
+    confidence: float
+    spaced: bool  # from the symbol before
+    exact: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Transcript:
+    """What one engine read in one run."""
+
+    text: str = ""
+    places: tuple[float, ...] = ()  # x of each character in the run's picture, spaces included
+    confidences: tuple[float, ...] = ()
+    exact: bool = False  # the engine placed each character, and not only each word
+
+
+class Line(NamedTuple):
+    """The runs of one strip, and which of an engine's styles it is drawn in."""
+
+    runs: Sequence[Run]
+    look: int
+
+
+def transcribe(
+    lines: Sequence[Line], styles: Sequence[Style], read: Callable[[list[np.ndarray]], list[list[Symbol]]]
+) -> list[Transcript]:
+    """A transcript for each run, in order. `read` gets a strip for each line, dark on white."""
+    laid = [_lay(line.runs, styles[line.look]) for line in lines]
+    symbols = read([strip for strip, _ in laid]) if laid else []
+    return [
+        transcript
+        for line, (_, spans), found in zip(lines, laid, symbols, strict=True)
+        for transcript in _share_out(found, spans, styles[line.look])
+    ]
+
+
+def _lay(runs: Sequence[Run], style: Style) -> tuple[np.ndarray, np.ndarray]:
+    """The strip, and for each run its left and right ends there and its zoom."""
+    gap = round(style.gap * style.cap * style.stretch)
+    pictures, spans, x = [], [], gap
+    for run in runs:
+        zoom = style.cap / run.cap
+        height, width = run.picture.shape
+        size = max(1, round(width * zoom * style.stretch)), max(1, round(height * zoom))
+        way = cv2.INTER_AREA if size[0] < width else cv2.INTER_CUBIC
+        picture = cv2.resize(np.ascontiguousarray(run.picture), size, interpolation=way)
+        pictures.append((picture, round(style.baseline - run.baseline * zoom)))
+        spans.append((x, x + size[0], size[0] / width))
+        x += size[0] + gap
+    strip = np.zeros((style.height, max(x, style.height)), np.uint8)
+    for (picture, top), (left, right, _) in zip(pictures, spans, strict=True):
+        shown = picture[max(0, -top) : max(0, style.height - top)]
+        strip[max(0, top) : max(0, top) + len(shown), left:right] = shown
+    tones = np.rint(255 - 255 * np.linspace(0, 1, 256) ** style.weight).astype(np.uint8)
+    return cv2.LUT(strip, tones), np.array(spans)
+
+
+def _share_out(symbols: list[Symbol], spans: np.ndarray, style: Style) -> list[Transcript]:
+    characters = [
+        symbol._replace(text=character, left=x, right=x, spaced=symbol.spaced and n == 0)
+        for symbol in symbols
+        for n, character in enumerate(symbol.text)
+        for x in [symbol.left + (symbol.right - symbol.left) * (n + 0.5) / len(symbol.text)]
+    ]
+    borders = (spans[1:, 0] + spans[:-1, 1]) / 2
+    ends = [*np.searchsorted(sorted(c.left for c in characters), borders).tolist(), len(characters)]
+    exact = all(symbol.exact for symbol in symbols)
+    if not exact and len(spans) > 1:
+        ends = _ends_by_width(characters, spans[:, :2] / (style.cap * style.stretch), ends)
+    transcripts = []
+    for start, end, (left, _, zoom) in zip([0, *ends], ends, spans.tolist(), strict=False):
+        text, places, confidences = "", [], []
+        for character in characters[start:end]:
+            piece = f" {character.text}" if character.spaced and text else character.text
+            text += piece
+            places += [round((character.left - left) / zoom, 1)] * len(piece)
+            confidences += [round(character.confidence, 3)] * len(piece)
+        transcripts.append(Transcript(text, tuple(places), tuple(confidences), exact))
+    return transcripts
+
+
+def _ends_by_width(characters: list[Symbol], spans: np.ndarray, guesses: list[int]) -> list[int]:
+    """Where each run's text ends, for an engine whose boxes are only roughly right.
+
+    The best division stays near the boxes, cuts at spaces, and gives each run about as much as it can hold.
+    """
+    total = np.cumsum([0, *(advance(c.text) for c in characters)])
+    spaces = np.cumsum([0, *(c.spaced for c in characters)])
+    best: dict[int, tuple[float, list[int]]] = {0: (0.0, [])}
+    for n, ((left, right), guess) in enumerate(zip(spans, guesses, strict=True)):
+        room = right - left - 2 * MARGIN_CAPS + 0.15
+
+        def cost(start: int, end: int, room: float = room) -> float:
+            inner = spaces[end] - spaces[min(start + 1, end)]
+            width = total[end] - total[start] + advance(" ") * inner
+            return abs(width - room) / (1 + 0.5 * room) + (0.6 * inner if room < 3 else 0)
+
+        reach = range(max(0, guess - SLIP), min(len(characters), guess + SLIP) + 1)
+        step = {}
+        for end in reach if n < len(spans) - 1 else [len(characters)]:
+            cut = 0.5 * (0 < end < len(characters) and not characters[end].spaced) + 0.06 * abs(end - guess)
+            options = [(c + cost(s, end) + cut, [*ends, end]) for s, (c, ends) in best.items() if s <= end]
+            if options:
+                step[end] = min(options)
+        best = step
+    return best[len(characters)][1]

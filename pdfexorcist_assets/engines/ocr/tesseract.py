@@ -1,0 +1,67 @@
+"""Tesseract, given strips of text and not the page, whose layout it would misjudge."""
+
+import os
+import tempfile
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytesseract
+from PIL import Image
+
+from pdfexorcist_assets.engines.ocr.strips import Line, Style, Symbol, Transcript, transcribe
+from pdfexorcist_assets.model.document import Document, Settings
+from pdfexorcist_assets.model.errors import UsageError
+
+# One for each look. They differ in what decides a doubtful glyph: its size, width and weight.
+STYLES = (
+    Style(height=56, baseline=39, cap=24),
+    Style(height=64, baseline=45, cap=30),
+    Style(height=56, baseline=39, cap=24, stretch=0.85, gap=0.4),
+    Style(height=56, baseline=39, cap=26, stretch=1.15, weight=1.6),
+    Style(height=48, baseline=33, cap=20, weight=0.8),
+)
+# Each strip is one line, and never white on black, which Tesseract would try whenever it is unsure.
+OPTIONS = "--psm 7 --dpi 300 -c tessedit_do_invert=0"
+
+
+class Reader:
+    def __init__(self, document: Document, settings: Settings) -> None:
+        if missing := [language for language in settings.languages if language not in _languages()]:
+            raise UsageError(
+                f"Tesseract has no language {missing[0]!r}, only {', '.join(_languages())}. "
+                f"Install it, as with: apt install tesseract-ocr-{missing[0].replace('_', '-')}"
+            )
+        self._language = "+".join(settings.languages)
+        self._seconds = settings.limits.page_seconds
+        # Its threads spin while they wait, which multiplies the CPU time and gains nothing on a strip.
+        os.environ.setdefault("OMP_THREAD_LIMIT", "1")
+
+    def transcribe(self, lines: Sequence[Line]) -> list[Transcript]:
+        return transcribe(lines, STYLES, self._read)
+
+    def close(self) -> None:
+        pass
+
+    def _read(self, strips: list[np.ndarray]) -> list[list[Symbol]]:
+        """All the strips in one call, as the frames of a TIFF, since starting Tesseract is dear."""
+        first, *rest = (Image.fromarray(strip) for strip in strips)
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "strips.tif")
+            first.save(path, save_all=True, append_images=rest)
+            table = pytesseract.image_to_data(str(path), self._language, OPTIONS, timeout=self._seconds)
+        found: list[list[Symbol]] = [[] for _ in strips]
+        for row in table.splitlines()[1:]:
+            _, frame, _, _, _, _, left, _, width, _, confidence, text = row.split("\t")
+            if text.strip():
+                symbol = Symbol(
+                    text.strip(), int(left), int(left) + int(width), float(confidence) / 100, True
+                )
+                found[int(frame) - 1].append(symbol)
+        return found
+
+
+@cache
+def _languages() -> list[str]:
+    return [language for language in pytesseract.get_languages() if language != "osd"]

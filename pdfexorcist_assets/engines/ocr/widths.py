@@ -1,0 +1,19 @@
+"""How wide characters are in any ordinary typeface, in caps."""
+
+import unicodedata
+
+_ADVANCES = {
+    **dict.fromkeys(" .,:;'’‘!|iIlj", 0.38),
+    **dict.fromkeys('()[]{}-/\\ftr*°"”“', 0.48),
+    **dict.fromkeys("mwMW%@—…", 1.2),
+}
+
+
+def advance(text: str) -> float:
+    return sum(_ADVANCES.get(character) or _usual(character) for character in text)
+
+
+def _usual(character: str) -> float:
+    if unicodedata.east_asian_width(character) == "W":
+        return 1.15
+    return 0.95 if character.isupper() else 0.74

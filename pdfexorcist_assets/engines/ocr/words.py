@@ -1,0 +1,118 @@
+"""Cut a run into words, where the gaps in its ink and the spaces that the engines read agree."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from pdfexorcist_assets.core.ocr_vote import Glance
+from pdfexorcist_assets.engines.ocr.runs import MARGIN_CAPS, Run
+from pdfexorcist_assets.engines.ocr.strips import Transcript
+
+# The gap that makes a space, in caps, when none, some or all of the engines read one.
+SPACE_CAPS = (0.48, 0.27, 0.1)
+TYPEWRITER_SPACE_CAPS = (0.85, 0.6, 0.3)
+TYPEWRITER_ADVANCE_CAPS = 0.88
+# The paper that a character keeps beside itself, beyond what any does.
+BEARING_AFTER = {"1": 0.2, ".": 0.07, ",": 0.07}
+BEARING_BEFORE = {"1": 0.08, ".": 0.1, ",": 0.1, ":": 0.1, ";": 0.1}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Piece:
+    """The picture of one word, and what each engine first read in it."""
+
+    run: Run  # of this word alone
+    glances: Mapping[str, Glance]
+    source: int  # the index of the run that it was cut from
+
+
+class _Character(NamedTuple):
+    text: str
+    place: float
+    confidence: float
+    spaced: bool
+
+
+def cut_words(run: Run, source: int, transcripts: Mapping[str, Transcript]) -> list[Piece]:
+    read = {name: _characters(transcript) for name, transcript in transcripts.items()}
+    guide = max(
+        (read[name] for name in sorted(read, key=lambda n: not transcripts[n].exact)), key=bool, default=[]
+    )
+    slots = {name: _slots(characters, guide) for name, characters in read.items()}
+    votes = np.zeros(len(guide) + 1, int)
+    for name, characters in read.items():
+        votes[list({slot for slot, c in zip(slots[name], characters, strict=True) if c.spaced})] += 1
+    inked = np.flatnonzero(run.ink.any(axis=0))
+    before = np.flatnonzero(np.diff(inked) > 1)
+    gaps = np.column_stack([inked[before] + 1, inked[before + 1]])
+    cuts = [] if run.role == "note" else _cuts(guide, votes, len(read), gaps, run)
+    starts = [(0, int(inked[0])), *((slot, right) for slot, _, right in cuts)]
+    ends = [*((slot, left) for slot, left, _ in cuts), (len(guide) + 1, int(inked[-1]) + 1)]
+    margin = int(MARGIN_CAPS * run.cap) + 1
+    pieces = []
+    for n, ((first, left), (last, right)) in enumerate(zip(starts, ends, strict=True)):
+        glances = {}
+        for name, characters in read.items():
+            own = [c for slot, c in zip(slots[name], characters, strict=True) if first <= slot < last]
+            glances[name] = Glance(
+                "".join(c.text for c in own), min((c.confidence for c in own), default=0.0)
+            )
+        low = max(left - margin, (ends[n - 1][1] + left) // 2 if n else 0)
+        high = min(right + margin, (right + starts[n + 1][1] + 1) // 2 if n < len(cuts) else run.ink.shape[1])
+        pieces.append(Piece(run.part(low, high), glances, source))
+    return pieces
+
+
+def _characters(transcript: Transcript) -> list[_Character]:
+    text = transcript.text
+    return [
+        _Character(text[n], transcript.places[n], transcript.confidences[n], n > 0 and text[n - 1] == " ")
+        for n in range(len(text))
+        if text[n] != " "
+    ]
+
+
+def _slots(characters: list[_Character], guide: list[_Character]) -> list[int]:
+    """For each character, the index of the guide's that stands in the same place."""
+    ours, theirs = "".join(c.text for c in characters), "".join(c.text for c in guide)
+    slots = []
+    for _, start, end, first, last in Levenshtein.opcodes(ours, theirs):
+        for n in range(start, end):
+            if last > first:
+                slots.append(first + (n - start) * (last - first) // (end - start))
+            else:
+                # An extra character belongs to the word before it, unless a space parts them.
+                opens = any(c.spaced for c in characters[start : n + 1])
+                slots.append(first if opens else max(first - 1, 0))
+    return slots
+
+
+def _cuts(
+    guide: list[_Character], votes: np.ndarray, voters: int, gaps: np.ndarray, run: Run
+) -> list[tuple[int, int, int]]:
+    """Each cut as the index of the guide's character after it, and the ends of the gap in the ink."""
+    if len(guide) < 2 or not len(gaps):
+        return []
+    widths, middles = (gaps[:, 1] - gaps[:, 0]) / run.cap, gaps.mean(axis=1)
+    places = np.array([c.place for c in guide])
+    lowercase = sum(c.text.isupper() for c in guide) < 0.5 * len(guide)
+    steps = np.diff(places)[votes[1:-1] == 0]
+    typewriter = lowercase and len(steps) > 1 and steps.mean() > TYPEWRITER_ADVANCE_CAPS * run.cap
+    least = TYPEWRITER_SPACE_CAPS if typewriter else SPACE_CAPS
+    cuts: list[tuple[int, int, int]] = []
+    # The surest spaces choose their gaps first.
+    for slot in sorted(range(1, len(guide)), key=lambda slot: -votes[slot]):
+        support = 0 if not votes[slot] else 1 if votes[slot] < voters else 2
+        slack = (0.0, 0.3, 0.5)[support] * run.cap
+        low = max([places[slot - 1] - slack, *(right for other, _, right in cuts if other < slot)])
+        high = min([places[slot] + slack, *(left for other, left, _ in cuts if other > slot)])
+        near = np.flatnonzero((middles > low) & (middles < high))
+        if len(near):
+            gap = near[widths[near].argmax()]
+            bearing = BEARING_AFTER.get(guide[slot - 1].text, 0) + BEARING_BEFORE.get(guide[slot].text, 0)
+            if widths[gap] - bearing >= least[support]:
+                cuts.append((slot, int(gaps[gap, 0]), int(gaps[gap, 1])))
+    return sorted(cuts)

@@ -1,0 +1,181 @@
+"""The OCR engines at work on one sheet: a first look at everything, then more looks at the doubtful words."""
+
+import hashlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, partial
+
+import numpy as np
+
+from pdfexorcist_assets.core import ocr_vote
+from pdfexorcist_assets.core.ocr_vote import Glance, Outcome
+from pdfexorcist_assets.engines.ocr.fit import find_glyphs, fits
+from pdfexorcist_assets.engines.ocr.looks import Neighbours, first_lines, sample
+from pdfexorcist_assets.engines.ocr.runs import Run
+from pdfexorcist_assets.engines.ocr.strips import Line, Transcript
+from pdfexorcist_assets.engines.ocr.words import Piece, cut_words
+from pdfexorcist_assets.pipeline.desk import Desk, Failure
+
+# Odd, so that an engine's looks have a majority, and no more than it has styles for.
+LOOKS = {"rapidocr": 3, "tesseract": 5}
+SURE = 0.9  # an agreed word is looked at again unless some engine was this sure of all of it
+UPRIGHT = 0.95  # mean confidence at which nobody asks whether the text is upside down
+LEGIBLE_SHARE = 0.3  # of the text, by width, on which the engines agree at first sight
+
+
+@dataclass
+class _Case:
+    """A word, and all that the engines have said of it so far."""
+
+    piece: Piece
+    fits: Callable[[str], bool]
+    glances: dict[str, list[Glance]]
+
+
+@dataclass
+class Panel:
+    desk: Desk
+    page: int
+    failures: dict[str, str] = field(default_factory=dict)
+    legible: bool = True
+
+    @property
+    def engines(self) -> list[str]:
+        """Those that read runs, the better first. A plug-in reads pages, and is a witness by position."""
+        return [name for name in LOOKS if name in self.desk.names("ocr")]
+
+    def ask(self, name: str, lines: Sequence[Line]) -> list[Transcript] | None:
+        if name in self.failures:
+            return None
+        if not lines:
+            return []
+        digest = hashlib.sha256()
+        for line in lines:
+            for run in line.runs:
+                digest.update(repr((line.look, run.picture.shape, run.baseline, run.cap)).encode())
+                digest.update(run.picture.tobytes())
+        answer = self.desk.ask(
+            name,
+            self.page,
+            digest.hexdigest(),
+            list[Transcript],
+            lambda: self.desk.reader(name).transcribe(lines),
+        )
+        if isinstance(answer, Failure):
+            self.failures[name] = answer.error
+            return None
+        return answer
+
+    def upside_down(self, runs: Sequence[Run]) -> bool:
+        """Whether a few of the runs read better the other way up."""
+        few = sample(runs)
+        for name in self.engines if few else ():
+            if (upright := self._confidence(name, few)) is not None:
+                if upright >= UPRIGHT:
+                    return False
+                return (self._confidence(name, [run.upside_down() for run in few]) or 0) > upright + 0.05
+        return False
+
+    def first_look(self, runs: Sequence[Run], names: Sequence[str]) -> list[Piece]:
+        lines = first_lines(runs)
+        read = {name: found for name in names if (found := self.ask(name, lines)) is not None}
+        return [
+            piece
+            for n, run in enumerate(runs)
+            for piece in cut_words(run, n, {name: found[n] for name, found in read.items()})
+        ]
+
+    def decide(
+        self,
+        pieces: Sequence[Piece],
+        testimony: Callable[[int, Sequence[str]], Mapping[str, str | None]],
+        families: Mapping[str, str],
+    ) -> list[Outcome]:
+        """The vote on each word. `testimony` gives what other witnesses say, given what the engines read."""
+        if not pieces:
+            return []
+        cases = [
+            _Case(
+                piece,
+                cache(partial(fits, glyphs=find_glyphs(piece.run))),
+                {name: [glance] for name, glance in piece.glances.items()},
+            )
+            for piece in pieces
+        ]
+        texts = [{ocr_vote.plain(glance.text) for glance in piece.glances.values()} for piece in pieces]
+        alike = [len(read) == 1 and "" not in read for read in texts]
+        trusted = [
+            same and case.fits(min(read)) for same, case, read in zip(alike, cases, texts, strict=True)
+        ]
+        neighbours = Neighbours(pieces, trusted)
+        widths = [piece.run.picture.shape[1] / piece.run.cap for piece in pieces]
+        self.legible = sum(widths) < 30 or bool(np.average(alike, weights=widths) >= LEGIBLE_SHARE)
+
+        def among_figures(index: int) -> bool:
+            if pieces[index].run.role == "note" or any(
+                c.isdigit() for c in min(texts[index], key=len, default="")[1:]
+            ):
+                return True
+            if neighbours.in_run(index):
+                return False
+            near = [bool(ocr_vote.NUMBER.fullmatch(min(texts[n]))) for n in neighbours.in_column(index)]
+            return sum(near) > len(near) / 2
+
+        figures = [len(read) > 1 and among_figures(n) for n, read in enumerate(texts)]
+        doubtful = [n for n, case in enumerate(cases) if not _settled(case, figures[n])]
+        if self.legible and len(self.engines) - len(self.failures) > 1:
+            for name in self.engines:
+                self._look_again(name, {n: cases[n] for n in doubtful}, neighbours)
+        quorum = self.desk.settings.min_agree or ocr_vote.FEWEST_WITNESSES
+        outcomes = []
+        for n, case in enumerate(cases):
+            readings: dict[str, str | None] = {
+                name: ocr_vote.own_choice(case.glances[name], case.fits)[0] if name in case.glances else None
+                for name in self.engines
+            }
+            context = figures[n] or (len(set(readings.values())) > 1 and among_figures(n))
+            readings |= testimony(n, [text for text in readings.values() if text])
+            outcomes.append(
+                ocr_vote.vote(readings, families, case.fits, quorum=quorum, among_figures=context)
+            )
+        return outcomes
+
+    def _look_again(self, name: str, cases: Mapping[int, _Case], neighbours: Neighbours) -> None:
+        """Give an engine all its looks at each word, but for those that could no longer change its choice."""
+        looks = LOOKS[name]
+        majority = looks // 2 + 1
+        company = {n: neighbours.company(n) for n in cases}
+        for batch in (range(1, majority), range(majority, looks)):
+            asked = [(n, look) for n in cases for look in batch]
+            transcripts = self.ask(name, [Line(company[n][0], look) for n, look in asked])
+            if transcripts is None:
+                return
+            at = 0
+            for n, _ in asked:
+                read = transcripts[at + company[n][1]]
+                at += len(company[n][0])
+                cases[n].glances[name].append(
+                    Glance(read.text.replace(" ", ""), min(read.confidences, default=0))
+                )
+            choices = {n: ocr_vote.own_choice(case.glances[name], case.fits) for n, case in cases.items()}
+            cases = {
+                n: cases[n]
+                for n, (text, times) in choices.items()
+                if times < majority or not cases[n].fits(text)
+            }
+
+    def _confidence(self, name: str, runs: list[Run]) -> float | None:
+        transcripts = self.ask(name, first_lines(runs))
+        if transcripts is None:
+            return None
+        return float(np.mean([np.mean(transcript.confidences or 0) for transcript in transcripts]))
+
+
+def _settled(case: _Case, among_figures: bool) -> bool:
+    """Whether the first look is enough: the engines agree, one is sure, and the ink fits."""
+    first = [glances[0] for glances in case.glances.values()]
+    texts = {ocr_vote.plain(glance.text) for glance in first}
+    spelled = {ocr_vote.as_figure(text) for text in texts} if among_figures else texts
+    if len(spelled) != 1 or not spelled <= texts:
+        return False
+    return case.fits(min(spelled)) and max(glance.confidence for glance in first) >= SURE

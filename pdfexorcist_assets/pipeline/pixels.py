@@ -1,0 +1,92 @@
+"""Pages and parts of pages that have to be read from their pixels.
+
+A picture without ink is answered here, before OpenCV or any engine is loaded.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from PIL import Image
+
+from pdfexorcist_assets.engines.ocr.resolution import native_dpi
+from pdfexorcist_assets.engines.render import POINTS_PER_INCH, page_size, render
+from pdfexorcist_assets.model.geometry import Box, enclosing
+from pdfexorcist_assets.model.page import Page
+from pdfexorcist_assets.model.reading import Reading
+from pdfexorcist_assets.pipeline.desk import Desk
+
+if TYPE_CHECKING:
+    from pdfexorcist_assets.engines.ocr.sheet import Sheet
+    from pdfexorcist_assets.pipeline.panel import Panel
+
+BLANK = "the scan is blank"
+DPI = 300  # for what has no resolution of its own
+DPI_RANGE = (150, 330)  # a scan in this range is read pixel for pixel; finer ones show no more of a glyph
+FLAT_LEVELS = 24  # grey levels between the darkest and the lightest part of bare paper
+MARGIN_POINTS = 6  # around the areas, so that no glyph is cut and a rule can be told from a stroke
+
+
+def read_scan(desk: Desk, number: int, layer: Reading | None) -> Page:
+    """A whole page. `layer` is the text that a scanner's own OCR left in the file."""
+    if found := _sheet(desk, number, None):
+        from pdfexorcist_assets.pipeline.scan import voted_page
+
+        page = voted_page(*found, layer)
+        return page if page.words or page.trouble else replace(page, trouble=BLANK)
+    width, height = page_size(desk.document, desk.settings, number)
+    return Page(number, width, height, engines=desk.names("ocr"), scanned=True, trouble=BLANK)
+
+
+def read_patches(desk: Desk, page: Page, areas: Sequence[Box]) -> Page:
+    """The page with the words added that are printed in some areas of it."""
+    if not areas or not (found := _sheet(desk, page.number, areas)):
+        return page
+    from pdfexorcist_assets.pipeline.scan import voted_page
+
+    patch = voted_page(*found, None)
+    known = [word.box for word in page.words if any(word.box.overlaps(area) for area in areas)]
+    words = [word for word in patch.words if not any(box.contains(*word.box.centre) for box in known)]
+    return replace(
+        page,
+        words=(*page.words, *words),
+        rules=(*page.rules, *patch.rules),
+        unread=(
+            *page.unread,
+            *(box for box in patch.unread if not any(k.contains(*box.centre) for k in known)),
+        ),
+        failures=(*page.failures, *patch.failures),
+    )
+
+
+def read_engine(desk: Desk, number: int, engine: str, areas: Sequence[Box] | None) -> Reading:
+    """What one engine reads at first sight, in the whole page or in some areas."""
+    if areas is not None and not areas or not (found := _sheet(desk, number, areas)):
+        return Reading(engine, number, *page_size(desk.document, desk.settings, number))
+    from pdfexorcist_assets.pipeline.scan import engine_reading
+
+    return engine_reading(*found, engine) if engine in found[0].engines else desk.read(engine, number)
+
+
+def _sheet(desk: Desk, number: int, areas: Sequence[Box] | None) -> "tuple[Panel, Sheet] | None":
+    """The picture made ready for the engines, or None if it has no ink."""
+    document, settings = desk.document, desk.settings
+    clip = enclosing(areas).padded(MARGIN_POINTS) if areas else None
+    dpi = DPI
+    if not clip and (native := native_dpi(document, settings, number)):
+        dpi = min(max(native, DPI_RANGE[0]), DPI_RANGE[1])
+    image = render(document, settings, number, dpi, clip).convert("L")
+    if _is_bare(image):
+        return None
+    from pdfexorcist_assets.pipeline.panel import Panel
+    from pdfexorcist_assets.pipeline.scan import areas_sheet, page_sheet
+
+    panel, scale = Panel(desk, number), image.info["dpi"][0] / POINTS_PER_INCH
+    if clip and areas:
+        return panel, areas_sheet(panel, image, scale, clip, areas)
+    return panel, page_sheet(panel, image, scale)
+
+
+def _is_bare(image: Image.Image) -> bool:
+    levels = [level for level, count in enumerate(image.reduce(2).histogram()) if count]
+    return levels[-1] - levels[0] < FLAT_LEVELS

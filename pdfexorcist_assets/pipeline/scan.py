@@ -1,0 +1,142 @@
+"""From a picture to a page of voted words."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+from PIL import Image
+from rapidfuzz.distance import Levenshtein
+
+from pdfexorcist_assets.core.ocr_vote import FEWEST_WITNESSES
+from pdfexorcist_assets.engines import registry
+from pdfexorcist_assets.engines.ocr.placing import font_size, texts_by_place, word_box
+from pdfexorcist_assets.engines.ocr.runs import Run
+from pdfexorcist_assets.engines.ocr.sheet import Sheet, prepare_areas, prepare_page
+from pdfexorcist_assets.model.geometry import Box
+from pdfexorcist_assets.model.page import Page, Word
+from pdfexorcist_assets.model.reading import Reading, Token
+from pdfexorcist_assets.pipeline.panel import Panel
+
+ILLEGIBLE = "the scan is illegible: scan it again, flat and sharp, at 300 dpi"
+LAYER = "ocr-layer"  # the witness that a scanner left in the file
+LAYER_LIKENESS = 0.6  # text less like the print than this may be what somebody covered up
+
+
+def page_sheet(panel: Panel, image: Image.Image, scale: float) -> Sheet:
+    cv2.setNumThreads(1)
+    grey = np.asarray(image)
+    sheet = prepare_page(grey, scale)
+    if panel.upside_down([run for run in sheet.runs if run.role == "text" and not run.angle]):
+        sheet = prepare_page(grey, scale, flipped=True)
+    return _with_turned_runs_upright(panel, sheet)
+
+
+def areas_sheet(panel: Panel, image: Image.Image, scale: float, clip: Box, areas: Sequence[Box]) -> Sheet:
+    cv2.setNumThreads(1)
+    return _with_turned_runs_upright(panel, prepare_areas(np.asarray(image), scale, clip, areas))
+
+
+def engine_reading(panel: Panel, sheet: Sheet, name: str) -> Reading:
+    """One engine's first look, which the vote will find in the cache."""
+    tokens = tuple(
+        Token(glance.text, word_box(sheet, piece.run, glance.text), glance.confidence)
+        for piece in panel.first_look(_text(sheet), [name])
+        if (glance := piece.glances.get(name)) and glance.text
+    )
+    error = panel.failures.get(name)
+    return Reading(
+        name, panel.page, sheet.width, sheet.height, tokens, sheet.rules, sheet.fills, sheet.to_page, error
+    )
+
+
+def voted_page(panel: Panel, sheet: Sheet, layer: Reading | None) -> Page:
+    desk = panel.desk
+    pieces = panel.first_look(_text(sheet), panel.engines)
+    others = {
+        name: desk.read(name, panel.page)
+        for name in desk.names("ocr")
+        if name not in panel.engines and pieces
+    }
+    panel.failures |= {name: reading.error for name, reading in others.items() if reading.error}
+    if layer and layer.tokens:
+        others[LAYER] = layer
+    places = [word_box(sheet, piece.run, "") for piece in pieces]
+    said = {name: texts_by_place(sheet, places, reading.tokens) for name, reading in others.items()}
+
+    def testimony(index: int, read: Sequence[str]) -> Mapping[str, str | None]:
+        texts = {name: None if others[name].error else said[name][index] for name in others}
+        # The layer is text that is not printed, so it may speak only as a reading of what is.
+        if text := texts.get(LAYER):
+            like = (Levenshtein.normalized_similarity(text, other) >= LAYER_LIKENESS for other in read)
+            texts[LAYER] = text if any(like) else ""
+        return texts
+
+    families = {name: desk.family(name) for name in desk.names("ocr")} | {LAYER: LAYER}
+    outcomes = panel.decide(pieces, testimony, families)
+    blots = np.array(sheet.blots).reshape(-1, 4)
+    words = [_word(sheet, run, "...") for run in sheet.runs if run.role == "leader"]
+    unread = []
+    for piece, outcome in zip(pieces, outcomes, strict=True):
+        word = _word(sheet, piece.run, outcome.text)
+        if not outcome.text:
+            unread.append(word.box)
+        # A stamp or a pen stroke may have swallowed the glyphs next to it.
+        near = word.box.padded(word.size / 8)
+        blotted = np.any((blots[:, :2] < near[2:]).all(axis=1) & (blots[:, 2:] > near[:2]).all(axis=1))
+        agreed, inked = outcome.agreed and panel.legible, outcome.inked and not blotted
+        role = "text" if outcome.text == "°" else word.role
+        words.append(replace(word, ballots=outcome.ballots, agreed=agreed, inked=inked, role=role))
+    return Page(
+        panel.page,
+        sheet.width,
+        sheet.height,
+        tuple(words),
+        sheet.rules,
+        sheet.fills,
+        sheet.figures,
+        unread=(*unread, *sheet.blots),
+        engines=(*desk.names("ocr"), *([LAYER] if LAYER in others else [])),
+        failures=tuple(panel.failures.items()),
+        scanned=True,
+        quorate=any(word.agreed for word in words),
+        to_page=sheet.to_page,
+        trouble=_trouble(panel, sheet, words),
+    )
+
+
+def _text(sheet: Sheet) -> list[Run]:
+    """The footnote marks come last, where they are in each other's company and not in a number's."""
+    return sorted((run for run in sheet.runs if run.role != "leader"), key=lambda run: run.role == "note")
+
+
+def _word(sheet: Sheet, run: Run, text: str) -> Word:
+    box, size = word_box(sheet, run, text), font_size(sheet, run)
+    return Word(text, box, size, role=run.role, angle=run.angle, from_pixels=True)
+
+
+def _with_turned_runs_upright(panel: Panel, sheet: Sheet) -> Sheet:
+    """Headers that are set on end are taken to read upward until an engine finds otherwise."""
+    if panel.upside_down([run for run in sheet.runs if run.angle]):
+        return replace(sheet, runs=tuple(run.upside_down() if run.angle else run for run in sheet.runs))
+    return sheet
+
+
+def _trouble(panel: Panel, sheet: Sheet, words: Sequence[Word]) -> str | None:
+    if not words:
+        return ILLEGIBLE if sheet.textured or sheet.figures else None
+    if any(word.agreed for word in words):
+        return None
+    desk = panel.desk
+    working = {desk.family(name) for name in desk.names("ocr") if name not in panel.failures}
+    quorum = desk.settings.min_agree or FEWEST_WITNESSES
+    if len(working) >= quorum and not panel.failures:
+        return ILLEGIBLE
+    causes = [f"{name} failed ({error})" for name, error in panel.failures.items()] + [
+        f"{engine.name} is not installed ({engine.remedy})"
+        if not engine.installed
+        else f"{engine.name} was not named"
+        for engine in registry.default_engines()
+        if engine.kind == "ocr" and engine.name not in desk.names("ocr")
+    ]
+    return f"a scan needs {quorum} OCR engines to agree, but {' and '.join(causes) or f'there are {len(working)}'}"
