@@ -12,14 +12,11 @@ from pdfexorcist_assets.export.arrow import to_arrow
 from pdfexorcist_assets.model.grid import Evidence
 from pdfexorcist_assets.model.result import Result
 from pdfexorcist_assets.model.table import Table
-from pdfexorcist_assets.store.catalog import ROW_GROUP_ROWS, SCHEMAS, parquet_writer
+from pdfexorcist_assets.store.catalog import ROW_GROUP_ROWS, SCHEMAS, parquet_writer, write_parquet
 from pdfexorcist_assets.store.outcomes import CheckSummary
 from pdfexorcist_assets.store.places import Group
 from pdfexorcist_assets.store.records import Record
 
-# Readers of a folder of files take one file's type for all, and would round the others to it. So every
-# document gets the first of these that holds its values. Both have 18 whole digits, so they unite exactly.
-DECIMALS = (pa.decimal128(27, 9), pa.decimal128(38, 20))
 CELL_BATCH_ROWS = 20_000
 BOX_DECIMALS = 2
 
@@ -94,48 +91,21 @@ def _write_view(path: Path, view: str, rows: Iterable[tuple[Any, ...]]) -> Path:
 
 
 def _write_table(path: Path, table: Table, name: str) -> None:
-    for decimal in (*DECIMALS, None):
-        try:
-            parts = (_owned(_widened(part, decimal), name) for part in _parts(table))
-            first = next(parts)
-            with parquet_writer(path, first.schema) as writer:
-                writer.write_table(first, row_group_size=ROW_GROUP_ROWS)
-                for part in parts:
-                    writer.write_table(part, row_group_size=ROW_GROUP_ROWS)
-            return
-        except pa.ArrowInvalid:  # a cast that would lose digits
-            if decimal is None:
-                raise
-
-
-def _parts(table: Table) -> Iterator[pa.Table]:
-    """The table's rows, with a column `_page`."""
     if table.bulk is None:
-        pages = pa.array([row.page for row in table.rows], pa.int32())
-        yield to_arrow(table).append_column("_page", pages)
+        write_parquet(path, to_arrow(table, name))
         return
     with pq.ParquetFile(table.bulk) as bulk:
-        for batch in bulk.iter_batches(ROW_GROUP_ROWS):
-            part = pa.table(batch)
-            if "_page" not in part.column_names:
-                part = part.append_column("_page", pa.repeat(table.rows[0].page, len(part)))
-            yield part
+        schema = _owned(bulk.schema_arrow.empty_table(), table, name).schema
+        with parquet_writer(path, schema) as writer:
+            for batch in bulk.iter_batches(ROW_GROUP_ROWS):
+                writer.write_table(_owned(pa.table(batch), table, name))
 
 
-def _owned(part: pa.Table, name: str) -> pa.Table:
-    pages = part["_page"].cast(pa.int32())
-    return (
-        part.drop_columns("_page")
-        .append_column("_document", pa.repeat(name, len(part)))
-        .append_column("_page", pages)
+def _owned(part: pa.Table, table: Table, name: str) -> pa.Table:
+    page = pa.scalar(table.rows[0].page, pa.int32())
+    return part.append_column("_document", pa.repeat(name, len(part))).append_column(
+        "_page", pa.repeat(page, len(part))
     )
-
-
-def _widened(part: pa.Table, decimal: pa.DataType | None) -> pa.Table:
-    for index, field in enumerate(part.schema):
-        if decimal is not None and pa.types.is_decimal(field.type):
-            part = part.set_column(index, field.with_type(decimal), part.column(index).cast(decimal))
-    return part
 
 
 def _cells(group: Group, name: str, result: Result) -> Iterator[tuple[Any, ...]]:

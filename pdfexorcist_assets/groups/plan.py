@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
-from pdfexorcist_assets.groups.rules import Rules, load_rules
+from pdfexorcist_assets.groups.links import may_own, partition_key
+from pdfexorcist_assets.groups.rules import Rules, digest, load_rules
 from pdfexorcist_assets.model.errors import UsageError
 from pdfexorcist_assets.store.inbox import InboxFile, scan
-from pdfexorcist_assets.store.places import Group
+from pdfexorcist_assets.store.places import Group, list_groups
 from pdfexorcist_assets.store.published import intact
 from pdfexorcist_assets.store.records import Inputs, Record, load_records
 
@@ -29,9 +31,18 @@ class Job:
         return self.rules.inputs(self.file.sha256 if self.file else "")
 
     @property
-    def readable(self) -> bool:
-        """There is a file of its own to read."""
-        return self.file is not None and not self.file.error and self.duplicate_of is None
+    def digest(self) -> str:
+        return digest(repr(self.inputs).encode())
+
+    @property
+    def stands(self) -> bool:
+        """It is in the inbox, and is no copy of another document."""
+        return self.file is not None and self.duplicate_of is None
+
+    @property
+    def again(self) -> bool:
+        """It is held for a cause that may have passed, such as a dead engine or a lacking password."""
+        return self.stands and self.record is not None and (self.record.retry or self.record.unreadable)
 
     def due(self) -> bool:
         """Something that it depends on has changed since its record was made."""
@@ -72,8 +83,16 @@ def find_job(group: Group, name: str) -> Job:
     raise UsageError(f"{group.inbox} has no file {name!r}.")
 
 
+def find_partition(data: Path, key: str) -> Job:
+    for group in list_groups(data):
+        for job in plan(group) if may_own(group.name, key) else ():
+            if partition_key(group.name, job.name) == key:
+                return job
+    raise UsageError(f"No inbox in {data} has the document {key!r}. A partition is named group/file.")
+
+
 def _originals(files: Mapping[str, InboxFile], records: Mapping[str, Record]) -> dict[str, str]:
-    """For each hash, the one name to publish: that already published, else the shortest, as copies get longer."""
+    """The name to publish each hash under: the published one, else the shortest, as copies get longer."""
     alike = defaultdict(list)
     for file in files.values():
         if file.sha256:

@@ -10,6 +10,7 @@ from pdfexorcist_assets.store.locks import document_lock
 from pdfexorcist_assets.store.outcomes import Summary, discard_outcome, extract_files, load_summary
 from pdfexorcist_assets.store.published import commit, staging
 from pdfexorcist_assets.store.records import Fate, Publication, Record, load_record
+from pdfexorcist_assets.store.votes import discard_vote
 
 LISTED_WARNINGS = 20
 
@@ -23,13 +24,13 @@ class ChangedError(RefusedError):
 
 
 def publish(job: Job) -> Record:
-    """Publishes the stored rows, if their verdict passed them for this very source, recipe, corrections and suite."""
+    """Publishes the stored rows, if they passed for this very source, recipe, corrections and suite."""
     from pdfexorcist_assets.groups.frames import write_catalog
 
     group, name = job.group, job.name
     with document_lock(group, name), staging(group, name) as folder:
         require_current(job)
-        if not job.readable:
+        if not job.stands:
             raise RefusedError(f"{name} is not published. {_why_unread(job)}")
         summary = load_summary(group, name)
         if summary is None or summary.inputs != job.inputs:
@@ -49,12 +50,12 @@ def publish(job: Job) -> Record:
 
 
 def hold(job: Job, summary: Summary) -> Record:
-    """Records a hold. Rows from these same bytes are withdrawn; those of an earlier edition stay, as stale."""
+    """Rows from these same bytes are withdrawn. Those of an earlier edition stay, and are stale."""
     with document_lock(job.group, job.name):
         previous = load_record(job.group, job.name)
-        old = previous.published if previous and previous.complete and not job.superseded else None
+        old = previous.published if previous and not job.superseded else None
         stale = old if old and old.source != job.inputs.source else None
-        retry = any(engine.failures for engine in summary.agreement) or bool(job.file and job.file.error)
+        retry = any(engine.failures for engine in summary.agreement)
         return _record_only(job, replace(_record(job, summary), published=stale, retry=retry), summary)
 
 
@@ -65,13 +66,18 @@ def set_aside(job: Job) -> Record:
     with document_lock(job.group, job.name):
         record = _record_only(job, record, None)
         discard_outcome(job.group, job.name)
-        job.group.work_file("votes", job.name).unlink(missing_ok=True)
+        discard_vote(job.group, job.name)
     return record
 
 
-def require_current(job: Job) -> None:
-    if not (job.file.unchanged() if job.file else not listed(job.group, job.name)):
+def require_same_file(job: Job) -> None:
+    same = job.file.unchanged() if job.file else not listed(job.group, job.name)
+    if not same:
         raise ChangedError(f"{job.name} changed while it was being read. The next run takes it up again.")
+
+
+def require_current(job: Job) -> None:
+    require_same_file(job)
     if load_rules(job.group).inputs(job.inputs.source) != job.inputs:
         raise ChangedError(
             f"The recipe, corrections or suite changed while {job.name} was being read. "
@@ -112,4 +118,4 @@ def _record(job: Job, summary: Summary) -> Record:
 def _why_unread(job: Job) -> str:
     if job.file is None:
         return "It is no longer in the inbox."
-    return job.file.error or f"It has the same bytes as {job.duplicate_of}."
+    return f"It has the same bytes as {job.duplicate_of}."

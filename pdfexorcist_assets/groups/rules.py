@@ -6,15 +6,15 @@ from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from importlib.metadata import version
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from pdfexorcist_assets.model.correction import Correction, standing
 from pdfexorcist_assets.model.document import Settings
-from pdfexorcist_assets.model.errors import RecipeError
+from pdfexorcist_assets.model.errors import RecipeError, UsageError
 from pdfexorcist_assets.model.recipe import Recipe
+from pdfexorcist_assets.pipeline.versions import code_version, voting_version
 from pdfexorcist_assets.store.corrections import load_corrections
 from pdfexorcist_assets.store.places import Group
 from pdfexorcist_assets.store.recipes import load_recipe
@@ -30,15 +30,16 @@ class Rules:
     corrections: Mapping[str, tuple[Correction, ...]]  # those that stand, by the hash of their file
     recipe_digest: str
     suite_digest: str
+    code: str  # a digest of this program and of the engines that the recipe asks
 
     @property
     def settings(self) -> Settings:
-        return self.recipe.settings(Settings()) if self.recipe else Settings()
+        return _settings(self.recipe)
 
     def inputs(self, sha256: str) -> Inputs:
         entries = self.corrections.get(sha256)
         corrections = digest(repr(entries).encode()) if entries else ""
-        return Inputs(sha256, self.recipe_digest, corrections, self.suite_digest, code_version())
+        return Inputs(sha256, self.recipe_digest, corrections, self.suite_digest, self.code)
 
 
 def load_rules(group: Group) -> Rules:
@@ -52,22 +53,23 @@ def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
 
 
-@cache
-def code_version() -> str:
-    return version("pdfexorcist-assets")
-
-
 @lru_cache(REMEMBERED_GROUPS)
 def _parse(group: Group, recipe: str, suite: str, corrections: str) -> Rules:
     by_file = defaultdict(list)
     for entry in load_corrections(group.corrections):
         by_file[entry.sha256].append(entry)
+    parsed = load_recipe(group.recipe) if recipe else None
+    try:
+        code = voting_version(_settings(parsed)) + code_version("export", "groups")
+    except UsageError as error:
+        raise RecipeError(f"{group.recipe}: {error}") from None
     rules = Rules(
-        recipe=load_recipe(group.recipe) if recipe else None,
+        recipe=parsed,
         suite=_load_suite(group.suite) if suite else None,
         corrections={sha256: standing(entries, sha256) for sha256, entries in by_file.items()},
         recipe_digest=recipe,
         suite_digest=suite,
+        code=code,
     )
     if _digests(group) != (recipe, suite, corrections):
         raise _SavedMeanwhile
@@ -76,6 +78,10 @@ def _parse(group: Group, recipe: str, suite: str, corrections: str) -> Rules:
 
 class _SavedMeanwhile(Exception):
     """A file changed after it was hashed, and must not be remembered under its old digest."""
+
+
+def _settings(recipe: Recipe | None) -> Settings:
+    return recipe.settings(Settings()) if recipe else Settings()
 
 
 def _digests(group: Group) -> tuple[str, ...]:

@@ -1,47 +1,49 @@
 """One document's way through a group: vote, judge, publish. Each stage is skipped when its inputs stand."""
 
 import logging
-import shutil
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from pdfexorcist_assets.core.locate import locating_key
+from pdfexorcist_assets.groups.dissent import tally
 from pdfexorcist_assets.groups.plan import Job, find_job
-from pdfexorcist_assets.groups.publication import ChangedError, RefusedError, hold, publish, set_aside
-from pdfexorcist_assets.groups.rules import Rules, code_version, digest
+from pdfexorcist_assets.groups.publication import ChangedError, RefusedError, hold, publish, require_same_file, set_aside
+from pdfexorcist_assets.groups.rules import digest
 from pdfexorcist_assets.groups.summary import split_pages, summarise
-from pdfexorcist_assets.model.document import Document
+from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.errors import ExorcistError, UnreadableError
 from pdfexorcist_assets.model.result import Result, Voted
 from pdfexorcist_assets.model.verdict import Verdict
 from pdfexorcist_assets.pipeline.judge import judge
-from pdfexorcist_assets.pipeline.session import Session
+from pdfexorcist_assets.pipeline.session import EngineSummary, Session
 from pdfexorcist_assets.store.locks import Progress, document_lock, reporting
-from pdfexorcist_assets.store.outcomes import Summary, load_summary, save_outcome
+from pdfexorcist_assets.store.outcomes import Agreement, Summary, load_summary, save_outcome
 from pdfexorcist_assets.store.places import Group, cache_folder
 from pdfexorcist_assets.store.published import staging
 from pdfexorcist_assets.store.records import Record
-from pdfexorcist_assets.store.votes import load_vote, save_vote
+from pdfexorcist_assets.store.votes import load_agreement, load_vote, save_vote
 
 log = logging.getLogger(__name__)
 
 
-def open_session(group: Group, rules: Rules, *, jobs: int = 1, cached: bool = True) -> Session:
-    return Session(rules.settings, jobs=jobs, cache=cache_folder(group.data) if cached else None)
+def open_session(data: Path, *, jobs: int = 1, cached: bool = True) -> Session:
+    """One session serves every group, since each recipe brings its own settings."""
+    settings = Settings(password=os.environ.get("EXORCIST_PASSWORD"))
+    return Session(settings, jobs=jobs, cache=cache_folder(data) if cached else None)
 
 
 def process_document(group: Group, name: str, *, force: bool = False) -> Record:
     """Takes one document through every stage that is due, and returns what became of it."""
-    job = find_job(group, name)
-    with open_session(group, job.rules, cached=not force) as session:
-        return process(job, session, force=force)
+    with open_session(group.data, cached=not force) as session:
+        return process(find_job(group, name), session, force=force)
 
 
 def process(job: Job, session: Session, *, force: bool = False, progress: Progress | None = None) -> Record:
     """Raises ChangedError if the file or the rules change meanwhile, and OSError if the disk fails."""
-    if job.file is None or job.duplicate_of:
+    if not job.stands:
         return set_aside(job)
     with document_lock(job.group, job.name):
         summary = judge_stage(job, session, force=force, progress=progress)
@@ -56,15 +58,34 @@ def process(job: Job, session: Session, *, force: bool = False, progress: Progre
             return publish(job) if summary.verdict.route == "publish" else hold(job, summary)
 
 
+def read_stage(job: Job, session: Session, engine: str) -> EngineSummary | None:
+    """One engine's reading, into the cache. None if the stored vote stands, so that no engine need run."""
+    if not job.again and load_agreement(job.group, job.name, _vote_key(job)) is not None:
+        return None
+    with document_lock(job.group, job.name), reporting(job.group, job.name), opened(job, session) as document:
+        return session.read(document, engine, job.rules.recipe)
+
+
 def vote_stage(job: Job, session: Session, *, force: bool = False, progress: Progress | None = None) -> Voted:
     """Raises UnreadableError for a bad file."""
     with document_lock(job.group, job.name):
         voted = None if force else stored_vote(job)
-        if voted is None or (voted.failures and job.record and job.record.retry):
-            with reporting(job.group, job.name, progress) as report, snapshot(job, session) as document:
+        if voted is None or (voted.failures and job.again):
+            with reporting(job.group, job.name, progress) as report, opened(job, session) as document:
                 voted = _at_home(job, session.vote(document, job.rules.recipe, report))
-            save_vote(job.group, job.name, _vote_key(job), voted)
+            save_vote(job.group, job.name, _vote_key(job), voted, tally(voted))
         return voted
+
+
+def agreement(job: Job, session: Session, *, again: bool = False) -> tuple[Agreement, ...]:
+    """Of the vote, which is taken if need be. Empty for a document that `judge_stage` will quarantine."""
+    stored = None if again else load_agreement(job.group, job.name, _vote_key(job))
+    try:
+        return tally(vote_stage(job, session)) if stored is None else stored
+    except (ChangedError, OSError):
+        raise
+    except Exception:
+        return ()
 
 
 def judge_stage(
@@ -75,7 +96,7 @@ def judge_stage(
 
     group, name = job.group, job.name
     with document_lock(group, name):
-        stored = None if force or (job.record and job.record.retry) else load_summary(group, name)
+        stored = None if force or job.again else load_summary(group, name)
         if stored and stored.inputs == job.inputs:
             return stored
         try:
@@ -95,7 +116,9 @@ def rehearse(job: Job, session: Session, *, force: bool = False, progress: Progr
     """What a run would find. Nothing is written, if the session has no cache."""
     try:
         voted = None if force else stored_vote(job)
-        voted = voted or session.vote(session.identify(_source(job)), job.rules.recipe, progress)
+        if voted is None:
+            with opened(job, session) as document:
+                voted = session.vote(document, job.rules.recipe, progress)
         return summarise(judge_vote(job, voted), job.inputs, [])
     except Exception as error:
         return quarantined(job, error)
@@ -103,7 +126,7 @@ def rehearse(job: Job, session: Session, *, force: bool = False, progress: Progr
 
 def stored_vote(job: Job) -> Voted | None:
     """The vote before corrections, if there is one for this edition and this way of locating."""
-    voted = load_vote(job.group, job.name, _vote_key(job)) if job.readable else None
+    voted = load_vote(job.group, job.name, _vote_key(job)) if job.stands else None
     return _at_home(job, voted) if voted else None
 
 
@@ -121,26 +144,17 @@ def quarantined(job: Job, error: Exception) -> Summary:
 
 
 @contextmanager
-def snapshot(job: Job, session: Session) -> Iterator[Document]:
-    """A private copy to read, since pages of a file that is overwritten meanwhile would be cached as the old one's."""
-    source = _source(job)
-    changed = ChangedError(f"{job.name} changed while it was being read. The next run takes it up again.")
-    folder = job.group.work_file("reading", job.name)
-    with document_lock(job.group, job.name):
-        folder.mkdir(parents=True, exist_ok=True)
-        try:
-            copy = folder / Path(job.name).name
-            try:
-                shutil.copyfile(source, copy)
-            except FileNotFoundError:
-                raise changed from None
-            if not (job.file and job.file.unchanged()):
-                raise changed
-            yield session.identify(copy)
-        except UnreadableError as error:
-            raise UnreadableError(str(error).replace(str(copy), job.name)) from None
-        finally:
-            shutil.rmtree(folder, ignore_errors=True)
+def opened(job: Job, session: Session) -> Iterator[Document]:
+    """Whatever goes wrong with a file that has changed meanwhile is not held against it."""
+    path = _source(job)
+    try:
+        document = session.identify(path, job.rules.recipe)
+        require_same_file(job)
+        yield document
+    except UnreadableError as error:
+        raise UnreadableError(str(error).replace(str(path), job.name)) from None
+    finally:
+        require_same_file(job)
 
 
 def _source(job: Job) -> Path:
@@ -158,4 +172,4 @@ def _at_home(job: Job, voted: Voted) -> Voted:
 def _vote_key(job: Job) -> str:
     recipe = job.rules.recipe
     locating = locating_key(recipe) if recipe else ""
-    return digest(repr((job.inputs.source, locating, job.rules.settings, code_version())).encode())
+    return digest(repr((job.inputs.source, locating, job.rules.code)).encode())

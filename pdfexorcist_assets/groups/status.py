@@ -1,4 +1,4 @@
-"""Where each document of a group stands, from its stored record. This reads no document and writes nothing."""
+"""Where each document of a group stands, from its stored record. No document is read."""
 
 from dataclasses import dataclass
 from typing import Literal

@@ -9,16 +9,14 @@ from pathlib import Path
 PARTIAL_SUFFIX = ".partial"
 
 
-def partial_path(folder: Path) -> Path:
-    """A new hidden name in the folder, for a file that is not complete yet."""
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder / f".{uuid.uuid4().hex}{PARTIAL_SUFFIX}"
-
-
 @contextmanager
-def replacing(path: Path, *, durable: bool = False) -> Iterator[Path]:
-    """Yields a path to write to, which takes the place of `path` if the block ends well."""
-    partial = partial_path(path.parent)
+def replacing(path: Path, *, durable: bool = False, scratch: Path | None = None) -> Iterator[Path]:
+    """Yields a path to write to, which takes the place of `path` if the block ends well.
+
+    It lies beside `path`, or in `scratch`, which must be on the same file system.
+    """
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = (scratch or path.parent) / f".{uuid.uuid4().hex}{PARTIAL_SUFFIX}"
     try:
         yield partial
         if durable:
@@ -28,8 +26,8 @@ def replacing(path: Path, *, durable: bool = False) -> Iterator[Path]:
         partial.unlink(missing_ok=True)
 
 
-def write_bytes(path: Path, content: bytes, *, durable: bool = False) -> None:
-    with replacing(path, durable=durable) as partial:
+def write_bytes(path: Path, content: bytes, *, scratch: Path | None = None) -> None:
+    with replacing(path, scratch=scratch) as partial:
         partial.write_bytes(content)
 
 

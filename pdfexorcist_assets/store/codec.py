@@ -28,8 +28,8 @@ def decode(content: bytes, type_: type[T]) -> T | None:
         return None
 
 
-def save(path: Path, value: Any) -> None:
-    write_bytes(path, encode(value))
+def save(path: Path, value: Any, *, scratch: Path | None = None) -> None:
+    write_bytes(path, encode(value), scratch=scratch)
 
 
 def load(path: Path, type_: type[T]) -> T | None:

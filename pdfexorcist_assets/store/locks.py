@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -22,6 +22,19 @@ def lock(path: Path) -> FileLock:
     """
     path.parent.mkdir(parents=True, exist_ok=True)
     return FileLock(path, is_singleton=True)
+
+
+@contextmanager
+def if_free(path: Path) -> Iterator[bool]:
+    """Takes the lock only if nobody holds it, and says whether it did."""
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(FileLock(path, blocking=False))
+        except Timeout:
+            free = False
+        else:
+            free = True
+        yield free
 
 
 def document_lock(group: Group, name: str) -> FileLock:
@@ -56,6 +69,5 @@ def load_progress(group: Group) -> dict[str, tuple[int, int]]:
 
 
 def _busy(group: Group, name: str) -> bool:
-    with suppress(Timeout), FileLock(group.work_file("locks", name), blocking=False):
-        return False
-    return True
+    with if_free(group.work_file("locks", name)) as free:
+        return not free

@@ -3,29 +3,26 @@
 import filecmp
 import os
 import shutil
+import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from pdfexorcist_assets.store import warehouse
-from pdfexorcist_assets.store.atomic import flush, replacing
+from pdfexorcist_assets.store.atomic import PARTIAL_SUFFIX, flush, replacing
 from pdfexorcist_assets.store.inbox import hash_file
-from pdfexorcist_assets.store.locks import lock
+from pdfexorcist_assets.store.locks import if_free, lock
 from pdfexorcist_assets.store.places import DIGEST_CHARACTERS, HISTORY, Group, published_folder, slug
 from pdfexorcist_assets.store.records import Record, load_record, save_record
 
+STAGING = "_staging"
+ABANDONED_SECONDS = 86_400
 
-@contextmanager
-def staging(group: Group, name: str) -> Iterator[Path]:
+
+def staging(group: Group, name: str) -> AbstractContextManager[Path]:
     """An empty folder on the file system of _published. Hold the document's lock meanwhile."""
-    folder = published_folder(group.data) / "_staging" / slug(f"{group.name}/{name}")
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    try:
-        yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
+    return _emptied(published_folder(group.data) / STAGING / f"{slug(group.name)}.{slug(name)}")
 
 
 def commit(group: Group, record: Record, staged: Mapping[str, Path], *, keep_rows: bool = False) -> Record:
@@ -33,30 +30,37 @@ def commit(group: Group, record: Record, staged: Mapping[str, Path], *, keep_row
 
     Every file is complete before the first one moves, so a full disk leaves the old edition whole.
     """
-    root = published_folder(group.data)
+    root, name = published_folder(group.data), record.name
     changed = {target: path for target, path in staged.items() if not _same(path, root / target)}
     for path in changed.values():
         flush(path)
-    with lock(group.data / "_work" / "publication.lock"):
-        rows = _row_files(group, record.name)
-        kept = [*rows, group.catalog_file("cells", record.name)] if keep_rows else []
-        owned = [*rows, *(group.catalog_file(view, record.name) for view in warehouse.OWN_VIEWS)]
+    with _committing(group.data) as scratch:
+        rows = _row_files(group, name)
+        kept = [*rows, group.catalog_file("cells", name)] if keep_rows else []
+        owned = [*rows, *(group.catalog_file(view, name) for view in warehouse.OWN_VIEWS)]
         dropped = [target for target in owned if target not in staged and target not in kept]
         for target in rows:
             if target in changed or target in dropped:
-                _keep_in_history(root, target)
-        if previous := load_record(group, record.name):
-            save_record(group, replace(previous, complete=False))
+                _keep_in_history(root, target, scratch)
+        if previous := load_record(group, name):
+            published = previous.published if keep_rows else None
+            save_record(group, replace(previous, published=published, complete=False), scratch)
         for target in dropped:
-            _drop(root / target, keep_columns=target in rows and record.published is None)
-        for target, path in changed.items():
+            if target in rows and record.published is None:
+                _keep_columns(root / target, scratch)
+            (root / target).unlink(missing_ok=True)
+        for target in staged:
             (root / target).parent.mkdir(parents=True, exist_ok=True)
-            os.replace(path, root / target)
+            if target in changed:
+                os.replace(changed[target], root / target)
             (root / target).with_name(warehouse.NO_ROWS).unlink(missing_ok=True)
-        warehouse.refresh(group.data)
+        for target in dropped:
+            with suppress(OSError):  # it goes only if it is empty
+                (root / target).parent.rmdir()
+        warehouse.refresh(group.data, scratch)
         present = [target for target in sorted([*staged, *kept]) if (root / target).exists()]
         record = replace(record, files=tuple((target, (root / target).stat().st_size) for target in present))
-        save_record(group, record)
+        save_record(group, record, scratch)
     return record
 
 
@@ -71,9 +75,34 @@ def intact(group: Group, record: Record) -> bool:
         return False
 
 
-def refresh_warehouse(data: Path) -> None:
-    with lock(data / "_work" / "publication.lock"):
-        warehouse.refresh(data)
+def tidy(group: Group) -> None:
+    """Clears what killed runs left half written, and mends a warehouse that was deleted or moved."""
+    for folder in (published_folder(group.data) / STAGING).glob(f"{slug(group.name)}.*"):
+        with if_free(group.work / "locks" / folder.suffix[1:]) as free:
+            if free:
+                shutil.rmtree(folder, ignore_errors=True)
+    for partial in group.work.glob(f"*/.*{PARTIAL_SUFFIX}"):
+        with suppress(FileNotFoundError):
+            if time.time() - partial.stat().st_mtime > ABANDONED_SECONDS:
+                partial.unlink()
+    with _committing(group.data) as scratch:
+        warehouse.refresh(group.data, scratch)
+
+
+@contextmanager
+def _committing(data: Path) -> Iterator[Path]:
+    with lock(data / "_work" / "publication.lock"), _emptied(published_folder(data) / STAGING / "_") as scratch:
+        yield scratch
+
+
+@contextmanager
+def _emptied(folder: Path) -> Iterator[Path]:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _row_files(group: Group, name: str) -> list[str]:
@@ -87,19 +116,17 @@ def _same(staged: Path, published: Path) -> bool:
     return published.exists() and filecmp.cmp(staged, published, shallow=False)
 
 
-def _keep_in_history(root: Path, target: str) -> None:
-    digest = hash_file(root / target)[:DIGEST_CHARACTERS]
-    with replacing((root / HISTORY / target).with_suffix(f".{digest}.parquet"), durable=True) as partial:
+def _keep_in_history(root: Path, target: str, scratch: Path) -> None:
+    copy = (root / HISTORY / target).with_suffix(f".{hash_file(root / target)[:DIGEST_CHARACTERS]}.parquet")
+    with replacing(copy, durable=True, scratch=scratch) as partial:
         shutil.copyfile(root / target, partial)
 
 
-def _drop(path: Path, *, keep_columns: bool) -> None:
-    if keep_columns and not any(other != path for other in path.parent.glob("*parquet")):
-        import pyarrow as pa
-        import pyarrow.parquet as pq
+def _keep_columns(path: Path, scratch: Path) -> None:
+    """Before a table's last file goes, so that its view gives no rows, and not an error."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
 
-        with suppress(pa.ArrowInvalid), replacing(path.with_name(warehouse.NO_ROWS)) as partial:
+    if all(other == path for other in path.parent.glob("*parquet")):
+        with suppress(pa.ArrowInvalid), replacing(path.with_name(warehouse.NO_ROWS), scratch=scratch) as partial:
             pq.write_table(pq.read_schema(path).empty_table(), partial)
-    path.unlink(missing_ok=True)
-    with suppress(OSError):
-        path.parent.rmdir()

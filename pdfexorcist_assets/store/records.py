@@ -4,6 +4,7 @@ Records lie beside the published rows, so that _work can be deleted at any time.
 """
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from pdfexorcist_assets.model.verdict import Route
@@ -63,5 +64,5 @@ def load_records(group: Group) -> dict[str, Record]:
     return {record.name: record for record in records if record}
 
 
-def save_record(group: Group, record: Record) -> None:
-    codec.save(group.records / slug(record.name), record)
+def save_record(group: Group, record: Record, scratch: Path) -> None:
+    codec.save(group.records / slug(record.name), record, scratch=scratch)

@@ -19,7 +19,7 @@ RESERVED_SCHEMAS = frozenset({"main", "temp", "system", "warehouse", "informatio
 NO_ROWS = "_empty-parquet"
 
 
-def refresh(data: Path) -> None:
+def refresh(data: Path, scratch: Path) -> None:
     """Rebuilds the views if the set of tables, or the data folder's place, has changed."""
     root = published_folder(data).resolve()
     script = "\n".join([f"-- format {FORMAT_VERSION}", *_statements(root), ""]).encode()
@@ -28,23 +28,23 @@ def refresh(data: Path) -> None:
     if warehouse.exists() and built_from.exists() and built_from.read_bytes() == script:
         return
     built_from.unlink(missing_ok=True)
-    _build(root, warehouse, script.decode())
-    write_bytes(built_from, script)
+    _build(root, warehouse, script.decode(), scratch)
+    write_bytes(built_from, script, scratch=scratch)
 
 
 def schema_name(group: str) -> str:
     return f"{group}_" if group.lower() in RESERVED_SCHEMAS else group
 
 
-def _build(root: Path, warehouse: Path, script: str) -> None:
+def _build(root: Path, warehouse: Path, script: str, scratch: Path) -> None:
     import duckdb
 
     from pdfexorcist_assets.store.catalog import SCHEMAS, write_parquet
 
     for view in OWN_VIEWS:
-        with replacing(root / CATALOG / view / "_" / NO_ROWS) as partial:
+        with replacing(root / CATALOG / view / "_" / NO_ROWS, scratch=scratch) as partial:
             write_parquet(partial, SCHEMAS[view].empty_table())
-    with replacing(warehouse, durable=True) as partial:
+    with replacing(warehouse, durable=True, scratch=scratch) as partial:
         try:
             with duckdb.connect(partial, config={"autoinstall_known_extensions": False}) as connection:
                 connection.execute(script)

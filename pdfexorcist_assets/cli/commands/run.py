@@ -1,0 +1,122 @@
+"""`exorcist run`: one pass over the inboxes, recorded in Dagster."""
+
+import gc
+import sys
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from pdfexorcist_assets.cli import group_report
+from pdfexorcist_assets.cli.data_folder import chosen_groups, data_option
+from pdfexorcist_assets.cli.progress import Bars, printable
+from pdfexorcist_assets.groups.plan import plan
+from pdfexorcist_assets.groups.stages import open_session
+from pdfexorcist_assets.groups.sweep import Ending, Sweep
+from pdfexorcist_assets.model.errors import ExorcistError
+from pdfexorcist_assets.store.places import Group, warehouse_path
+from pdfexorcist_assets.store.published import tidy
+from pdfexorcist_assets.store.records import Record
+
+if TYPE_CHECKING:
+    from pdfexorcist_assets.defs.recorder import Recorder
+
+COLLECT_EVERY = 200_000  # allocations: cells are many, and form no cycles
+
+
+@dataclass
+class Score:
+    """What the exit status rests on."""
+
+    read: int = 0
+    faults: int = 0
+    states: list[str] = field(default_factory=list)
+
+    def add(self, state: str, *, read: bool, clean: bool) -> None:
+        self.states.append(state)
+        self.read += read
+        self.faults += not clean
+
+    def add_record(self, record: Record) -> None:
+        read = not record.unreadable and record.route not in ("duplicate", "removed")
+        self.add(record.route, read=read, clean=group_report.is_clean(record))
+
+
+@click.command("run")
+@click.argument("groups", nargs=-1, metavar="[GROUP]...")
+@data_option
+@click.option("--force", is_flag=True, help="Redo every stage, even where its inputs are unchanged.")
+@click.option("--dry-run", is_flag=True, help="Show rows, columns and checks, and write nothing.")
+@click.option("--jobs", type=click.IntRange(min=1), default=1, show_default=True, help="Processes that read.")
+def command(groups: tuple[str, ...], data: Path, force: bool, dry_run: bool, jobs: int) -> None:
+    """Read, check and publish whatever has changed in the groups' inboxes."""
+    gc.set_threshold(COLLECT_EVERY)
+    chosen = chosen_groups(data, groups)
+    try:
+        with ExitStack() as stack:
+            session = stack.enter_context(open_session(data, jobs=jobs, cached=not (force or dry_run)))
+            recorder = None
+            if not dry_run:
+                from pdfexorcist_assets.defs.instance import open_instance
+                from pdfexorcist_assets.defs.recorder import Recorder
+
+                recorder = Recorder(stack.enter_context(open_instance(data)), session)
+            # With several workers, one more thread keeps them busy while a document is checked and written.
+            sweep = Sweep(session, jobs + (jobs > 1), force, dry_run)
+            scores = [_run_group(group, sweep, recorder) for group in chosen]
+    except OSError as error:
+        raise ExorcistError(f"{error.filename or data}: {error.strerror or error}.") from error
+    click.echo("Nothing was written." if dry_run else printable(f"Warehouse: {warehouse_path(data)}"))
+    if any(score.faults for score in scores):
+        sys.exit(1 if any(score.read for score in scores) else 2)
+
+
+def _run_group(group: Group, sweep: Sweep, recorder: "Recorder | None") -> Score:
+    try:
+        jobs = plan(group, remember=not sweep.dry_run)
+    except ExorcistError as error:
+        click.echo(printable(f"Error: {error}\n{group.name}: not run, and its published rows stay."), err=True)
+        return Score(faults=1)
+    score, wanted, unchanged = Score(), [], []
+    for job in jobs:
+        if sweep.wants(job) or (recorder and recorder.lacks(job)):
+            wanted.append(job)
+        elif job.file and job.record:
+            unchanged.append(job.record)
+            score.add_record(job.record)
+    if recorder:
+        tidy(group)
+        recorder.add_partitions(wanted)
+    with Bars(len(wanted)) as bars:
+        for ending in replace(sweep, watch=bars.document).run(wanted):
+            bars.echo(f"{group.name}/{_report(ending, score)}", err=bool(ending.error))
+            if recorder and ending.record:
+                recorder.record(ending.job, ending.record)
+    for record in unchanged:
+        if not group_report.is_clean(record):
+            click.echo(printable(f"{group.name}/{group_report.describe(record)}"))
+    line = f"{group.name}: {group_report.tally(score.states)}"
+    if sweep.dry_run:
+        line = line.replace(" published", " ready to publish")
+    click.echo(printable(line + (f" ({len(unchanged):,} unchanged)" if unchanged else "")))
+    return score
+
+
+def _report(ending: Ending, score: Score) -> str:
+    job, record, summary = ending.job, ending.record, ending.summary
+    if record:
+        score.add_record(record)
+        return group_report.describe(record)
+    if summary:
+        route = summary.verdict.route
+        score.add(route, read=summary.document is not None, clean=route == "publish" and not summary.unresolved)
+        return group_report.preview(job.name, summary)
+    if ending.error:
+        score.add("failed", read=False, clean=False)
+        return f"{job.name}: not finished. {ending.error}"
+    if job.duplicate_of:
+        score.add("duplicate", read=False, clean=True)
+        return f"{job.name}: duplicate. It has the same bytes as {job.duplicate_of}."
+    return f"{job.name}: removed. Its rows would be withdrawn."

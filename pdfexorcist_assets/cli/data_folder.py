@@ -1,0 +1,28 @@
+"""The data folder and its groups, as the commands take them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from pdfexorcist_assets.model.errors import UsageError
+from pdfexorcist_assets.store.places import Group, find_group, list_groups
+
+data_option = click.option(
+    "--data",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="data",
+    envvar="EXORCIST_DATA",
+    show_default=True,
+    show_envvar=True,
+    help="The folder that holds the groups.",
+)
+
+
+def chosen_groups(data: Path, names: Sequence[str]) -> list[Group]:
+    """Those named, or else all. A group's path serves as its name, as a shell completes it."""
+    if names:
+        return list(dict.fromkeys(find_group(data, Path(name).name) for name in names))
+    if groups := list_groups(data):
+        return groups
+    raise UsageError(f"{data} has no groups. Put documents in {data / 'GROUP' / 'inbox'}, or give --data.")

@@ -1,0 +1,62 @@
+"""A warning on each reading that dissents, and the checks on `tables` that block publication."""
+
+from collections.abc import Iterator
+
+import dagster as dg
+
+from pdfexorcist_assets.defs import keys, verdicts
+from pdfexorcist_assets.defs.bench import Bench, plain_errors
+from pdfexorcist_assets.groups import stages
+
+
+def dissent() -> dg.AssetChecksDefinition:
+    specs = [
+        dg.AssetCheckSpec(
+            keys.DISSENT,
+            asset=key,
+            additional_deps=[keys.VOTE],
+            partitions_def=keys.DOCUMENTS,
+            description="The cells that this engine read differently from the vote.",
+        )
+        for key in keys.readings().values()
+    ]
+
+    @dg.multi_asset_check(name="dissent", specs=specs, can_subset=True, required_resource_keys={"bench"})
+    def check(context: dg.AssetCheckExecutionContext) -> Iterator[dg.AssetCheckResult]:
+        bench: Bench = context.resources.bench
+        with plain_errors():
+            job = bench.job(context.partition_key)
+            agreement = stages.agreement(job, bench.session)
+        yield from _selected(context, verdicts.dissent_results(job, agreement))
+
+    return check
+
+
+def gate() -> dg.AssetChecksDefinition:
+    specs = [
+        dg.AssetCheckSpec(
+            name,
+            asset=keys.TABLES,
+            blocking=name not in verdicts.WARNING_CHECKS,
+            partitions_def=keys.DOCUMENTS,
+            description=description,
+        )
+        for name, description in verdicts.TABLE_CHECKS.items()
+    ]
+
+    @dg.multi_asset_check(name="gate", specs=specs, can_subset=True, required_resource_keys={"bench"})
+    def check(context: dg.AssetCheckExecutionContext) -> Iterator[dg.AssetCheckResult]:
+        bench: Bench = context.resources.bench
+        with plain_errors():
+            job = bench.job(context.partition_key)
+            summary = stages.judge_stage(job, bench.session)
+        yield from _selected(context, verdicts.table_results(job, summary))
+
+    return check
+
+
+def _selected(
+    context: dg.AssetCheckExecutionContext, results: Iterator[dg.AssetCheckResult]
+) -> Iterator[dg.AssetCheckResult]:
+    wanted = {(key.asset_key, key.name) for key in context.selected_asset_check_keys}
+    return (result for result in results if (result.asset_key, result.check_name) in wanted)

@@ -1,0 +1,28 @@
+"""The names in the graph. They are public."""
+
+import re
+
+import dagster as dg
+
+from pdfexorcist_assets.engines import registry
+
+DOCUMENTS = dg.DynamicPartitionsDefinition(name="documents")
+
+DOCUMENT = dg.AssetKey("document")
+VOTE = dg.AssetKey("vote")
+TABLES = dg.AssetKey("tables")
+PUBLISHED = dg.AssetKey("published")
+
+DISSENT = "dissent"
+JOB = "process_document"
+
+# On each materialization of `tables`: a digest of what was judged, to tell what this instance has not seen.
+INPUTS_TAG = "exorcist/inputs"
+
+
+def readings() -> dict[str, dg.AssetKey]:
+    """The asset of each default engine, by the engine's name."""
+    return {
+        engine.name: dg.AssetKey(["reading", re.sub(r"\W", "_", engine.name, flags=re.ASCII)])
+        for engine in registry.default_engines()
+    }

@@ -1,0 +1,114 @@
+"""A document's stored outcome, as the results of asset checks."""
+
+from collections.abc import Iterator, Sequence
+
+import dagster as dg
+
+from pdfexorcist_assets.defs import keys, metadata
+from pdfexorcist_assets.groups.plan import Job
+from pdfexorcist_assets.store.outcomes import Agreement, CheckSummary, Summary
+
+WARN, ERROR = dg.AssetCheckSeverity.WARN, dg.AssetCheckSeverity.ERROR
+
+TABLE_CHECKS = {
+    "totals": "The printed totals equal the sums of their parts.",
+    "arithmetic": "The recipe's `checks` hold.",
+    "schema": "Every table, column and field of the recipe is there, and its values are of its type.",
+    "expectations": "Great Expectations passes the recipe's column rules, and the group's own suite.",
+    "route": "Nothing else holds the document: no unresolved cell, stale correction or low confidence.",
+    "history": "The tables are like those of earlier editions.",
+}
+WARNING_CHECKS = frozenset({"history"})
+SCHEMA_PROBLEMS = frozenset({"missing_table", "missing_column", "missing_field", "drift", "unparsed"})
+LISTED_FINDINGS = 100
+
+
+def dissent_results(job: Job, agreement: Sequence[Agreement]) -> Iterator[dg.AssetCheckResult]:
+    by_engine = {entry.engine: entry for entry in agreement}
+    for engine, key in keys.readings().items():
+        entry = by_engine.get(engine) or Agreement(engine, 0, 0, (), ())
+        shown: metadata.Metadata = {"ballots": entry.cells, "dissents": entry.dissents}
+        if entry.examples:
+            shown["cells"] = metadata.table(metadata.DISSENT_COLUMNS, map(metadata.dissent_row, entry.examples))
+            shown |= metadata.review(job)
+        yield dg.AssetCheckResult(
+            asset_key=key,
+            check_name=keys.DISSENT,
+            passed=not entry.dissents and not entry.failures,
+            severity=WARN,
+            description=_dissent_in_words(entry),
+            metadata=shown | metadata.failures(entry.failures),
+        )
+
+
+def table_results(job: Job, summary: Summary) -> Iterator[dg.AssetCheckResult]:
+    for name in TABLE_CHECKS:
+        yield _route(job, summary) if name == "route" else _kind(job, summary, name)
+
+
+def _dissent_in_words(entry: Agreement) -> str:
+    if entry.failures:
+        return "It failed on some pages, and lost its ballot there."
+    if entry.dissents:
+        return f"It read {entry.dissents:,} of {entry.cells:,} cells differently from the vote."
+    return f"It agrees with the vote on all {entry.cells:,} cells." if entry.cells else "It cast no ballot."
+
+
+def _route(job: Job, summary: Summary) -> dg.AssetCheckResult:
+    route = summary.verdict.route
+    shown = metadata.of_tables(job, summary)
+    return dg.AssetCheckResult(
+        asset_key=keys.TABLES,
+        check_name="route",
+        passed=route == "publish",
+        description="It may be published." if route == "publish" else f"It is held: {route}.",
+        metadata={name: shown[name] for name in ("route", "confidence", "reasons", "review") if name in shown},
+    )
+
+
+def _kind(job: Job, summary: Summary, kind: str) -> dg.AssetCheckResult:
+    checks = [check for check in summary.checks if check.kind == kind]
+    # A check that does not block and could not be judged is no news.
+    faulty = [c for c in checks if c.outcome == "failed" or (c.outcome == "unjudged" and c.blocking)]
+    problems = [p for p in summary.problems if p.blocking and p.kind in SCHEMA_PROBLEMS and kind == "schema"]
+    absent = summary.document is None or any(p.blocking and p.kind == "missing_table" for p in summary.problems)
+    unread = absent and kind not in WARNING_CHECKS
+    counts = {name: sum(getattr(c, name) for c in checks) for name in ("passed", "failed", "unjudged")}
+    counts["failed"] += len(problems)
+    if problems or any(check.outcome == "failed" for check in faulty):
+        outcome = "failed"
+    else:
+        outcome = "unjudged" if faulty or unread else "passed"
+    shown: metadata.Metadata = {"outcome": outcome, **counts}
+    rows = [(p.table, p.kind, p.page, "failed", p.message, None, None) for p in problems]
+    rows += [row for check in checks for row in _findings(check)]
+    if rows:
+        names = ("table", "check", "page", "outcome", "message", "printed", "computed")
+        columns = {name: "int" if name == "page" else "string" for name in names}
+        shown |= {"findings": metadata.table(columns, rows[:LISTED_FINDINGS]), **metadata.review(job)}
+    if unread and not rows:
+        description = "There is no table to judge."
+    else:
+        description = ", ".join(f"{n:,} {name}" for name, n in counts.items() if n) or "Nothing to check"
+    blocks = unread or bool(problems) or any(check.blocking for check in faulty)
+    return dg.AssetCheckResult(
+        asset_key=keys.TABLES,
+        check_name=kind,
+        passed=outcome == "passed",
+        severity=WARN if kind in WARNING_CHECKS or (faulty and not blocks) else ERROR,
+        description=description,
+        metadata=shown,
+    )
+
+
+def _findings(check: CheckSummary) -> Iterator[tuple[str, str, int | None, str, str, str | None, str | None]]:
+    for finding in check.findings:
+        yield (
+            check.table,
+            check.name,
+            finding.at.page if finding.at else None,
+            f"approved by {finding.approval}" if finding.approval else finding.outcome,
+            finding.message,
+            None if finding.printed is None else f"{finding.printed:f}",
+            None if finding.computed is None else f"{finding.computed:f}",
+        )
