@@ -52,7 +52,10 @@ def preview(name: str, summary: Summary) -> str:
 
 def tally(states: Iterable[str]) -> str:
     counts = Counter(states)
-    return ", ".join(f"{counts[state]:,} {words}" for state, words in TALLIED.items() if counts[state]) or "no documents"
+    return (
+        ", ".join(f"{counts[state]:,} {words}" for state, words in TALLIED.items() if counts[state])
+        or "no documents"
+    )
 
 
 def is_clean(record: Record) -> bool:

@@ -17,7 +17,9 @@ COMMON: dict[str, Any] = {"partitions_def": keys.DOCUMENTS, "group_name": "exorc
 
 
 @dg.asset(key=keys.DOCUMENT, output_required=False, kinds={"pdf"}, **COMMON)
-def document(context: dg.AssetExecutionContext, bench: dg.ResourceParam[Bench]) -> Iterator[dg.MaterializeResult]:
+def document(
+    context: dg.AssetExecutionContext, bench: dg.ResourceParam[Bench]
+) -> Iterator[dg.MaterializeResult]:
     """A file in a group's inbox."""
     with plain_errors():
         job = bench.job(context.partition_key)

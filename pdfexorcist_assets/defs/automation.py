@@ -14,7 +14,9 @@ from pdfexorcist_assets.store.leases import abandoned
 SENSOR_SECONDS = 5
 MOST_RUNS_WAITING = 200  # a larger backlog is fed in as the queue drains
 PARTITION_TAG = "dagster/partition"
-UNFINISHED = [dg.DagsterRunStatus[name] for name in ("QUEUED", "NOT_STARTED", "STARTING", "STARTED", "CANCELING")]
+UNFINISHED = [
+    dg.DagsterRunStatus[name] for name in ("QUEUED", "NOT_STARTED", "STARTING", "STARTED", "CANCELING")
+]
 
 process_document = dg.define_asset_job(keys.JOB, description="One document, from its inbox to the warehouse.")
 
@@ -45,7 +47,9 @@ def inbox_sensor(context: dg.SensorEvaluationContext) -> dg.SensorResult:
     )
 
 
-@dg.schedule(job=process_document, cron_schedule="17 * * * *", default_status=dg.DefaultScheduleStatus.RUNNING)
+@dg.schedule(
+    job=process_document, cron_schedule="17 * * * *", default_status=dg.DefaultScheduleStatus.RUNNING
+)
 def hourly_sweep(context: dg.ScheduleEvaluationContext) -> Iterator[dg.RunRequest]:
     """Runs what is still due, and what is held because an engine failed."""
     instance = context.instance

@@ -44,7 +44,13 @@ def dissent_row(dissent: Dissent) -> tuple[Any, ...]:
 
 def of_document(job: Job) -> Metadata:
     size = job.file.stamp[0] if job.file else 0
-    return {"group": job.group.name, "file": job.name, "sha256": job.inputs.source, "bytes": size, **review(job)}
+    return {
+        "group": job.group.name,
+        "file": job.name,
+        "sha256": job.inputs.source,
+        "bytes": size,
+        **review(job),
+    }
 
 
 def of_reading(summary: EngineSummary) -> Metadata:

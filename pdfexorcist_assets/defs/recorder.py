@@ -77,7 +77,8 @@ class Recorder:
                     result.metadata,
                     severity=result.severity,
                     description=result.description,
-                    blocking=result.asset_key == keys.TABLES and result.check_name not in verdicts.WARNING_CHECKS,
+                    blocking=result.asset_key == keys.TABLES
+                    and result.check_name not in verdicts.WARNING_CHECKS,
                     partition=key,
                 )
             )

@@ -29,7 +29,9 @@ def dissent_results(job: Job, agreement: Sequence[Agreement]) -> Iterator[dg.Ass
         entry = by_engine.get(engine) or Agreement(engine, 0, 0, (), ())
         shown: metadata.Metadata = {"ballots": entry.cells, "dissents": entry.dissents}
         if entry.examples:
-            shown["cells"] = metadata.table(metadata.DISSENT_COLUMNS, map(metadata.dissent_row, entry.examples))
+            shown["cells"] = metadata.table(
+                metadata.DISSENT_COLUMNS, map(metadata.dissent_row, entry.examples)
+            )
             shown |= metadata.review(job)
         yield dg.AssetCheckResult(
             asset_key=key,
@@ -62,7 +64,9 @@ def _route(job: Job, summary: Summary) -> dg.AssetCheckResult:
         check_name="route",
         passed=route == "publish",
         description="It may be published." if route == "publish" else f"It is held: {route}.",
-        metadata={name: shown[name] for name in ("route", "confidence", "reasons", "review") if name in shown},
+        metadata={
+            name: shown[name] for name in ("route", "confidence", "reasons", "review") if name in shown
+        },
     )
 
 
@@ -71,7 +75,9 @@ def _kind(job: Job, summary: Summary, kind: str) -> dg.AssetCheckResult:
     # A check that does not block and could not be judged is no news.
     faulty = [c for c in checks if c.outcome == "failed" or (c.outcome == "unjudged" and c.blocking)]
     problems = [p for p in summary.problems if p.blocking and p.kind in SCHEMA_PROBLEMS and kind == "schema"]
-    absent = summary.document is None or any(p.blocking and p.kind == "missing_table" for p in summary.problems)
+    absent = summary.document is None or any(
+        p.blocking and p.kind == "missing_table" for p in summary.problems
+    )
     unread = absent and kind not in WARNING_CHECKS
     counts = {name: sum(getattr(c, name) for c in checks) for name in ("passed", "failed", "unjudged")}
     counts["failed"] += len(problems)

@@ -10,7 +10,14 @@ from pathlib import Path
 from pdfexorcist_assets.core.locate import locating_key
 from pdfexorcist_assets.groups.dissent import tally
 from pdfexorcist_assets.groups.plan import Job, find_job
-from pdfexorcist_assets.groups.publication import ChangedError, RefusedError, hold, publish, require_same_file, set_aside
+from pdfexorcist_assets.groups.publication import (
+    ChangedError,
+    RefusedError,
+    hold,
+    publish,
+    require_same_file,
+    set_aside,
+)
 from pdfexorcist_assets.groups.rules import digest
 from pdfexorcist_assets.groups.summary import split_pages, summarise
 from pdfexorcist_assets.model.document import Document, Settings

@@ -91,7 +91,10 @@ def tidy(group: Group) -> None:
 
 @contextmanager
 def _committing(data: Path) -> Iterator[Path]:
-    with lock(data / "_work" / "publication.lock"), _emptied(published_folder(data) / STAGING / "_") as scratch:
+    with (
+        lock(data / "_work" / "publication.lock"),
+        _emptied(published_folder(data) / STAGING / "_") as scratch,
+    ):
         yield scratch
 
 
@@ -128,5 +131,8 @@ def _keep_columns(path: Path, scratch: Path) -> None:
     import pyarrow.parquet as pq
 
     if all(other == path for other in path.parent.glob("*parquet")):
-        with suppress(pa.ArrowInvalid), replacing(path.with_name(warehouse.NO_ROWS), scratch=scratch) as partial:
+        with (
+            suppress(pa.ArrowInvalid),
+            replacing(path.with_name(warehouse.NO_ROWS), scratch=scratch) as partial,
+        ):
             pq.write_table(pq.read_schema(path).empty_table(), partial)

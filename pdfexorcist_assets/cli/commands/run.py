@@ -77,7 +77,9 @@ def _run_group(group: Group, sweep: Sweep, recorder: "Recorder | None") -> Score
     try:
         jobs = plan(group, remember=not sweep.dry_run)
     except ExorcistError as error:
-        click.echo(printable(f"Error: {error}\n{group.name}: not run, and its published rows stay."), err=True)
+        click.echo(
+            printable(f"Error: {error}\n{group.name}: not run, and its published rows stay."), err=True
+        )
         return Score(faults=1)
     score, wanted, unchanged = Score(), [], []
     for job in jobs:
@@ -111,7 +113,9 @@ def _report(ending: Ending, score: Score) -> str:
         return group_report.describe(record)
     if summary:
         route = summary.verdict.route
-        score.add(route, read=summary.document is not None, clean=route == "publish" and not summary.unresolved)
+        score.add(
+            route, read=summary.document is not None, clean=route == "publish" and not summary.unresolved
+        )
         return group_report.preview(job.name, summary)
     if ending.error:
         score.add("failed", read=False, clean=False)
