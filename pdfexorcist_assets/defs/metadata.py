@@ -22,7 +22,14 @@ from pdfexorcist_assets.store.records import Record
 Metadata = dict[str, Any]
 
 LISTED_DISPUTES = 20
-DISSENT_COLUMNS = {"page": "int", "table": "string", "row": "int", "column": "int", "read": "string", "winner": "string"}  # fmt: skip
+DISSENT_COLUMNS = {
+    "page": "int",
+    "table": "string",
+    "row": "int",
+    "column": "int",
+    "read": "string",
+    "winner": "string",
+}
 
 
 def table(columns: dict[str, str], rows: Iterable[Sequence[Any]]) -> dg.MetadataValue:

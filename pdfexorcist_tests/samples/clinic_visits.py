@@ -40,15 +40,15 @@ children = { type = "int", min = 0 }
 total = "int"
 """
 
-# It calls the glyph of a 7 a 1, as a badly subsetted font does.
-WRONG_MAP = b"""/CIDInit /ProcSet findresource begin 12 dict begin begincmap
-/CMapName /Subset def /CMapType 2 def 1 begincodespacerange <00> <FF> endcodespacerange
-2 beginbfrange <20> <36> <0020> <38> <7E> <0038> endbfrange 1 beginbfchar <37> <0031> endbfchar
+# It maps the 7 to one byte where two are due. Other engines forgive that, and pdfplumber loses the digit.
+SLOPPY_MAP = b"""/CIDInit /ProcSet findresource begin 12 dict begin begincmap
+/CMapName /Sloppy def /CMapType 2 def 1 begincodespacerange <00> <FF> endcodespacerange
+1 beginbfchar <37> <37> endbfchar
 endcmap CMapName currentdict /CMap defineresource pop end end"""
 
 
 def figures(seed):
-    """The rows as they should be printed: district, adults, children, total. The last is the sum of the others."""
+    """The true rows: district, adults, children, total. The last is the sum of the others."""
     chance = random.Random(seed)
     pairs = [(chance.randint(400, 4000), chance.randint(100, 1500)) for _ in DISTRICTS]
     rows = [
@@ -62,7 +62,7 @@ def edition(seed=1, *, misprint=False, dissent=False, pages=1):
     """The bytes of the report on the seed's month.
 
     With `misprint`, the total of the children is 900 too high. With `dissent`, one number is set in a font
-    whose character map is wrong, and has its true text as /ActualText, which pdfplumber alone ignores.
+    with a sloppy character map, which pdfplumber alone misreads.
     Pages after the first hold only notes.
     """
     rows = figures(seed)
@@ -85,10 +85,7 @@ def edition(seed=1, *, misprint=False, dissent=False, pages=1):
             width = pymupdf.get_text_length(text, "hebo" if bold else "helv", SIZE)
             x = EDGES[col + 1] - PADDING - width if col else EDGES[0] + PADDING
             y = TOP + ROW_HEIGHT * row + 15
-            if (row, col) == disputed:
-                marks.append(f"/Span << /ActualText ({text}) >> BDC {_text(x, y, text, 'W', SIZE)} EMC")
-            else:
-                marks.append(_text(x, y, text, "B" if bold else "R", SIZE))
+            marks.append(_text(x, y, text, "S" if (row, col) == disputed else "B" if bold else "R", SIZE))
     marks.append(_text(72, bottom + 20, "Source: made-up figures, to show how a report is checked.", "R", 8))
     notes = [_text(72, 72, f"Notes, continued on page {number}", "R", SIZE) for number in range(2, pages + 1)]
     return _pdf(["\n".join(marks), *notes])
@@ -114,8 +111,8 @@ def _pdf(contents):
         return f"{number} 0 R"
 
     font = "<< /Type /Font /Subtype /Type1 /Encoding /WinAnsiEncoding /BaseFont /{} >>".format
-    wrong = font(f"Helvetica /ToUnicode {stream(WRONG_MAP)}")
-    resources = f"<< /Font << /R {font('Helvetica')} /B {font('Helvetica-Bold')} /W {wrong} >> >>"
+    sloppy = font(f"Helvetica /ToUnicode {stream(SLOPPY_MAP)}")
+    resources = f"<< /Font << /R {font('Helvetica')} /B {font('Helvetica-Bold')} /S {sloppy} >> >>"
     for content in contents:
         page = document.new_page(width=612, height=792)
         document.xref_set_key(page.xref, "Resources", resources)

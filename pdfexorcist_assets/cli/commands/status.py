@@ -47,5 +47,6 @@ def _line(document: DocumentStatus) -> str:
     if document.record is None:
         return f"{document.name}: waiting, new"
     if document.state == "waiting":
-        return f"{document.name}: waiting, changed since it was {group_report.TALLIED.get(document.record.route, 'removed')}"
+        last = group_report.TALLIED.get(document.record.route, "removed")
+        return f"{document.name}: waiting, changed since its last run ({last})"
     return group_report.describe(document.record)
