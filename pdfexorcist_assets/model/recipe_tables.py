@@ -20,7 +20,6 @@ from pydantic import (
 from pdfexorcist_assets.model.table import ColumnType
 
 MAX_NAME_BYTES = 63  # PostgreSQL cuts longer identifiers
-NUMERIC_TYPES = ("int", "number", "money", "percent")
 
 
 class Misplaced(ValueError):
@@ -107,6 +106,7 @@ class ColumnSpec(Section):
     max: Decimal | date | None = None
     unique: bool = False
     pattern: str | None = None  # that the whole value matches
+    summed: bool | None = None  # totals add it up; None: if it holds amounts, and not rates or percentages
 
     @model_validator(mode="before")
     @classmethod
@@ -137,6 +137,8 @@ class ColumnSpec(Section):
     def _keys_fit_together(self) -> Self:
         if self.format and self.type != "date":
             raise Misplaced('format describes a date: add type = "date"', "format")
+        if self.summed and not self.numeric:
+            raise Misplaced('only numbers are summed: add a type such as "int"', "summed")
         for key, bound in (("min", self.min), ("max", self.max)):
             if bound is not None and self.type == "text":
                 raise Misplaced(f'{key} needs a column of numbers or dates: add type = "number"', key)
@@ -145,6 +147,10 @@ class ColumnSpec(Section):
         if self.min is not None and self.max is not None and self.min > self.max:  # type: ignore[operator]
             raise Misplaced("min is above max: swap them", "min")
         return self
+
+    @property
+    def numeric(self) -> bool:
+        return self.type not in ("text", "date")
 
     def labels(self, name: str) -> tuple[str, ...]:
         return self.label or (name.replace("_", " "),)
@@ -202,7 +208,7 @@ class TableSpec(Section):
             if count > 1:
                 key = "unpivot" if name in turned else "levels"
                 raise Misplaced(f"{name!r} is used twice in levels, unpivot and row_total", key)
-        if self.row_total and self.columns[self.row_total].type not in NUMERIC_TYPES:
+        if self.row_total and not self.columns[self.row_total].numeric:
             raise Misplaced(
                 f'{self.row_total!r} must hold numbers: give it a type such as "int"', "row_total"
             )
@@ -211,6 +217,12 @@ class TableSpec(Section):
     def _require_column(self, name: str, *keys: str) -> None:
         if name not in self.columns:
             raise Misplaced(f"the table declares no column {name!r}", *keys, word=name, known=self.columns)
+
+    @property
+    def headed(self) -> dict[str, ColumnSpec]:
+        """The columns that stand under a printed header of their own."""
+        derived = {*self.levels[1:], *((self.unpivot.header, self.unpivot.value) if self.unpivot else ())}
+        return {name: column for name, column in self.columns.items() if name not in derived}
 
     @property
     def anchored(self) -> bool:

@@ -28,7 +28,7 @@ _USUAL_WORDS = {
 }  # fmt: skip
 _EXPECTED = {
     "string_type": "a text in quotes", "tuple_type": "a list, in square brackets",
-    "dict_type": "a table of keys, such as { name = ... }", "model_type": "a table of keys, such as { name = ... }",
+    "dict_type": "a table, such as { key = value }", "model_type": "a table, such as { key = value }",
     "bool_type": "true or false", "bool_parsing": "true or false", "float_type": "a number",
     "float_parsing": "a number", "decimal_type": "a number", "decimal_parsing": "a number",
 }  # fmt: skip
@@ -68,14 +68,13 @@ def parse_recipe(text: str, origin: str | Path = "recipe.toml") -> Recipe:
         faults = list(_check_faults(recipe))
         if not faults:
             return recipe
-    # A value that fits no member of a union fails once for each, and so does a list that lost its only item.
-    first = {keys: message for keys, message in ((_written(given, f.keys), f.message) for f in faults[::-1])}
-    shown = [(_line_of(text, keys), keys, first[keys]) for keys in list(first)[::-1][:MAX_FAULTS_SHOWN]]
-    raise RecipeError(
-        "\n".join(
-            f"{origin}, line {line}: {'.'.join(keys)}: {message}" for line, keys, message in sorted(shown)
-        )
-    )
+    # A value that fits no member of a union fails once for each: the innermost fault says the most.
+    placed: dict[tuple[str, ...], str] = {}
+    for fault in faults[: 4 * MAX_FAULTS_SHOWN]:
+        placed.setdefault(_written(given, fault.keys), fault.message)
+    inner = [keys for keys in placed if not any(other[:-1] == keys for other in placed if other)]
+    shown = sorted((_line_of(text, keys), ".".join(keys), placed[keys]) for keys in inner[:MAX_FAULTS_SHOWN])
+    raise RecipeError("\n".join(f"{origin}, line {line}: {key}: {message}" for line, key, message in shown))
 
 
 def _syntax_message(error: str, text: str, origin: str | Path) -> str:

@@ -1,0 +1,81 @@
+"""Gives each line its level and parent from its indent, across all the pages of a table."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from statistics import median
+from typing import TYPE_CHECKING
+
+from pdfexorcist_assets.core.conform.drift import where
+from pdfexorcist_assets.core.conform.lines import Line
+from pdfexorcist_assets.core.infer.headers import is_amount
+from pdfexorcist_assets.core.wording import quoted
+from pdfexorcist_assets.model.verdict import Problem
+
+if TYPE_CHECKING:
+    from pdfexorcist_assets.model.recipe import TableSpec
+
+STEP_EMS = 0.3  # the least difference between two levels
+DEFAULT_SIZE_POINTS = 3.0  # where the font is unknown, as in a spreadsheet, so that one space is a step
+
+
+def nest(name: str, spec: "TableSpec", lines: Sequence[Line]) -> list[Problem]:
+    """Sets level and parent. A line with lines under it becomes their subtotal, or their heading."""
+    stub = spec.levels[0]
+    nested = [i for i, line in enumerate(lines) if line.role == "data" and stub in line.entries]
+    labelled = [i for i in nested if lines[i].entries[stub].text]
+    if not labelled:
+        return []
+    levels = dict(zip(labelled, _levels([lines[i] for i in labelled], stub), strict=True))
+    deepest = len(spec.levels) - 1
+    open_lines: list[int] = []
+    for index in nested:
+        line = lines[index]
+        line.level = min(levels.get(index, deepest), deepest)
+        while open_lines and lines[open_lines[-1]].level >= line.level:
+            open_lines.pop()
+        if open_lines:
+            line.parent = open_lines[-1]
+            parent = lines[line.parent]
+            if parent.role == "data":
+                parent.role = "total" if _has_figures(parent, stub) else "heading"
+        open_lines.append(index)
+    for index, level in levels.items():
+        if level > deepest:
+            line = lines[index]
+            message = (
+                f"{where(line.grid)}, {name}: {quoted(line.entries[stub].text)} is indented to level "
+                f"{level + 1}, and the recipe has {deepest + 1} levels. Add a column to levels"
+            )
+            return [Problem("levels", message, table=name, page=line.grid.page, box=line.box)]
+    return []
+
+
+def _has_figures(line: Line, stub: str) -> bool:
+    entries = [entry for name, entry in line.entries.items() if name != stub]
+    entries += [value for _, value in line.turned]
+    return any(is_amount(entry.text) or entry.cell.status == "unresolved" for entry in entries)
+
+
+def _levels(lines: Sequence[Line], stub: str) -> list[int]:
+    """A table's edge moves when a page has only deep rows, and the page's edge when margins alternate.
+
+    So indents are measured from the header, from the page and from the table, and the tidiest one counts.
+    """
+    cells = [line.entries[stub].cell for line in lines]
+    heads = [path[-1].indent if (path := line.header.named[stub].path) else 0.0 for line in lines]
+    edges = [line.grid.box.x0 if line.grid.box else 0.0 for line in lines]
+    step = STEP_EMS * (median(cell.size for cell in cells) or DEFAULT_SIZE_POINTS)
+    measures = (
+        [cell.indent - head for cell, head in zip(cells, heads, strict=True)],
+        [cell.indent + edge for cell, edge in zip(cells, edges, strict=True)],
+        [cell.indent for cell in cells],
+    )
+    if not all(line.header.bottom for line in lines):
+        measures = (*measures[1:], measures[0])
+    return min((_ranks(indents, step) for indents in measures), key=max)
+
+
+def _ranks(indents: Sequence[float], step: float) -> list[int]:
+    ordered = sorted(set(indents))
+    starts = [right for left, right in zip(ordered, ordered[1:], strict=False) if right - left > step]
+    return [bisect_right(starts, indent) for indent in indents]

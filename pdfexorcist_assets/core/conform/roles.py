@@ -1,0 +1,188 @@
+"""Tells a table's items from what is printed among them: totals, headings, wrapped text and signatures.
+
+A line is an item unless something shows that it is not. An item that lacks a value then fails its
+column's rule, and every line that is left out is reported, so no row is lost unseen.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from pdfexorcist_assets.core.conform.drift import where
+from pdfexorcist_assets.core.conform.lines import Line, joined
+from pdfexorcist_assets.core.infer.headers import is_amount
+from pdfexorcist_assets.core.labels import is_bare_total, mentions_total
+from pdfexorcist_assets.core.values import is_null
+from pdfexorcist_assets.core.wording import any_of, fold, quoted, squeeze
+from pdfexorcist_assets.model.verdict import Problem
+
+if TYPE_CHECKING:
+    from pdfexorcist_assets.model.recipe import Recipe
+
+_CARRIED = re.compile(
+    r"\W*(?:(?:sub-?)?totals?|balance|amount)?\W*(?:(?:carried|brought)\W*(?:forward|over|fwd|down)"
+    r"|carry\W*(?:forward|over)|[bc]/f(?:wd)?|forward|(?:from|to) (?:the )?(?:previous|next|last) page"
+    r"|übertrag|à reporter|suma y sigue)(?:\W*(?:to|from) (?:the )?(?:next |previous )?page)?[\W\d]*",
+    re.IGNORECASE,
+)
+_APPROVAL = re.compile(
+    r"\W*(?:(?:approved|accepted|reviewed|authori[sz]ed|prepared|checked|submitted|recommended|signed)"
+    r"(?: by\b|\s*:)|(?:\S+ ){0,3}(?:signature|approval|initials)s?\s*(?::|_|$|date\b)|date signed\b)",
+    re.IGNORECASE,
+)
+_CONTINUED = re.compile(r"\W*(?:continued|cont'?d)(?: (?:on|from) .{0,20}| overleaf)?\W*", re.IGNORECASE)
+_NOTE = re.compile(r"[*†‡]|(?:foot)?notes?\b\s*\d*\s*[:.]|(?:data )?sources?\s*:", re.IGNORECASE)
+_FIGURE_AT_END = re.compile(r"\s+\W{0,3}\d[\d.,]*\)?$")
+
+
+def is_carried(label: str) -> bool:
+    return _CARRIED.fullmatch(label) is not None
+
+
+def sort_lines(name: str, recipe: "Recipe", lines: Sequence[Line]) -> tuple[list[Line], list[Problem]]:
+    sorter = _Sorter(name, recipe)
+    for _, block in groupby(lines, key=lambda line: id(line.grid)):
+        sorter.take(list(block))
+    return sorter.kept, sorter.problems
+
+
+class _Sorter:
+    def __init__(self, name: str, recipe: "Recipe") -> None:
+        self.name, self.spec = name, recipe.tables[name]
+        columns = self.spec.headed
+        self.figures = {n for n, c in columns.items() if c.numeric and n not in self.spec.levels}
+        self.required = {n for n, c in columns.items() if not c.optional}
+        self.prose = {n for n, c in columns.items() if c.type == "text" and not (c.choices or c.pattern)}
+        self.is_declared_total = any_of(self.spec.totals)
+        self.field_labels = {
+            fold(label)
+            for field_name, field in recipe.fields.items()
+            if field.type in ("money", "number", "int")
+            for label in field.labels(field_name)
+            if isinstance(label, str)
+        }
+        mapped = [(value, *spellings) for m in self.spec.values.values() for value, spellings in m.items()]
+        listed = (*mapped, *(column.choices for column in self.spec.columns.values()))
+        self.known_values = {squeeze(text) for texts in listed for text in texts}
+        self.kept: list[Line] = []
+        self.problems: list[Problem] = []
+
+    def take(self, block: list[Line]) -> None:
+        """The lines of one grid."""
+        complete = [self._is_complete(line) for line in block]
+        if all(complete) and not any(map(self._is_total, block)):
+            self.kept += block
+            return
+        items = [i for i, line in enumerate(block) if complete[i] and not self._is_total(line)]
+        foot = items[-1] + 1 if items else 0
+        declared = [i for i, line in enumerate(block) if self._is_declared(line)]
+        closed = signing = False
+        for index, line in enumerate(block):
+            whole, in_foot = complete[index], index >= foot
+            signing = not whole and not self._has_figures(line) and (signing or self._is_approval(line))
+            if index in declared or (self._is_total(line) and not closed):
+                line.role, closed = "total", in_foot and not is_carried(self._label(line))
+            elif whole:
+                pass
+            elif closed and declared and index < declared[-1] and self._has_figures(line):
+                line.role = "heading"  # such as a tax: no item, but a part of the total below
+            elif closed or signing or self._is_aside(line, in_foot):
+                self._leave_out(line)
+                continue
+            elif self._joins_the_last(line, first=index == 0):
+                continue
+            elif self._is_heading(line):
+                line.role = "heading"
+            self.kept.append(line)
+
+    def _is_complete(self, line: Line) -> bool:
+        """It has every value that an item must have, and a figure if the table has any."""
+        if not all(entry.text for name, entry in line.entries.items() if name in self.required):
+            return False
+        if self.figures or line.turned:
+            return self._has_figures(line) or any(t and is_null(t) for t in self._figure_texts(line))
+        return len(line.printed) > 1 or len(line.entries) == 1
+
+    def _figure_texts(self, line: Line) -> list[str]:
+        named = [entry.text for name, entry in line.entries.items() if name in self.figures]
+        return named + [value.text for _, value in line.turned]
+
+    def _has_figures(self, line: Line) -> bool:
+        return any(map(is_amount, self._figure_texts(line)))
+
+    def _words(self, line: Line) -> list[str]:
+        return [cell.text for cell in line.printed if any(map(str.isalpha, cell.text))]
+
+    def _label(self, line: Line) -> str:
+        label = " ".join(self._words(line))
+        return label if self._has_figures(line) else _FIGURE_AT_END.sub("", label)
+
+    def _is_declared(self, line: Line) -> bool:
+        return bool(self.spec.totals) and any(map(self.is_declared_total, (self._label(line), *self._words(line))))
+
+    def _is_total(self, line: Line) -> bool:
+        if self._is_declared(line):
+            return True
+        label = self._label(line)
+        if not label or squeeze(label) in self.known_values or not self._has_figures(line):
+            return False
+        if is_carried(label) or (is_bare_total(label) and not self.spec.levels):
+            return True
+        return not self._is_complete(line) and (mentions_total(label) or fold(label) in self.field_labels)
+
+    def _is_approval(self, line: Line) -> bool:
+        coded = (e.text for n, e in line.entries.items() if self.spec.columns[n].choices)
+        return any(map(_APPROVAL.match, self._words(line))) and not self.known_values & set(map(squeeze, coded))
+
+    def _is_aside(self, line: Line, in_foot: bool) -> bool:
+        """A note, "continued", or a labelled figure under the table such as "Contract sum  1,000"."""
+        if not self._has_figures(line):
+            label = self._label(line)
+            summary = is_carried(label) or is_bare_total(label) or fold(label) in self.field_labels
+            lone_note = in_foot and len(line.printed) == 1 and _NOTE.match(line.text)
+            return bool(_CONTINUED.fullmatch(line.text) or lone_note or (summary and label != line.text))
+        cols = {col for name in self.figures & line.entries.keys() for col in line.header.named[name].cols}
+        labels = [cell for cell in line.printed if not is_amount(cell.text)]
+        among_figures = any(cols.intersection(range(c.col, c.col + c.col_span)) for c in labels)
+        return in_foot and among_figures and len(labels) == len(line.printed) - 1 and self._only_words(line)
+
+    def _only_words(self, line: Line) -> bool:
+        """Its text is one run of words, and not the values of several columns."""
+        labels = [cell for cell in line.printed if not is_amount(cell.text)]
+        return len(labels) == 1 and len(labels[0].text.split()) > 1 and fold(labels[0].text) != "lumpsum"
+
+    def _joins_the_last(self, line: Line, first: bool) -> bool:
+        """Text that wraps, or the rest of an item that a page break cut in two."""
+        last = self.kept[-1] if self.kept else None
+        while first and last and last.role == "total" and is_carried(self._label(last)):
+            before = [other for other in self.kept[-3:] if other.role != "total"]
+            last = before[-1] if before else None
+        if last is None or last.role != "data" or line.turned or last.entries.keys() != line.entries.keys():
+            return False
+        filled = {name for name, entry in line.entries.items() if entry.text}
+        shared = {name for name in filled if last.entries[name].text}
+        if not filled or not shared <= self.prose or any(cell.status == "direct" for cell in line.printed):
+            return False
+        wraps = filled <= self.prose and filled == shared and not self._stands_out(line)
+        # With one column of labels, a label alone may as well be a row whose figures are missing.
+        itemised = len(self.required - self.figures) > 1
+        broken = first and not self.spec.levels and itemised
+        if not (wraps and (broken or line.text[0].islower()) or (broken and not self._is_complete(last))):
+            return False
+        for name, entry in line.entries.items():
+            if entry.text or entry.cell.status == "unresolved":
+                last.entries[name] = joined(last.entries[name], entry)
+        return True
+
+    def _stands_out(self, line: Line) -> bool:
+        return all(cell.bold for cell in line.printed) or line.text.endswith(":")
+
+    def _is_heading(self, line: Line) -> bool:
+        if len(line.printed) != 1 or self._has_figures(line) or self.spec.levels:
+            return False
+        return self._stands_out(line) or 2 * line.printed[0].col_span > len(line.row)
+
+    def _leave_out(self, line: Line) -> None:
+        message = f"{where(line.grid)}, {self.name}: {quoted(line.text)} is no item, and was left out"
+        self.problems.append(Problem("left_out", message, False, self.name, line.grid.page, line.box))
