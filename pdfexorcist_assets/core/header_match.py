@@ -202,7 +202,9 @@ def _readings(rows: Sequence[Sequence[Cell]]) -> Iterator[list[Path]]:
 
 
 def _paths(rows: Sequence[Sequence[Cell]]) -> list[Path]:
-    return [tuple({id(cell): cell for cell in column if cell.text}.values()) for column in zip(*rows, strict=True)]
+    return [
+        tuple({id(cell): cell for cell in column if cell.text}.values()) for column in zip(*rows, strict=True)
+    ]
 
 
 def _heads_a_group(cell: Cell, lowest: Sequence[Cell]) -> bool:
@@ -220,7 +222,9 @@ def _from_the_left(row: Sequence[Cell], lowest: Sequence[Cell]) -> list[Cell]:
 def _from_the_middle(row: Sequence[Cell], lowest: Sequence[Cell]) -> list[Cell]:
     """Each header grows by a column on both sides at once, until it meets another or repeats a lower one."""
     widened = list(row)
-    spans = [(c, c.col, _last_col(c)) for col, c in enumerate(row) if c.col == col and _heads_a_group(c, lowest)]
+    spans = [
+        (c, c.col, _last_col(c)) for col, c in enumerate(row) if c.col == col and _heads_a_group(c, lowest)
+    ]
     while spans:
         grown = []
         for cell, first, last in spans:

@@ -2,9 +2,10 @@
 
 from dataclasses import fields as dataclass_fields
 from dataclasses import replace
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, PrivateAttr, field_validator, model_validator
 
 from pdfexorcist_assets.model.document import Limits, Settings
 from pdfexorcist_assets.model.recipe_fields import FieldSpec
@@ -57,6 +58,8 @@ class Recipe(Section):
     tables: dict[str, TableSpec] = {}
     checks: Labels = ()  # on fields, and across tables as `table.column`
 
+    _folder: Path = PrivateAttr(default=Path())
+
     @model_validator(mode="before")
     @classmethod
     def _version_is_known(cls, given: Any) -> Any:
@@ -101,6 +104,16 @@ class Recipe(Section):
                     message = f"there is no column or field {column!r}"
                     raise Misplaced(message, "tables", name, "key", word=column, known=known)
         return self
+
+    @property
+    def folder(self) -> Path:
+        """Where the files that the recipe names are looked for."""
+        return self._folder
+
+    def in_folder(self, folder: Path) -> Self:
+        placed = self.model_copy()
+        placed._folder = folder
+        return placed
 
     @property
     def every_table(self) -> bool:

@@ -172,6 +172,8 @@ class TableSpec(Section):
     area: tuple[Points, Points, Points, Points] | None = None  # x0, top, x1, bottom, from the top left
     dividers: tuple[Points, ...] = ()  # x of the boundaries between columns
     optional: bool = False  # a document may lack the table
+    parser: str | None = Field(default=None, pattern=r"^(parse_rows|parse_by_columns|.+\.py:\w+)$")
+    needs_total: bool = True  # a parser's cells are published only under a passing total
 
     columns: dict[str, ColumnSpec] = {}  # none: the printed columns, with inferred names and types
     ignore: Labels = ()  # headers of printed columns to leave out; * stands for any text

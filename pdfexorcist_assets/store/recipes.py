@@ -67,7 +67,7 @@ def parse_recipe(text: str, origin: str | Path = "recipe.toml") -> Recipe:
     else:
         faults = list(_check_faults(recipe))
         if not faults:
-            return recipe
+            return recipe.in_folder(Path(origin).absolute().parent)
     # A value that fits no member of a union fails once for each: the innermost fault says the most.
     placed: dict[tuple[str, ...], str] = {}
     for fault in faults[: 4 * MAX_FAULTS_SHOWN]:
@@ -107,6 +107,8 @@ def _explain(details: ErrorDetails) -> _Fault:
         return _Fault(keys, "an area is four numbers: [left, top, right, bottom].")
     if kind == "missing":
         return _Fault(keys, f"add the key {keys[-1]!r}.")
+    if kind == "string_pattern_mismatch" and "parser" in keys:
+        return _Fault(keys, 'write "parse_rows", "parse_by_columns" or "file.py:function".')
     if kind == "too_short":
         return _Fault(keys, "this list cannot be empty.")
     if kind in _EXPECTED:

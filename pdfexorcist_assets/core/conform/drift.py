@@ -29,7 +29,9 @@ def drift(name: str, grid: Grid, header: Header, matcher: HeaderMatcher) -> Iter
         box = printed.path[-1].box if printed.path else None
         yield Problem("drift", message, True, name, grid.page, box, printed.text, suggestions)
     for column in header.missing:
-        suggestions = _similar(matcher.labels.get(column, ()), strangers) or (tuple(strangers) if renamed else ())
+        suggestions = _similar(matcher.labels.get(column, ()), strangers) or (
+            tuple(strangers) if renamed else ()
+        )
         message = f"{where(grid)}, {name}: no header was found for the column {column}. " + (
             f"If it is now {quoted(suggestions[0])}, add that to its label"
             if suggestions

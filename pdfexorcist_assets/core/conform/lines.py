@@ -169,7 +169,11 @@ class _Reader:
         if taken and figures and owners[cell.col] and is_amount(cell.text) and not _one_column(line, cell):
             self._report("misplaced", line, f"{quoted(cell.text)} lies across two columns of figures")
         owners.setdefault(cell.col, figures)
-        if taken or cell.row < line.header.bottom <= line.number or (figures and col and cell.row < line.number):
+        if (
+            taken
+            or cell.row < line.header.bottom <= line.number
+            or (figures and col and cell.row < line.number)
+        ):
             status = "direct" if cell.status == "direct" else "verified"
             return Entry(Cell(cell.page, cell.grid, line.number, col, "", status), "")
         return Entry(cell, cell.text)

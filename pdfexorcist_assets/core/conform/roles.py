@@ -119,7 +119,9 @@ class _Sorter:
         return label if self._has_figures(line) else _FIGURE_AT_END.sub("", label)
 
     def _is_declared(self, line: Line) -> bool:
-        return bool(self.spec.totals) and any(map(self.is_declared_total, (self._label(line), *self._words(line))))
+        return bool(self.spec.totals) and any(
+            map(self.is_declared_total, (self._label(line), *self._words(line)))
+        )
 
     def _is_total(self, line: Line) -> bool:
         if self._is_declared(line):
@@ -133,7 +135,9 @@ class _Sorter:
 
     def _is_approval(self, line: Line) -> bool:
         coded = (e.text for n, e in line.entries.items() if self.spec.columns[n].choices)
-        return any(map(_APPROVAL.match, self._words(line))) and not self.known_values & set(map(squeeze, coded))
+        return any(map(_APPROVAL.match, self._words(line))) and not self.known_values & set(
+            map(squeeze, coded)
+        )
 
     def _is_aside(self, line: Line, in_foot: bool) -> bool:
         """A note, "continued", or a labelled figure under the table such as "Contract sum  1,000"."""

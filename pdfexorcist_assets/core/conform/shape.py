@@ -29,7 +29,12 @@ def _with_fields(table: Table, sources: Sequence[Table], recipe: "Recipe") -> Ta
 
     def fields_of(page: int) -> Row:
         rows = [
-            (next(iter(source.rows), None) if source.name == FIELDS_TABLE else by_page[source.name].get(page), col)
+            (
+                next(iter(source.rows), None)
+                if source.name == FIELDS_TABLE
+                else by_page[source.name].get(page),
+                col,
+            )
             for source, col in fields
         ]
         cells = tuple(row.cells[col] if row else None for row, col in rows)

@@ -66,7 +66,9 @@ def _declared_table(name: str, recipe: "Recipe", grids: Sequence[Grid]) -> tuple
         for key, column in spec.columns.items()
     ]
     rows = tuple(_row(spec, record, values) for record, *values in zip(records, *parsed, strict=True))
-    headers = {key: printed for line in lines[::-1] if line.number for key, printed in line.header.named.items()}
+    headers = {
+        key: printed for line in lines[::-1] if line.number for key, printed in line.header.named.items()
+    }
     columns = tuple(
         Column(key, column.type, tuple(cell.text for cell in headers[key].path) if key in headers else ())
         for key, column in spec.columns.items()
@@ -91,7 +93,11 @@ def _records(spec: "TableSpec", lines: Sequence[Line]) -> list[_Record]:
         turned = line.turned if spec.unpivot else ()
         for head, value in turned or [(None, None)]:
             lane = head.text if head else ""
-            extra = {spec.unpivot.header: head, spec.unpivot.value: value} if spec.unpivot and head and value else {}
+            extra = (
+                {spec.unpivot.header: head, spec.unpivot.value: value}
+                if spec.unpivot and head and value
+                else {}
+            )
             numbers[index, lane] = len(records)
             records.append(_Record(line, entries | extra, numbers.get((line.parent, lane))))
     return records

@@ -28,7 +28,9 @@ def typed_values(
     def meant(text: str) -> str:
         if known and text not in column.choices:
             text = known.get(squeeze(text), text)
-        return "" if column.numeric and column.optional and fold(text) in _UNMEASURED else " ".join(text.split())
+        return (
+            "" if column.numeric and column.optional and fold(text) in _UNMEASURED else " ".join(text.split())
+        )
 
     meanings = {text: meant(text) for text in set(texts)}
     return parse_column(

@@ -1,0 +1,5 @@
+"""Finds a recipe's tables: by anchors, by page and area, or by nothing but their columns."""
+
+from pdfexorcist_assets.core.locate.tables import locate, locating_key, table_pages, wants
+
+__all__ = ["locate", "locating_key", "table_pages", "wants"]

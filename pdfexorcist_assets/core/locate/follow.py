@@ -1,0 +1,209 @@
+"""Follows one table down a run of pages: its headed pieces, its continuations, and rows that fell outside."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from pdfexorcist_assets.core.header_match import leading_rows
+from pdfexorcist_assets.core.infer.headers import is_amount
+from pdfexorcist_assets.core.labels import mentions_total
+from pdfexorcist_assets.core.locate.by_header import WRAP_GAP_LINES, around
+from pdfexorcist_assets.core.locate.outline import SAMPLE_ROWS, SLACK_EMS, Outline, row_texts
+from pdfexorcist_assets.core.locate.pieces import Piece, View
+from pdfexorcist_assets.core.locate.text import TextLine
+from pdfexorcist_assets.core.wording import any_of, fold, quoted
+from pdfexorcist_assets.model.geometry import enclosing
+from pdfexorcist_assets.model.grid import Grid
+from pdfexorcist_assets.model.verdict import Problem
+
+ADJACENT_LINES = 2.0  # between a table and a row that it lost
+SURE_COLUMNS = 3  # that a line fills, to count as a row wherever it stands
+ALIGNED_SHARE = 0.8  # of the columns of a continuation
+
+_TITLE = re.compile(r"\b(?:table|exhibit|schedule|annex|appendix|statement)\s+[A-Z]?[\dIVX]", re.IGNORECASE)
+_CONTINUED = re.compile(r"\bcont(?:inued|'?d|\.)", re.IGNORECASE)
+
+
+class Follower:
+    def __init__(self, name: str, belongs: Callable[[Piece], bool]) -> None:
+        self.name, self.belongs = name, belongs
+        self.grids: list[Grid] = []
+        self.problems: list[Problem] = []
+        self.outline: Outline | None = None  # of the last piece, while the table may go on
+        self.page = 0  # of the last piece
+        self.ended = False  # by a total row
+
+    def take(self, view: View, pieces: Sequence[Piece]) -> None:
+        number = view.window.page
+        if number > self.page + 1:
+            self.outline = None
+        taken: list[tuple[Piece, Outline]] = []
+        others: list[Piece] = []
+        carried = None if self.ended else self.outline
+        for piece in pieces:
+            if self.belongs(piece):
+                self.outline = piece.outline(view.page)
+            elif continuation := self._continuation(view, piece):
+                piece = continuation
+            else:
+                others.append(piece)
+                if self._is_a_table(piece):
+                    self.outline = None
+                continue
+            assert self.outline is not None
+            taken.append((piece, self.outline))
+            self.page, self.ended = number, self._ends(view, piece)
+        if view.page and (taken or carried):
+            self._gather_strays(view, taken, [piece for piece in others if self._is_a_table(piece)], carried)
+        self.grids += [piece.grid for piece, _ in taken]
+
+    def may_repeat(self, piece: Piece) -> bool:
+        """Whether a piece with the table's header can be more of it, and not the next table of a series."""
+        return not _is_title(piece.grid.caption)
+
+    def _continuation(self, view: View, piece: Piece) -> Piece | None:
+        """The piece in the table's columns, if it has no header of its own and its rows look like the table's."""
+        outline, grid = self.outline, piece.grid
+        if outline is None or not outline.spans or piece.box is None or view.page is None or self.ended:
+            return None
+        if _is_title(grid.caption) or self._has_a_header(piece, outline):
+            return None
+        if not _aligned(piece.outline(view.page), outline):
+            # Columns that are blank on this page are known only from the page before.
+            lines = [line for line in view.lines if piece.box.contains(*line.box.centre)]
+            if 2 * sum(map(outline.holds_line, lines)) < len({cell.row for cell in grid.cells}):
+                return None
+            return self._in_columns(view, lines, outline)
+        rows = range(min(grid.n_rows, SAMPLE_ROWS))
+        cells = [cell for cell in grid.cells if cell.row < SAMPLE_ROWS]
+        if 2 * sum(outline.holds(row_texts(cells, row)) for row in rows) < len(rows):
+            return None
+        return replace(piece, grid=replace(grid, header_rows=0), header=None)
+
+    def _has_a_header(self, piece: Piece, outline: Outline) -> bool:
+        first = [cell for row in leading_rows(piece.grid, 1) for cell in row[1:] if cell.text]
+        if len(first) < min(2, len(outline.figures)) or not first:
+            return False
+        if outline.figures and not any(is_amount(cell.text) for cell in first):
+            return True
+        bold = all(cell.bold for cell in first) and not all(
+            cell.bold for cell in piece.grid.cells if cell.text
+        )
+        years = all(re.fullmatch(r"(?:19|20)\d\d", cell.text) for cell in first) and len(first) > 1
+        return piece.grid.header_rows > 0 and (years or (bold and not outline.figures))
+
+    def _is_a_table(self, piece: Piece) -> bool:
+        """Of its own, and not a block of signatures or a line of figures that detection took for one."""
+        body = [cell for cell in piece.grid.cells if cell.row >= piece.grid.header_rows]
+        return piece.grid.header_rows > 0 and any(is_amount(cell.text) for cell in body if cell.col)
+
+    def _ends(self, view: View, piece: Piece) -> bool:
+        if not view.spec.totals:
+            return False
+        last, is_total = piece.grid.cells[-1].row, any_of(view.spec.totals)
+        labels = [
+            cell.text for cell in piece.grid.cells[-piece.grid.n_cols :] if cell.row == last and cell.text
+        ]
+        return any(is_total(label) and not fold(label).startswith(("sub", "page")) for label in labels)
+
+    def _in_columns(self, view: View, lines: Sequence[TextLine], outline: Outline) -> Piece | None:
+        box, slack = around(lines), SLACK_EMS * outline.size
+        box = box._replace(
+            x0=min(box.x0, outline.spans[0][0] - slack), x1=max(box.x1, outline.spans[-1][1] + slack)
+        )
+        piece = view.arrange(box, outline.dividers)
+        if piece is None or piece.grid.n_cols != len(outline.spans):
+            return None
+        return replace(piece, grid=replace(piece.grid, header_rows=0), header=None)
+
+    def _gather_strays(
+        self, view: View, taken: list[tuple[Piece, Outline]], others: Sequence[Piece], carried: Outline | None
+    ) -> None:
+        """Lines outside every grid that look like the table's rows. They are arranged, or else reported."""
+        boxes = [piece.box for piece in (*(piece for piece, _ in taken), *others) if piece.box]
+        stop = [piece.box.top for piece in others if piece.box]
+        free = [line for line in view.lines if not any(box.contains(*line.box.centre) for box in boxes)]
+        for index in range(len(taken) - 1, -2, -1):
+            piece, outline = taken[index] if index >= 0 else (None, carried)
+            if outline is None or not outline.spans or (piece and self._ends(view, piece)):
+                continue
+            top = piece.box.bottom if piece and piece.box else 0.0
+            below = [p.box.top for p, _ in taken[index + 1 :] if p.box] + [y for y in stop if y > top]
+            lines = [line for line in free if top < line.box.centre[1] < min(below, default=float("inf"))]
+            rows = _rows_among(lines, outline, top if piece else None)
+            if rows:
+                self._adopt(view, taken, index, rows, outline)
+
+    def _adopt(
+        self,
+        view: View,
+        taken: list[tuple[Piece, Outline]],
+        index: int,
+        rows: list[TextLine],
+        outline: Outline,
+    ) -> None:
+        piece = taken[index][0] if index >= 0 else None
+        if piece and piece.box and rows[0].box.top - piece.box.bottom < ADJACENT_LINES * rows[0].box.height:
+            grown = view.arrange(enclosing((piece.box, around(rows))))
+            if grown and grown.likeness >= piece.likeness and grown.grid.n_cols == piece.grid.n_cols:
+                kept = grown.grid if piece.header else replace(grown.grid, header_rows=piece.grid.header_rows)
+                taken[index] = replace(grown, grid=replace(kept, caption=piece.grid.caption)), outline
+                return
+        if further := self._in_columns(view, rows, outline):
+            taken.insert(index + 1, (further, outline))
+            self.page = view.window.page
+            return
+        assert view.page is not None
+        box = enclosing(line.box for line in rows)
+        message = (
+            f"Page {view.page.number}, {self.name}: {quoted(rows[0].text)} looks like a row of the table, and "
+            "could not be put in its columns. Draw the table's area, or end the table with before"
+        )
+        box = view.page.to_page.box(box) if view.page.to_page else box
+        self.problems.append(Problem("passed_over", message, True, self.name, view.page.number, box))
+
+
+def _is_title(text: str) -> bool:
+    return _TITLE.match(text) is not None and not _CONTINUED.search(text)
+
+
+def _rows_among(lines: Sequence[TextLine], outline: Outline, top: float | None) -> list[TextLine]:
+    """From the first line that looks like a row to the last, with its wrapped text. A title ends the search."""
+    found: list[int] = []
+    for index, line in enumerate(lines):
+        if _is_title(line.text):
+            break
+        above = lines[found[-1]].box.bottom if found else top
+        adjacent = above is not None and line.box.top - above < ADJACENT_LINES * line.box.height
+        # Two columns are also what a running footer has: a title and a page number.
+        sure = len(line.phrases) >= SURE_COLUMNS or adjacent
+        followed = index + 1 < len(lines) and outline.holds_line(lines[index + 1])
+        if (sure or followed) and outline.holds_line(line):
+            found.append(index)
+        elif adjacent and mentions_total(line.text) and len(line.phrases) > SURE_COLUMNS:
+            found.append(index)
+    if not found:
+        return []
+    last = found[-1]
+    while last + 1 < len(lines) and _wraps(lines[last], lines[last + 1], outline):
+        last += 1
+    return list(lines[found[0] : last + 1])
+
+
+def _wraps(above: TextLine, line: TextLine, outline: Outline) -> bool:
+    columns = {outline.column_at(word.box.centre[0]) for word in line.words}
+    tight = line.box.top - above.box.bottom < WRAP_GAP_LINES * line.box.height
+    return tight and len(columns) == 1 and not columns & {None, *outline.figures}
+
+
+def _aligned(piece: Outline, table: Outline) -> bool:
+    """The same columns in the same places, but for a shift of the whole, as on facing pages."""
+    if len(piece.spans) != len(table.spans):
+        return False
+    slack = SLACK_EMS * table.size
+    for shift in (0, piece.spans[0][0] - table.spans[0][0], piece.spans[-1][1] - table.spans[-1][1]):
+        pairs = zip(piece.spans, table.spans, strict=True)
+        overlapping = sum(a - shift < d + slack and c - slack < b - shift for (a, b), (c, d) in pairs)
+        if overlapping >= ALIGNED_SHARE * len(table.spans):
+            return True
+    return False

@@ -1,0 +1,289 @@
+"""Picks each declared table's grids out of a document."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from pdfexorcist_assets.core import layouts
+from pdfexorcist_assets.core.header_match import HeaderMatcher, leading_rows
+from pdfexorcist_assets.core.locate.by_header import is_header
+from pdfexorcist_assets.core.locate.follow import Follower
+from pdfexorcist_assets.core.locate.pieces import ARRANGED, Piece, View
+from pdfexorcist_assets.core.locate.sections import NotFound, Sections, Window
+from pdfexorcist_assets.core.locate.text import PageText
+from pdfexorcist_assets.core.page_ranges import ranges
+from pdfexorcist_assets.core.wording import fold, quoted
+from pdfexorcist_assets.model.grid import Grid
+from pdfexorcist_assets.model.page import Page
+from pdfexorcist_assets.model.verdict import Problem
+
+if TYPE_CHECKING:
+    from pdfexorcist_assets.model.recipe import Recipe, TableSpec
+
+SAME_TABLE = 0.6  # likeness of a header that has drifted, where others have not
+SHORT_PAGE_LINES = 12  # such a page may hold the last row or two of a table, which look like no table
+
+Located = tuple[list[Grid], list[Problem]]
+
+# What only conform and the checks read.
+_LATER_KEYS = {"checks", "key", "row_total", "tolerance", "needs_total"}
+_LATER_COLUMN_KEYS = {"min", "max", "unique", "summed", "nulls", "decimal", "optional"}
+
+
+def wants(page: Page, recipe: "Recipe") -> bool:
+    specs = [spec for spec in recipe.tables.values() if _is_on(spec, page.number)]
+    if (
+        not specs
+        or any(spec.area or spec.pages or spec.parser for spec in specs)
+        or layouts.may_hold_table(page)
+    ):
+        return bool(specs)
+    text = PageText(page)
+    anchors = [a for spec in specs for a in (spec.after, spec.before, spec.right_of, spec.left_of) if a]
+    if len(text.lines) <= SHORT_PAGE_LINES or any(text.hits(anchor.text) for anchor in anchors):
+        return True
+    matchers = [HeaderMatcher(spec) for spec in specs if spec.columns]
+    return any(len(line.phrases) > 2 or any(is_header(line, m) for m in matchers) for line in text.lines)
+
+
+def locating_key(recipe: "Recipe") -> str:
+    """Changes with whatever decides which cells are read, and not with what is done with them afterwards."""
+    kept = recipe.model_dump(mode="json", exclude={"routing", "checks", "version"})
+    for table in kept["tables"].values():
+        turned = table["unpivot"] and table["unpivot"]["header"]
+        table["values"] = table["values"].get(turned)
+        for name, column in table["columns"].items():
+            for key in _LATER_COLUMN_KEYS | (set() if name == turned else {"choices", "pattern", "format"}):
+                del column[key]
+        for key in _LATER_KEYS:
+            del table[key]
+    return hashlib.sha256(repr(kept).encode()).hexdigest()
+
+
+def locate(
+    pages: Mapping[int, Page], detected: Sequence[Grid], recipe: "Recipe"
+) -> tuple[tuple[Grid, ...], tuple[Problem, ...]]:
+    by_page: dict[int, list[Grid]] = {}
+    for grid in detected:
+        by_page.setdefault(grid.page, []).append(grid)
+    grids: dict[tuple[int, int], Grid] = {}
+    problems: list[Problem] = []
+    for name, spec in recipe.tables.items():
+        if spec.parser:
+            continue
+        found, trouble = _Search(name, recipe, pages, by_page).run()
+        problems += trouble
+        for grid in found:
+            index = grid.index
+            while (grid.page, index) in grids:
+                index = max(index + 1, ARRANGED)
+            cells = grid.cells if index == grid.index else tuple(replace(c, grid=index) for c in grid.cells)
+            grids[grid.page, index] = replace(grid, index=index, cells=cells, table=name)
+    return tuple(sorted(grids.values(), key=lambda grid: grid.page)), tuple(problems)
+
+
+def table_pages(grids: Iterable[Grid], table: str | None = None) -> list[int]:
+    """The pages that hold a declared table, or any of them."""
+    return sorted({grid.page for grid in grids if grid.table is not None and table in (None, grid.table)})
+
+
+def _is_on(spec: "TableSpec", number: int) -> bool:
+    return not spec.pages or any(first <= number <= (last or number) for first, last in ranges(spec.pages))
+
+
+class _Search:
+    def __init__(
+        self, name: str, recipe: "Recipe", pages: Mapping[int, Page], detected: Mapping[int, Sequence[Grid]]
+    ) -> None:
+        self.name, self.spec, self.pages, self.detected = name, recipe.tables[name], pages, detected
+        self.matcher = HeaderMatcher(self.spec)
+        self.rivals = [HeaderMatcher(s) for n, s in recipe.tables.items() if n != name and s.columns]
+        self.numbers = [n for n in sorted({*pages, *detected}) if _is_on(self.spec, n)]
+        self.sections = Sections(pages, self.numbers, self.spec)
+        self.nearest: Piece | None = None
+
+    def run(self) -> Located:
+        bounded = self.pages and (self.spec.anchored or self.spec.area)
+        try:
+            grids, problems = self._in_sections() if bounded else self._by_columns()
+        except NotFound as missing:
+            spared = self.spec.optional and (missing.key == "after" or not self.spec.after)
+            return [], [] if spared else [self.sections.not_found(self.name, missing)]
+        if not grids and not self.spec.optional:
+            problems.insert(0, self._missing())
+        return grids, problems
+
+    def _view(self, window: Window) -> View:
+        return View(window, self.pages.get(window.page), self.spec, self.matcher)
+
+    def _by_columns(self) -> Located:
+        windows = [Window(number, None) for number in self.numbers]
+        return self._among(windows, pointed_at=bool(self.spec.pages))
+
+    def _in_sections(self) -> Located:
+        grids: list[Grid] = []
+        problems: list[Problem] = []
+        failure: NotFound | None = None
+        for pointed_at in (False, True) if self.spec.columns else (True,):
+            for starts in self.sections.starts():
+                reached = (0, 0.0)
+                for start, following in zip(starts, [*starts[1:], None], strict=False):
+                    if start and (start.page, start.box.centre[1]) < reached:
+                        continue
+                    try:
+                        windows = list(self.sections.windows(start))
+                    except NotFound as missing:
+                        failure = missing
+                        if not grids:
+                            continue
+                        raise
+                    if following and not self.spec.before:
+                        windows = [window for window in windows if window.page <= following.page]
+                    found, trouble = self._among(windows, pointed_at, first_only=self._is_open_ended)
+                    # A title that is printed again, as "Table 1 (continued)" is, leads more of the same table.
+                    if found and (not grids or self.spec.columns or _heading(found[0]) == _heading(grids[0])):
+                        grids, problems = grids + found, problems + trouble
+                        reached = found[-1].page, found[-1].box.bottom if found[-1].box else 0.0
+                if grids:
+                    return grids, problems
+        if failure:
+            raise failure
+        return [], []
+
+    @property
+    def _is_open_ended(self) -> bool:
+        return self.spec.after is not None and self.spec.before is None
+
+    def _among(self, windows: Sequence[Window], pointed_at: bool, first_only: bool = False) -> Located:
+        """`pointed_at`: the recipe says that the table is here, so it is taken whatever its header."""
+        # An open end leaves all the rest of the document, of which only the beginning is looked at.
+        looked_at = windows[:2] if first_only else windows
+        found = {window.page: self._pieces(window, pointed_at) for window in looked_at}
+        pieces = [piece for own, _ in found.values() for piece in own]
+        chosen = self._choose(pieces[:1] if first_only and pointed_at else pieces, pointed_at)
+        if first_only and chosen:
+            return self._follow_one(windows, found, chosen[0])
+        ids = set(map(id, chosen))
+        follower = Follower(self.name, lambda piece: id(piece) in ids)
+        for window in windows if chosen else ():
+            if found[window.page][0] or window.page == follower.page + 1:
+                follower.take(self._view(window), found[window.page][0])
+        unarranged = [problem for _, problems in found.values() for problem in problems]
+        return follower.grids, [*follower.problems, *unarranged, *self._lookalikes(pieces, follower.grids)]
+
+    def _follow_one(
+        self, windows: Sequence[Window], found: dict[int, tuple[list[Piece], list[Problem]]], first: Piece
+    ) -> Located:
+        """The first table after an anchor: it goes on only at the top of each next page."""
+        heads = {id(first)}
+        follower = Follower(self.name, lambda piece: id(piece) in heads)
+        for window in (window for window in windows if window.page >= first.grid.page):
+            pieces = (found.get(window.page) or self._pieces(window, False))[0]
+            if window.page > first.grid.page:
+                if window.page != follower.page + 1 or follower.outline is None:
+                    break
+                if pieces and follower.may_repeat(pieces[0]) and self._repeats(pieces[0], first):
+                    heads.add(id(pieces[0]))
+            follower.take(self._view(window), pieces)
+        return follower.grids, follower.problems
+
+    def _repeats(self, piece: Piece, first: Piece) -> bool:
+        return (
+            piece.likeness >= SAME_TABLE
+            if self.spec.columns
+            else _heading(piece.grid) == _heading(first.grid)
+        )
+
+    def _pieces(self, window: Window, pointed_at: bool) -> tuple[list[Piece], list[Problem]]:
+        view = self._view(window)
+        pieces = view.pieces(self.detected.get(window.page, ()))
+        if not pieces and pointed_at and window.box and view.page and (whole := view.whole()):
+            pieces = [whole]
+        problems = [
+            Problem(
+                "passed_over",
+                f"Page {window.page}, {self.name}: {quoted(line.text)} reads like the table's header, and no "
+                "table could be laid out under it. Draw the table's area, or leave the page out with pages",
+                table=self.name,
+                page=window.page,
+                box=line.box,
+            )
+            for line in view.unarranged
+        ]
+        return pieces, problems
+
+    def _choose(self, pieces: Sequence[Piece], pointed_at: bool) -> list[Piece]:
+        """Those with the declared header. Without any, the most alike, so that their drift is reported."""
+        if not self.spec.columns:
+            return list(pieces)
+        own = [p for p in pieces if p.likeness == 1 or (p.header and not self._is_a_rivals(p))]
+        best = max(own, key=lambda piece: piece.likeness, default=None)
+        if best and (self.nearest is None or best.likeness > self.nearest.likeness):
+            self.nearest = best
+        if best and (self._is_plausible(best) or pointed_at):
+            return [piece for piece in own if piece.likeness >= min(best.likeness, SAME_TABLE)]
+        return [max(pieces, key=lambda piece: len(piece.grid.cells))] if pieces and pointed_at else []
+
+    def _is_plausible(self, piece: Piece) -> bool:
+        header = piece.header
+        if header is None or (self.spec.optional and header.likeness < SAME_TABLE):
+            return False
+        return header.matched >= len(header.missing) and (header.matched > 1 or header.likeness > 0.3)
+
+    def _is_a_rivals(self, piece: Piece) -> bool:
+        headers = (rival.find(piece.grid) for rival in self.rivals)
+        return any(header and header.likeness > piece.likeness for header in headers)
+
+    def _lookalikes(self, pieces: Sequence[Piece], taken: Sequence[Grid]) -> list[Problem]:
+        """A table with some of the headers is another one, unless it has the table's width and its very place."""
+        widths = {grid.page: grid.n_cols for grid in taken}
+        boxes = [(grid.page, grid.box) for grid in taken]
+        problems = []
+        for piece in pieces if taken else ():
+            grid, header = piece.grid, piece.header
+            if (
+                header is None
+                or header.matched < 2
+                or not self._is_plausible(piece)
+                or self._is_a_rivals(piece)
+            ):
+                continue
+            if not any(p == grid.page and (not b or not grid.box or b.overlaps(grid.box)) for p, b in boxes):
+                between = widths.get(grid.page - 1) == widths.get(grid.page + 1) == grid.n_cols
+                others = ", ".join(quoted(printed.text) for printed in header.unknown[:3]) or "fewer columns"
+                message = (
+                    f"Page {grid.page}, {self.name}: a table with some of its headers, but {others}, was passed "
+                    "over. If it is the same table, add its headers to the labels"
+                )
+                problems.append(Problem("passed_over", message, between, self.name, grid.page, grid.box))
+        return problems
+
+    def _missing(self) -> Problem:
+        spec, nearest = self.spec, self.nearest
+        wanted = ", ".join(self.matcher.required[:6] or self.matcher.columns)
+        what = f"no header has the columns {wanted}" if spec.columns else "there is no table"
+        where = (
+            " in its section"
+            if spec.anchored or spec.area
+            else f" on pages {spec.pages}"
+            if spec.pages
+            else ""
+        )
+        message = f"The table {self.name} was not found: {what}{where}. "
+        if nearest is None or nearest.header is None:
+            return Problem(
+                "missing_table", message + "Check the recipe against the document", table=self.name
+            )
+        texts = tuple(
+            p.text
+            for p in sorted((*nearest.header.named.values(), *nearest.header.unknown), key=lambda p: p.cols)
+        )
+        message += f"The nearest header, on page {nearest.grid.page}, is {quoted(' | '.join(texts), 120)}"
+        return Problem(
+            "missing_table", message, True, self.name, nearest.grid.page, nearest.grid.box, "", texts
+        )
+
+
+def _heading(grid: Grid) -> list[list[str]]:
+    return [[fold(cell.text) for cell in row] for row in leading_rows(grid, max(grid.header_rows, 1))]
