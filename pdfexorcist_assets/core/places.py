@@ -13,7 +13,8 @@ def row_label(table: Table, index: int) -> str:
     texts: list[str] = []
     for column, cell, value in zip(table.columns, row.cells, row.values, strict=False):
         text = cell.text if cell else value if isinstance(value, str) else ""
-        is_label = column.type in ("text", "date") or any(map(str.isalpha, text))
+        worded = column.type in ("text", "date") and not (texts and column.note)
+        is_label = worded or any(map(str.isalpha, text))
         if is_label and text and text not in texts:
             texts.append(text)
         elif texts and not is_label:

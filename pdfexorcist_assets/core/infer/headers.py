@@ -44,7 +44,9 @@ def header_height(matrix: Matrix, found: int) -> int:
         # Below a header, a row with a label of its own is data, whatever stands in it.
         labelled = height > 0 and row[0].row == height and bool(row[0].text)
         years = not height and len(over) > 1 and all(map(_YEAR.fullmatch, over))
-        if not (numbers_the_columns(row) and height > 0 or years or worded and not labelled):
+        # Only a number above words shows that 1 2 3 4 is not data.
+        numbered = height > 0 and len(numeric) < len(row) and bool(row[0].text) and numbers_the_columns(row)
+        if not (numbered or years or (worded and not labelled)):
             break
         height += 1
     return height

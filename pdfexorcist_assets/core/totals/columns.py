@@ -33,21 +33,30 @@ def column_relations(axis: Axis, partial: bool) -> list[Relation]:
             found: list[Relation] = []
             nested_runs(sample, every[offset::stride], found)
             apart += found
-    apart += _signed(sample, left)
+    strided = {frozenset(relation.members) for relation in apart}
+    apart += (
+        relation for relation in _signed(sample, left, adjacent) if frozenset(relation.members) not in strided
+    )
+    apart = [r for r in apart if not _restates(r, adjacent)]
     apart.sort(key=lambda relation: -weigh(sample, relation).bits)
 
     known: list[Relation] = []
-    for relation in (*adjacent, *apart):
-        # Two members in common make it a restatement of a known relation, or a piece of one.
-        members = set(relation.members)
-        if relation not in adjacent and any(len(members.intersection(k.members)) > 1 for k in known):
+    for number, relation in enumerate((*adjacent, *apart)):
+        is_adjacent = number < len(adjacent)
+        if not is_adjacent and _restates(relation, known):
             continue
         relation = _completed(axis, relation)
-        if (len(relation.parts) > 1 or relation in adjacent) and weigh(axis, relation).prevails:
+        if (len(relation.parts) > 1 or is_adjacent) and weigh(axis, relation).prevails:
             known.append(relation)
     if not partial and not known and len(axis.lines) <= FEW_LINES:
         labelled_totals(axis, left, known)
     return known
+
+
+def _restates(relation: Relation, known: Sequence[Relation]) -> bool:
+    """Two members in common make it another form of a known relation, or a piece of one."""
+    members = set(relation.members)
+    return any(len(members.intersection(other.members)) > 1 for other in known)
 
 
 def _fullest_lines(axis: Axis) -> list[int]:
@@ -61,7 +70,7 @@ def _fullest_lines(axis: Axis) -> list[int]:
     return [max(stretch, key=filled.__getitem__) for stretch in stretches]
 
 
-def _signed(axis: Axis, left: Sequence[int]) -> Iterator[Relation]:
+def _signed(axis: Axis, left: Sequence[int], known: Sequence[Relation]) -> Iterator[Relation]:
     """Any column that is the sum or difference of two others, and short runs with some subtracted."""
     count = len(axis.items)
     candidates = set(_triples(axis)) if count <= MAX_COLUMNS_FOR_PAIRS else set()
@@ -77,7 +86,7 @@ def _signed(axis: Axis, left: Sequence[int]) -> Iterator[Relation]:
                 ):
                     candidates.add(Relation(total, tuple(parts), (1, *signs)))
     needed = NEEDED_BITS[Hint.NONE] + math.log2(count**3 / 2)
-    for relation in sorted(candidates):
+    for relation in sorted(c for c in candidates if not _restates(c, known)):
         weight = weigh(axis, relation)
         if weight.prevails and weight.holds > 1 and weight.bits >= needed:
             yield relation

@@ -47,10 +47,16 @@ def discover(table: Table) -> tuple[Table, tuple[Check, ...]]:
     sums = _sums(table, by_rows, of_rows, of_columns) + _sums(table, by_columns, of_columns, of_rows)
     sums = _without_unprinted_parts(sums)
 
-    by_unit: dict[int, list[tuple[Fit, Sequence[Ref]]]] = {}
+    rates = {item.index for item in by_columns.items if item.rate}
+
+    def precision(fit: Fit, refs: Sequence[Ref]) -> tuple[int, bool]:
+        """Whole percentages are rounded, while the counts beside them are exact."""
+        return fit.unit, refs[0].col in rates
+
+    by_unit: dict[tuple[int, bool], list[tuple[Fit, Sequence[Ref]]]] = {}
     for fit, refs in (line for found in sums for line in found.lines):
         if fit.holds and not fit.open:
-            by_unit.setdefault(fit.unit, []).append((fit, refs))
+            by_unit.setdefault(precision(fit, refs), []).append((fit, refs))
     rounded = {unit: is_rounded(table, lines, amounts.scale) for unit, lines in by_unit.items()}
     checks = [
         Check(
@@ -58,7 +64,9 @@ def discover(table: Table) -> tuple[Table, tuple[Check, ...]]:
             "totals",
             table.name,
             tuple(
-                _finding(table, amounts, found.relation, refs, fit.slack * rounded.get(fit.unit, False))
+                _finding(
+                    table, amounts, found.relation, refs, fit.slack * rounded.get(precision(fit, refs), False)
+                )
                 for fit, refs in found.lines
             ),
             discovered=True,

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from pdfexorcist_assets.core.labels import mentions_total
 from pdfexorcist_assets.core.totals.axis import Axis, Hint
 from pdfexorcist_assets.core.totals.lines import looks_like_a_rate
 from pdfexorcist_assets.core.totals.relation import Relation, fits, one_slip
@@ -49,7 +50,10 @@ def _by_label(stack: Stack, total: int) -> Relation | None:
         if not missed:
             plausible = is_bare and any(fit.open for fit in every)
         elif len(missed) == 1 and held < FEW_LINES:
-            plausible = is_bare or (slipped and "total" in axis.items[total].label.casefold())
+            label = axis.items[total].label
+            # A grand total far above these rows also counts those of another table.
+            wider = "grand" in label.casefold() and missed[0].error > LOST_SHARE * missed[0].total
+            plausible = mentions_total(label) if slipped else is_bare and not wider
         else:
             plausible = is_bare and axis.by_rows and all(0 < f.error < LOST_SHARE * f.total for f in missed)
         if plausible:

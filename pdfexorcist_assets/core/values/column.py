@@ -58,10 +58,10 @@ def _numbers(texts: list[str], type: ColumnType, decimal: str | None) -> dict[st
     for text in texts:
         if text.isdigit() and text.isascii() and len(text) <= MAX_CHARACTERS:
             values[text] = int(text) if type == "int" else Decimal(text)
-            has_small_whole = has_small_whole or (len(text) <= 3 and text != "0")
+            has_small_whole = has_small_whole or 2 <= len(text) <= 3
         elif number := read_number(text):
             spelled[text] = number
-            has_small_whole = has_small_whole or (len(number.digits) <= 3 and number.digits.isdigit())
+            has_small_whole = has_small_whole or (2 <= len(number.digits) <= 3 and number.digits.isdigit())
         elif not is_null(text):
             values[text] = Unparsed(f'"{text}" is not {_NOUNS[type]}')
     mark = decimal or _column_mark(spelled.values(), type, has_small_whole)
@@ -80,7 +80,9 @@ def _column_mark(numbers: Collection[Number], type: ColumnType, has_small_whole:
     # 2.000 can be a whole number under either mark, and 3.459 a price; beside 750 they are thousands.
     if type == "int" and any(not number.digits.endswith("000") for number in open_ones):
         return ","
-    return "," if type in ("int", "money") and has_small_whole else None
+    # So is 4.330 in any column: one that keeps a last zero would print 750.000.
+    keeps_zeros = any(number.digits.endswith("0") for number in open_ones)
+    return "," if has_small_whole and (type in ("int", "money") or keeps_zeros) else None
 
 
 def _amount(text: str, number: Number, type: ColumnType, mark: str | None) -> Value | Unparsed:

@@ -23,7 +23,7 @@ _PARTS = re.compile(
 _UNIT = re.compile(rf"{_CURRENCY}|%")
 # What may stand around the digits, once the unit is taken out, and whether it makes the number negative.
 _SIGNS = {("", ""): False, ("+", ""): False, ("-", ""): True, ("", "-"): True, ("(", ")"): True}
-_FOOTNOTE = re.compile(r"(?<=[0-9%)])(?: ?[*†‡]+|(?<!\b10) ?[⁰¹²³⁴-⁹]+)$")
+_FOOTNOTE = re.compile(r"^[*†‡]+ ?|(?<=[0-9%)])(?: ?[*†‡]+|(?<!\b10) ?[⁰¹²³⁴-⁹]+)$")
 _PLAIN = str.maketrans({**dict.fromkeys(DASHES, "-"), "’": "'", "·": ".", "％": "%"})
 
 
