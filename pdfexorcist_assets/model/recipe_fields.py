@@ -1,9 +1,9 @@
 """The `[fields]` section of a recipe: single values, such as a document's number, date and total."""
 
 import re
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, field_validator, model_validator
 
 from pdfexorcist_assets.model.table import ColumnType
 
@@ -34,12 +34,18 @@ class Crossing(BaseModel):
         return f"{self.row[0]} × {self.column[0]}"
 
 
+Label = Annotated[
+    Annotated[str, Tag("text")] | Annotated[Crossing, Tag("crossing")],
+    Discriminator(lambda given: "crossing" if isinstance(given, dict | Crossing) else "text"),
+]
+
+
 class FieldSpec(BaseModel):
     """A table of these keys, or a shorthand: a type such as `"money?"`, or a list of the allowed values."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    label: tuple[str | Crossing, ...] = ()  # tried in this order; the field's name when there are none
+    label: tuple[Label, ...] = ()  # tried in this order; the field's name when there are none
     type: ColumnType = "text"
     optional: bool = False  # also written as a "?" after the type
     pattern: str | None = None  # the value is its first group, or all that it matches

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date
 from decimal import Context, Decimal, DecimalException, localcontext
 from typing import TYPE_CHECKING
@@ -20,7 +21,7 @@ from pdfexorcist_assets.core.arithmetic.expression import (
     parse_check,
     walk,
 )
-from pdfexorcist_assets.core.arithmetic.scope import Scope, Unbound, Unknown, decimals_of
+from pdfexorcist_assets.core.arithmetic.scope import Blank, Scope, Unbound, Unknown, decimals_of
 from pdfexorcist_assets.core.places import place
 from pdfexorcist_assets.model.recipe_fields import PAGE_FIELDS_TABLE
 from pdfexorcist_assets.model.table import FIELDS_TABLE, Table
@@ -154,7 +155,8 @@ class _Applied:
             at, parts, signs = parts[0], parts[1:], ()
         if unknown := next((t.amount for t in (printed, computed) if isinstance(t.amount, Unknown)), None):
             message = f'{self.where(at or unknown.ref, group)}: "{self.expression.text}" cannot be checked, '
-            return Finding("unjudged", f"{message}because {unknown.reason}", at, parts, signs=signs)
+            unjudged = Finding("unjudged", f"{message}because {unknown.reason}", at, parts, signs=signs)
+            return self.with_the_rest(unjudged, computed) if self.is_total else unjudged
         if not (isinstance(computed.amount, Decimal) and isinstance(printed.amount, Decimal)):
             return None
         tolerance = self.allowed(computed, printed.amount, at)
@@ -166,6 +168,22 @@ class _Applied:
         outcome: Outcome = "passed" if holds else "failed"
         return Finding(outcome, message, at, parts, None, printed.amount, computed.amount, tolerance, signs)
 
+    def with_the_rest(self, finding: Finding, computed: Term) -> Finding:
+        """With one cell open, what the others come to lets the totals choose among its readings."""
+        if finding.at is None:
+            return finding
+        sources = {(source.table.name, source.col): source for source in self.sources.values()}
+        refs = (finding.at, *finding.parts)
+        total, *amounts = every = [sources[ref.table, ref.col].amount(ref.row) for ref in refs]
+        unread = [ref for ref, amount in zip(refs, every, strict=True) if isinstance(amount, Unknown)]
+        if len(unread) != 1 or Blank.NOT_GIVEN in every:
+            return finding
+        signed = zip(amounts, finding.signs or [1] * len(amounts), strict=True)
+        rest = sum((amount * sign for amount, sign in signed if isinstance(amount, Decimal)), Decimal(0))
+        printed = total if isinstance(total, Decimal) else None
+        tolerance = self.allowed(computed, rest if printed is None else printed, finding.at)
+        return replace(finding, suspect=unread[0], printed=printed, computed=rest, tolerance=tolerance)
+
     def allowed(self, computed: Term, printed: Decimal, at: Ref | None) -> Decimal:
         """Operands are exact, and the result is rounded to its last printed digit."""
         if (given := self.expression.tolerance) is not None:
@@ -174,16 +192,20 @@ class _Applied:
             return self.tolerance
         refs = [ref for ref, _ in computed.parts]
         values = [self.tables[ref.table].rows[ref.row].values[ref.col] for ref in refs]
-        if self.adds and all(source.type == "percent" for source in self.sources.values()):
-            return sum((_half_unit(decimals_of(value)) for value in values if value is not None), Decimal(0))
+        cell = (ref := at or next(iter(refs), None)) and self.tables[ref.table].rows[ref.row].cells[ref.col]
+        noise = abs(printed) * FLOAT_NOISE if cell and cell.status == "direct" else Decimal(0)
+        types = {self.sources[name].type for name in self.expression.operands}
+        finest = max(map(decimals_of, (printed, *values)))
+        if self.is_total and types <= {"number", "percent"} and (finest or types == {"percent"}):
+            # Unlike counts and money, measures are added up before they are rounded.
+            return max(noise, (len(values) + bool(self.result)) * _half_unit(finest))
         if self.result and (self.expression.comparison == "=" or not self.adds):
             rounding = _half_unit(max(decimals_of(printed), self.result.decimals))
         elif self.adds or isinstance(self.printed, Number):
             rounding = Decimal(0)
         else:
             rounding = _half_unit(max(source.decimals for source in self.sources.values()))
-        cell = (ref := at or next(iter(refs), None)) and self.tables[ref.table].rows[ref.row].cells[ref.col]
-        return max(rounding, abs(printed) * FLOAT_NOISE) if cell and cell.status == "direct" else rounding
+        return max(rounding, noise)
 
     def failure(self, at: Ref | None, group: Group, computed: Term, printed: Decimal) -> str:
         assert isinstance(computed.amount, Decimal)

@@ -10,9 +10,10 @@ from itertools import takewhile
 
 from pdfexorcist_assets.core.fields.candidate import Candidate, Sought
 from pdfexorcist_assets.core.fields.form import ALIGNED_EMS, Form, Phrase, aligned, shared_width, tight
-from pdfexorcist_assets.core.fields.labels import Occurrence, label_key
+from pdfexorcist_assets.core.fields.labels import Occurrence, is_marked_as_label, label_key
 from pdfexorcist_assets.core.values import is_null
 from pdfexorcist_assets.core.values.numbers import read_number
+from pdfexorcist_assets.model.geometry import Box
 
 NEAR_EMS = 4  # a value this close to the right of its label needs no other sign
 FAR_EMS = 16  # words further to the right than this need one
@@ -20,7 +21,9 @@ BELOW_EMS = 2.6  # from a label's line to its value's
 NEXT_ROW_EMS = 3.2  # from one row of a table to the next
 EMPTY_BOX_EMS = 3
 HEADING_SIZE_RATIO = 1.6  # a label this much larger than its neighbour is a title
-MAX_LINES = 8
+STACK_LINES = 4  # above and below, that show whether a column holds labels
+MAX_LINES = 12  # of a value
+MAX_STRAY_WORDS = 5  # more that do not fit are a sentence, and no faulty value
 
 _BEFORE_FIGURE = re.compile(r"[-−(]? ?(?:[$€£¥₹]|[A-Z]{3})? ?[-−(]?")
 _AFTER_FIGURE = re.compile(r"[-−)%€]|[CD]R\.?|thousand|[mb]illion", re.IGNORECASE)
@@ -48,7 +51,20 @@ def beside(form: Form, hit: Occurrence, sought: Sought) -> list[Candidate]:
         return fitting
     if right and across and _surely_its_value(form, label, right):
         return across
-    return down if below and _surely_its_value(form, label, below) else []
+    if below and _surely_its_value(form, label, below):
+        return down
+    return _unread(form, label)
+
+
+def _unread(form: Form, label: Phrase) -> list[Candidate]:
+    """Ink that nobody could read, such as handwriting, does not make an empty space."""
+    after, box = next(iter(form.rightward(label)), None), label.box
+    end = min(after.box.x0 if after else form.page.width, box.x1 + FAR_EMS * label.size)
+    spaces = Box(box.x1, label.y, end, box.bottom), Box(box.x0, box.bottom, box.x1, box.bottom + label.size)
+    if not any(space.overlaps(ink) for space in spaces for ink in form.page.unread):
+        return []
+    doubt = f'no engine could read what stands by "{label.text}" on page {form.page.number}'
+    return [Candidate(form.page, (), "", label.text, fitting=False, doubt=doubt)]
 
 
 def _in_phrase(form: Form, hit: Occurrence, rest: Phrase, sought: Sought) -> list[Candidate]:
@@ -65,7 +81,10 @@ def _right(form: Form, label: Phrase, sought: Sought) -> Phrase | None:
     line = form.rightward(label)
     while line and not label_key(line[0].text).strip("=") and not sought.numeric:
         line = line[1:]
-    if not line or sought.is_label(right := line[0]) or label.size > HEADING_SIZE_RATIO * right.size:
+    if not line or label.size > HEADING_SIZE_RATIO * (right := line[0]).size:
+        return None
+    unlike = (label.has_colon or label.bold and not right.bold) and _gap(label, right) <= FAR_EMS * label.size
+    if sought.is_label(right, unlike and sought.free_text):
         return None
     if right.close and not label.has_colon and line[1:] and line[1].close and line[1].has_colon:
         return None
@@ -94,7 +113,7 @@ def _is_a_peer(form: Form, label: Phrase, line: list[Phrase], sought: Sought) ->
         if has_no_label and (unlike or far):
             return True
     if form.walls(label.box, right.box):
-        return False
+        return bool(under and _shares_its_box_with_a_line_below(form, right) and not tight(right, under))
     if label.has_colon:
         return far and bool(line[1:]) and not line[1].has_colon
     # Labels and values alternate along a line, so an even count up to the next label leaves this one empty.
@@ -110,7 +129,9 @@ def _below(form: Form, label: Phrase, sought: Sought) -> Phrase | None:
         below = min(lower, key=lambda p: (round(p.y / p.size), p.box.x0)) if boxed else below
     else:
         boxed = False
-    if below is None or sought.is_label(below) or label.size > HEADING_SIZE_RATIO * below.size:
+    if below is None or label.size > HEADING_SIZE_RATIO * below.size:
+        return None
+    if sought.is_label(below, sought.free_text and (boxed or label.bold and not below.bold)):
         return None
     if boxed:
         return below
@@ -167,7 +188,7 @@ def _leaning(form: Form, label: Phrase, right: Phrase, below: Phrase, sought: So
         return sum(1 if sought.is_label(p) else -1 if p.has_digit else 0 for p in phrases)
 
     def column(of: Phrase) -> list[Phrase]:
-        near = (*form.upward(of)[:2], *form.downward(of)[:2])
+        near = (*form.upward(of)[:STACK_LINES], *form.downward(of)[:STACK_LINES])
         return [phrase for phrase in near if aligned(of, phrase)]
 
     def row(of: Phrase) -> list[Phrase]:
@@ -188,13 +209,28 @@ def _read_right(form: Form, label: Phrase, first: Phrase, sought: Sought) -> lis
         priced = [figure for figure in fitting if (number := read_number(figure.text)) and number.unit]
         if fitting:
             return priced if priced and sought.spec.type in ("money", "percent") else fitting
+        if figures:
+            return figures[:1]
     return [_read(form, label, first, sought)]
 
 
 def _read_below(form: Form, label: Phrase, first: Phrase, sought: Sought) -> Candidate:
     if sought.numeric and (figures := figures_of([first, *form.rightward(first)[:2]])):
         return sought.candidate(form.page, figures[0], label.text)
-    return _read(form, label, first, sought)
+    found = _read(form, label, first, sought)
+    if sought.free_text and not sought.spec.position and _ends_a_list(form, label, first, sought):
+        doubt = 'it is below the label, but the value above is beside its own: if it is right, set position = "below"'
+        return replace(found, doubt=doubt)
+    return found
+
+
+def _ends_a_list(form: Form, label: Phrase, below: Phrase, sought: Sought) -> bool:
+    """The label above has its value to the right, so this one may be empty, with other text below."""
+    above = next(iter(form.upward(label)), None)
+    if above is None or label.y - above.y > NEXT_ROW_EMS * label.size or form.box_around(label):
+        return False
+    value = next(iter(form.rightward(above)), None)
+    return sought.is_label(above) and bool(value and not sought.is_label(value)) and not below.has_colon
 
 
 def figures_of(line: list[Phrase]) -> list[list[Phrase]]:
@@ -235,11 +271,13 @@ def _run(form: Form, first: Phrase, sought: Sought) -> list[Phrase]:
 
 def _wrapped(form: Form, label: Phrase, last: Phrase, sought: Sought) -> Phrase | None:
     under = form.under(last)
-    if under is None or sought.is_label(under) or not form.same_style(last, under):
+    is_below = last.box.x0 < label.box.x1 - ALIGNED_EMS * label.size
+    unlike = not is_below or label.has_colon or not form.same_style(label, last)
+    if under is None or sought.is_label(under, unlike) or not form.same_style(last, under):
         return None
     if not (tight(last, under) and aligned(last, under)) or form.ruled_apart(last, under):
         return None
-    if last.box.x0 < label.box.x1 - ALIGNED_EMS * label.size:
+    if is_below:
         return under
     has_own_label = any(p.box.x1 > label.box.x0 for p in form.leftward(under))
     return None if has_own_label else under
@@ -247,7 +285,9 @@ def _wrapped(form: Form, label: Phrase, last: Phrase, sought: Sought) -> Phrase 
 
 def _surely_its_value(form: Form, label: Phrase, value: Phrase) -> bool:
     """Text that lacks the field's pattern or type is reported only if its place leaves no doubt."""
-    if label.has_colon or label.text.endswith(("#", ".")) or form.box_around(label):
+    if len(value.words) > MAX_STRAY_WORDS:
+        return False
+    if is_marked_as_label(label) or form.box_around(label):
         return (
             value.has_digit or not form.same_style(label, value) or _gap(label, value) <= FAR_EMS * label.size
         )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from pdfexorcist_assets.core.fields.form import Phrase
-from pdfexorcist_assets.core.fields.labels import looks_like_label
+from pdfexorcist_assets.core.fields.labels import is_marked_as_label, looks_like_label
 from pdfexorcist_assets.core.fields.typed import NUMERIC_TYPES, fits, matches
 from pdfexorcist_assets.model.page import Page
 
@@ -41,7 +41,10 @@ class Sought:
         """Any words would do, so only their place can show that they are the value."""
         return self.spec.type == "text" and not self.spec.pattern and not self.spec.choices
 
-    def is_label(self, phrase: Phrase) -> bool:
+    def is_label(self, phrase: Phrase, unlike_labels: bool = False) -> bool:
+        """Wording alone makes no label of words that lack the colon or the weight of this form's labels."""
+        if unlike_labels:
+            return is_marked_as_label(phrase)
         if self.spec.choices and fits(phrase.text, self.spec, self.recipe):
             return False
         return looks_like_label(phrase, self.labels)

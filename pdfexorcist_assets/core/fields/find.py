@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from pdfexorcist_assets.core.fields.beside import beside
 from pdfexorcist_assets.core.fields.candidate import Candidate, Sought, joined, narrowed
 from pdfexorcist_assets.core.fields.crossing import at_crossing
-from pdfexorcist_assets.core.fields.form import Form
-from pdfexorcist_assets.core.fields.labels import label_key, nearest_phrase, occurrences
+from pdfexorcist_assets.core.fields.form import Form, Phrase
+from pdfexorcist_assets.core.fields.labels import Occurrence, label_key, occurrences, similar_phrases
 from pdfexorcist_assets.core.fields.settle import blank, given, settle
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.errors import UsageError
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from pdfexorcist_assets.model.recipe import FieldSpec, Recipe
 
 NEAREST_PAGES = 20  # that are searched for the text most like a missing label
+NEAREST_PHRASES = 12  # of each page
+VALUE_BONUS = 0.25  # in likeness, for text that has a fitting value beside it
 
 
 @dataclass(slots=True)
@@ -82,7 +84,7 @@ def find_fields(
         elif name in seen and seen[name].ranks:
             fields.append(settle(name, columns[name], seen[name].best(), sought[name]))
         elif spec.source == "page" and spec.scope == "document" and not spec.optional:
-            fields.append(_missing(name, columns[name], pages, spec))
+            fields.append(_missing(name, columns[name], pages, sought[name]))
     return tuple(fields), ()
 
 
@@ -154,22 +156,31 @@ def _from_file_name(name: str, col: int, document: Document, spec: "FieldSpec") 
     return [blank(name, col, f'the file name "{file_name}" {trouble} {spec.pattern}')]
 
 
-def _missing(name: str, col: int, pages: Mapping[int, Page], spec: "FieldSpec") -> Field:
-    labels = [str(label) for label in spec.labels(name)]
-    near = [
-        (found[0], -number, found[1])
-        for number in sorted(pages)[:NEAREST_PAGES]
-        if (found := nearest_phrase(Form(pages[number]), _texts(name, spec)))
-    ]
-    asked = " or ".join(f'"{label}"' for label in labels[:3]) + (" or the like" if labels[3:] else "")
+def _missing(name: str, col: int, pages: Mapping[int, Page], sought: Sought) -> Field:
+    spec = sought.spec
+    labels = [f'"{label}"' for label in spec.labels(name)]
+    asked = " or ".join(labels[:3]) + (" or the like" if labels[3:] else "")
     reason = f"nothing matches {spec.pattern}" if _by_pattern(spec) else f"no value is labelled {asked}"
-    if not near:
+    near = max(_near(name, pages, sought), key=lambda found: found[0], default=None)
+    if near is None:
         return blank(name, col, reason)
-    likeness, page, phrase = max(near, key=lambda found: found[:2])
-    if likeness == 1 and not _by_pattern(spec):
-        reason = f'page {-page} prints "{phrase.text}" with no value that fits beside or below it'
+    _, page, phrase = near
+    if label_key(phrase.text) in map(label_key, _texts(name, spec)) and not _by_pattern(spec):
+        reason = f'page {page.number} prints "{phrase.text}" with no value that fits beside or below it'
     else:
-        reason += f'; the nearest text is "{phrase.text}" on page {-page}'
-    missing, to_page = blank(name, col, reason), pages[-page].to_page
-    box = to_page.box(phrase.box) if to_page else phrase.box
-    return replace(missing, cell=replace(missing.cell, page=-page, box=box))
+        reason += f'; the nearest text is "{phrase.text}" on page {page.number}'
+    missing = blank(name, col, reason)
+    box = page.to_page.box(phrase.box) if page.to_page else phrase.box
+    return replace(missing, cell=replace(missing.cell, page=page.number, box=box))
+
+
+def _near(name: str, pages: Mapping[int, Page], sought: Sought) -> Iterator[tuple[float, Page, Phrase]]:
+    texts = _texts(name, sought.spec)
+    taken = sought.labels - set(map(label_key, texts))
+    for number in sorted(pages)[:NEAREST_PAGES]:
+        form = Form(pages[number])
+        similar = [found for text in texts for found in similar_phrases(form, text)]
+        for likeness, phrase in sorted(similar, key=lambda found: -found[0])[:NEAREST_PHRASES]:
+            if label_key(phrase.text) not in taken:
+                valued = any(candidate.fitting for candidate in beside(form, Occurrence(phrase), sought))
+                yield likeness + VALUE_BONUS * (valued or likeness == 1), form.page, phrase

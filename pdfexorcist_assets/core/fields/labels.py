@@ -13,15 +13,18 @@ from pdfexorcist_assets.model.geometry import enclosing
 
 MAX_LABEL_WORDS = 6  # of a phrase that is taken for a label on its wording alone
 MAX_SPELLINGS = 16  # of a label on whose words the engines differ
-NEAREST_LIKENESS = 0.5
+LEAST_LIKENESS = 0.4  # from 0 to 1, of text that is shown in place of a missing label
 
 _IGNORED = re.compile(r"[\s:;.,_*]+")
 # Wording after which a value follows with no more than a space.
 _LEADS_IN = re.compile(r"(?:[#№=]|\b(?:no|nr|number|for|by|of|to|from|on|at|dated|ended|ending))\.?$", re.I)
 _RUNS_ON = re.compile(r"\b(?:for|by|of|to|from|on|at|dated|ended|ending)$", re.I)
-_LABEL_ENDING = re.compile(
-    r"(?:[#№]|\b(?:no|nr|number|id|code|ref|reference|date|dates|period|name|address|phone|fax|e-?mail"
-    r"|type|status|terms|amount|total|subtotal|signature|signed|revision|description|by|to))\.?$",
+_LABEL_MARK = re.compile(r"(?:[:：#№]|\bn[or]\.)$", re.I)
+_LABEL_WORDING = re.compile(
+    r"(?:\b(?:no|nr|number|id|code|ref|reference|date|dates|period|month|name|address|phone|fax|e-?mail|type"
+    r"|status|terms|amount|total|subtotal|due|signature|signed|revision|description|by|to)"
+    r"|^(?:account|agency|buyer|client|comments?|contact|contract|currency|customer|invoice|location|notes?"
+    r"|order|owner|product|project|reason|remarks|seller|subject|supplier|tax|title|vendor))\.?$",
     re.I,
 )
 
@@ -51,24 +54,25 @@ def occurrences(form: Form, label: str) -> list[Occurrence]:
     return [hit for hit in found if hit.rest or not _is_second_line(form, hit.label)]
 
 
+def is_marked_as_label(phrase: Phrase) -> bool:
+    return bool(_LABEL_MARK.search(phrase.text))
+
+
 def looks_like_label(phrase: Phrase, known: Collection[str]) -> bool:
-    if phrase.has_colon or label_key(phrase.text) in known:
+    if is_marked_as_label(phrase) or label_key(phrase.text) in known:
         return True
     if phrase.has_digit or len(phrase.words) > MAX_LABEL_WORDS:
         return False
-    return bool(_LABEL_ENDING.search(phrase.text))
+    return bool(_LABEL_WORDING.search(phrase.text))
 
 
-def nearest_phrase(form: Form, labels: Collection[str]) -> tuple[float, Phrase] | None:
-    """The phrase that is most like one of the labels, and how alike they are, from 0 to 1."""
-    best, floor = None, NEAREST_LIKENESS
-    for label in labels:
-        matcher = SequenceMatcher(None, b=label_key(label))
-        for phrase in form.phrases:
-            matcher.set_seq1(label_key(phrase.text))
-            if matcher.real_quick_ratio() > floor and matcher.quick_ratio() > floor < matcher.ratio():
-                best, floor = phrase, matcher.ratio()
-    return (floor, best) if best else None
+def similar_phrases(form: Form, label: str) -> Iterator[tuple[float, Phrase]]:
+    """Each phrase that is somewhat like the label, and how alike they are, from 0 to 1."""
+    matcher = SequenceMatcher(None, b=label_key(label))
+    for phrase in form.phrases:
+        matcher.set_seq1(label_key(phrase.text))
+        if matcher.quick_ratio() >= LEAST_LIKENESS and (likeness := matcher.ratio()) >= LEAST_LIKENESS:
+            yield likeness, phrase
 
 
 def _spellings(form: Form, indices: tuple[int, ...]) -> set[str]:

@@ -1,5 +1,6 @@
 """From all the places that print a field to one voted cell."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -56,6 +57,8 @@ def _readings(candidate: Candidate, cell: Cell, sought: Sought) -> set[Value]:
 
 def _vote(candidate: Candidate, col: int, sought: Sought) -> Cell:
     cell = vote_words(candidate.page, candidate.words, grid=FIELDS_GRID, row=0, col=col)
+    if not candidate.words:
+        return _unresolved(cell, candidate.doubt)
     cell = _with_text(cell, candidate.text)
     if cell.status == "unresolved":
         return cell
@@ -71,9 +74,11 @@ def _vote(candidate: Candidate, col: int, sought: Sought) -> Cell:
 
 def _with_text(cell: Cell, text: str) -> Cell:
     """Leave out what shares a word with the value, such as a label with no space after it."""
-    before, found, after = cell.text.rpartition(text)
-    if not found or not (before or after):
+    # The vote joins touching words with no space, so spaces may differ.
+    match = re.fullmatch(f"(.*?)({' ?'.join(map(re.escape, text.split()))})(.*)", cell.text)
+    if match is None or not (match[1] or match[3]):
         return cell
+    before, text, after = match.groups()
     ballots = tuple(
         ballot._replace(text=ballot.text and ballot.text.removeprefix(before).removesuffix(after))
         for ballot in cell.ballots

@@ -96,6 +96,11 @@ def test_a_sum_is_exact_and_leaves_out_printed_totals(total, outcome):
     assert found.findings[0].parts == (Ref("items", 0, 3), Ref("items", 2, 3))
 
 
+def test_a_sum_with_one_open_cell_says_what_the_rest_come_to():
+    (finding,) = check("sum(amount) = total", "A|||10.00", "B|||?", total="30.00").findings
+    assert (finding.suspect, finding.printed, finding.computed) == (Ref("items", 1, 3), 30, 10)
+
+
 def test_a_column_that_an_edition_lacks_adds_nothing():
     found = check("a + b = c", "1|~|1", "1|~|2", "|4|4", "n/a|4|9", "1|-|1", "1||1", columns=COUNTS)
     assert outcomes(found) == ["passed", "failed", "passed", "passed", "unjudged"]

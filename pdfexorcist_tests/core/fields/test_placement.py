@@ -17,8 +17,22 @@ GROSS = 'gross = { label = { row = "Totals", column = "Gross Amount" }, type = "
         [(50, 50, "Project:North Depot")],
         [(50, 50, "Project: North Depot"), (200, 50, "Owner: The City")],
         [(50, 50, "Project", True), (89, 50, "North Depot")],
-        [(50, 50, "Project"), (150, 50, "North Depot"), (50, 64, "Permit"), (150, 64, "A-17")],
-        [(50, 50, "Project"), (50, 64, "North Depot"), (200, 50, "Permit"), (200, 64, "A-17")],
+        [
+            (50, 50, "Project"),
+            (150, 50, "North Depot"),
+            (50, 64, "Permit"),
+            (150, 64, "A-17"),
+            (50, 78, "Due"),
+            (150, 78, "May 2"),
+        ],
+        [
+            (50, 50, "Project"),
+            (50, 64, "North Depot"),
+            (200, 50, "Permit"),
+            (200, 64, "A-17"),
+            (300, 50, "Due"),
+            (300, 64, "May 2"),
+        ],
         [(50, 50, "Project", True), (50, 64, "North Depot"), (200, 50, "Owner", True), (200, 64, "The City")],
         [box(45, 45, 140, 65), box(140, 45, 300, 65), (50, 50, "Project"), (145, 50, "North Depot")],
         [
@@ -36,7 +50,7 @@ GROSS = 'gross = { label = { row = "Totals", column = "Gross Amount" }, type = "
             (100, 72, "The City"),
         ],
     ],
-    ids="colon spaced glued two-pairs bold list row bold-row two-boxes one-box wrapped".split(),
+    ids=["colon", "spaced", "glued", "two-pairs", "bold", "list", "row", "bold-row", "two-boxes", "one-box", "wrapped"],
 )
 def test_a_value_is_found_beside_below_or_in_a_box(things):
     found = read(PROJECT, page(*things))
@@ -54,7 +68,7 @@ def test_a_value_is_found_beside_below_or_in_a_box(things):
         [(50, 50, "Project"), (50, 64, "Permit Holder"), (150, 64, "The City")],
         [(50, 50, "Project", True), (50, 64, "Remarks", True)],
         [(50, 50, "Project:"), (50, 64, "Owner: The City")],
-        [(50, 50, "Project:"), (50, 64, "The work is changed as follows, at the price given below.")],
+        [(50, 36, "Owner: The City"), (50, 50, "Project:"), (50, 64, "The work is changed as follows.")],
         [box(45, 45, 140, 65), box(140, 45, 300, 65), (50, 50, "Project"), (320, 50, "Draft copy")],
         [
             box(45, 45, 190, 80),
@@ -65,12 +79,16 @@ def test_a_value_is_found_beside_below_or_in_a_box(things):
         ],
         [(50, 50, "Project Manager"), (200, 50, "The City")],
     ],
-    ids="colon plain bold bold-row row list bold-list colon-list prose two-boxes one-box longer".split(),
+    ids=["colon", "plain", "bold", "bold-row", "row", "list", "bold-list", "colon-list", "prose", "two-boxes", "one-box", "longer"],
 )
 def test_a_label_with_an_empty_space_takes_no_neighbour(things):
     found = read(PROJECT, page(*things))
     assert found.values == {"project": None}
     assert [problem.blocking for problem in found.problems] == [True]
+
+
+def test_a_value_that_is_worded_like_a_label_is_taken_after_a_colon():
+    assert read('cause = "text"', page((50, 50, "Cause: Building Code"))).values == {"cause": "Building Code"}
 
 
 def test_words_on_both_sides_of_a_label_are_held_until_the_position_is_given():
