@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
 from pdfexorcist_assets.core.layouts import wording
 from pdfexorcist_assets.core.layouts.ruling import Ruling
@@ -15,6 +16,7 @@ DOUBLE_RULE_PT = 3.5
 RULED_SHARE = 0.3  # of the body's lines, which a vertical rule passes to part two columns
 OVERHANG_EM = 0.3  # by which text may cross a rule and still be on one side of it
 FEW_RUNS = 2
+UNUSUAL_SIDE = 4.0  # times the distance, for a name on the side of its column where names seldom are
 
 _GROUP = re.compile(r"\d{3}(?: \d{3})*(?:[.,]\d+)?\D{0,2}")
 
@@ -31,9 +33,29 @@ class Track:
     def numeric(self) -> bool:
         return 2 * sum(run.value for run in self.runs) > len(self.runs)
 
+    @property
+    def middle(self) -> float:
+        return (self.x0 + self.x1) / 2
+
     def take(self, other: "Track") -> None:
         self.x0, self.x1 = min(self.x0, other.x0), max(self.x1, other.x1)
         self.runs += other.runs
+
+
+class Border(NamedTuple):
+    """What the lines say about the space between two tracks."""
+
+    left: Track
+    right: Track
+    pairs: list[tuple[Run, Run]]  # that stand on either side of it
+    crossing: list[Run]
+    headed: bool  # each side has a name of its own
+    boxed: bool  # rules part most of the table's columns, though not these
+    rows: int
+    has_header: bool
+
+
+Test = Callable[[Border], bool]
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,14 +81,9 @@ def find_columns(head: Sequence[Line], body: Sequence[Line], ruling: Ruling) -> 
     rows = [line for line in body if len(line.runs) > 1] or list(body)
     tracks = _gather(rows, head, walls)
     _add_lone(tracks, [line.runs[0] for line in body if len(line.runs) == 1], walls)
-    n = 0
-    while n + 1 < len(tracks):
-        if _apart(tracks, n, rows, head, walls):
-            n += 1
-        else:
-            tracks[n].take(tracks.pop(n + 1))
-            n = max(n - 1, 0)
-    _add_blank(tracks, head, walls)
+    _merge(tracks, rows, head, walls, _is_fragment)
+    _attach_names(tracks, head, walls)
+    _merge(tracks, rows, head, walls, _is_unconfirmed)
     return _divide(tracks, head, walls)
 
 
@@ -112,12 +129,19 @@ def _gather(rows: Sequence[Line], head: Sequence[Line], walls: list[float]) -> l
     tracks: list[Track] = []
     kept_apart: set[tuple[float, float]] = set()
     edges = [-1e9, *walls, 1e9]
+    firsts = {line.runs[0].words for line in rows}
     for run in sorted(runs_of(rows), key=lambda run: run.x1 - run.x0):
         lane, last = _lanes(run, walls)
         if lane != last:
             continue
         own = Track(max(run.x0, edges[lane] + 0.01), min(run.x1, edges[lane + 1] - 0.01), [run])
         hit = _touched(tracks, own.x0, own.x1)
+        if run.words in firsts and not run.value:
+            # A label that runs over columns of figures claims only the space before them.
+            over = (n for n in hit if tracks[n].numeric and tracks[n].runs[0].words not in firsts)
+            if (stop := next(over, None)) is not None and tracks[stop].x0 - own.x0 > 3 * run.size:
+                own.x1 = min(own.x1, tracks[stop].x0 - run.size)
+                hit = _touched(tracks, own.x0, own.x1)
         for n in reversed(hit[:-1]):
             gap = tracks[n].x1, tracks[n + 1].x0
             if gap in kept_apart or _outweighs_crossing(tracks[n], tracks[n + 1], rows, head):
@@ -161,7 +185,7 @@ def _meetings(left: Track, right: Track, lines: Sequence[Line]) -> tuple[list[tu
 def _headed(left: Track, right: Track, head: Sequence[Line]) -> bool:
     """Whether each track has a header of its own."""
     runs = runs_of(head)
-    over_left = [run for run in runs if run.x0 < left.x1 and left.x0 - run.size < run.x1 <= right.x0]
+    over_left = [run for run in runs if run.x0 < left.x1 and left.x0 - run.size < run.x1 <= right.x0 + 0.01]
     over_right = [run for run in runs if left.x1 <= run.x0 < right.x1 + run.size and run.x1 > right.x0]
     return any(a.x1 <= b.x0 for a in over_left for b in over_right)
 
@@ -169,68 +193,133 @@ def _headed(left: Track, right: Track, head: Sequence[Line]) -> bool:
 def _outweighs_crossing(left: Track, right: Track, rows: Sequence[Line], head: Sequence[Line]) -> bool:
     pairs, crossing = _meetings(left, right, rows)
     if right.numeric and not any(run.value for run in crossing):
-        return bool(pairs) or _headed(left, right, head)
+        return bool(pairs) or left.numeric or _headed(left, right, head)
     return len(pairs) + 2 * _headed(left, right, head) > 1.5 * len(crossing)
 
 
-def _apart(
-    tracks: list[Track], n: int, rows: Sequence[Line], head: Sequence[Line], walls: list[float]
-) -> bool:
-    left, right = tracks[n], tracks[n + 1]
-    if bisect_left(walls, (left.x0 + left.x1) / 2) != bisect_left(walls, (right.x0 + right.x1) / 2):
-        return True
-    pairs, crossing = _meetings(left, right, rows)
-    headed = _headed(left, right, head)
-    if headed and (pairs or left.numeric or right.numeric) and (right.numeric or len(pairs) > len(crossing)):
-        return True
+def _merge(
+    tracks: list[Track], rows: Sequence[Line], head: Sequence[Line], walls: list[float], test: Test
+) -> None:
+    """Join the neighbours that no rule parts and that `test` takes for one column."""
+    lanes = [bisect_left(walls, track.middle) for track in tracks]
+    boxed = bool(walls) and 2 * sum(lanes.count(lane) == 1 for lane in lanes) >= len(set(lanes))
+    n = 0
+    while n + 1 < len(tracks):
+        left, right = tracks[n], tracks[n + 1]
+        if bisect_left(walls, left.middle) == bisect_left(walls, right.middle) and left.runs and right.runs:
+            pairs, crossing = _meetings(left, right, rows)
+            if test(
+                Border(left, right, pairs, crossing, _headed(left, right, head), boxed, len(rows), bool(head))
+            ):
+                left.take(tracks.pop(n + 1))
+                n = max(n - 1, 0)
+                continue
+        n += 1
+
+
+def _is_fragment(border: Border) -> bool:
+    """Whether one side is only a part of the other's cells: a bullet, a sign, the thousands, an indent."""
+    left, right, pairs = border.left, border.right, border.pairs
+    if border.headed:
+        return False
     if all(wording.is_marker(run.text) or run.text in wording.CURRENCY for run in left.runs):
-        return False
+        return not right.numeric or left.runs[0].text in wording.CURRENCY
     if left.numeric and all(wording.is_suffix(run.text) for run in right.runs):
-        return False
+        return bool(pairs)
+    if not pairs:
+        return not right.numeric and not left.numeric
+    return all(
+        b.x0 - a.x1 <= SPACE_EM * b.size and a.text[-1].isdigit() and _GROUP.fullmatch(b.text)
+        for a, b in pairs
+    )
+
+
+def _is_unconfirmed(border: Border) -> bool:
+    """Whether too few lines have text on both sides for there to be two columns."""
+    left, right, pairs, crossing = border[:4]
+    if border.headed and (pairs or left.numeric or right.numeric):
+        if right.numeric or (len(pairs) > len(crossing) and not border.boxed):
+            return False
     if not pairs:
         sparse = (
             min(len(left.runs), len(right.runs)) <= FEW_RUNS and right.x0 - left.x1 < 2 * left.runs[0].size
         )
         figures = all(any(wording.is_number(run.text) for run in track.runs) for track in (left, right))
-        return headed or (right.numeric and not left.numeric) or (figures and not sparse and not head)
-    if all(
-        b.x0 - a.x1 <= SPACE_EM * b.size and a.text[-1].isdigit() and _GROUP.fullmatch(b.text)
-        for a, b in pairs
-    ):
-        return False
-    if right.numeric and not crossing:
-        return len(pairs) > 1 or len(rows) < 4 or not head or left.numeric
-    filled = min(len(left.runs), len(right.runs)) if not walls else max(len(left.runs), len(right.runs))
-    return len(pairs) > len(crossing) and 2 * len(pairs) >= filled and (len(pairs) > 1 or len(rows) < 3)
+        return not (right.numeric and not left.numeric) and (border.has_header or sparse or not figures)
+    if right.numeric and not any(run.value for run in crossing) and len(pairs) > len(crossing):
+        return len(pairs) == 1 and border.rows > 3 and border.has_header and not left.numeric
+    filled = (max if border.boxed else min)(len(left.runs), len(right.runs))
+    return len(pairs) <= len(crossing) or 2 * len(pairs) < filled or (len(pairs) == 1 and border.rows > 2)
 
 
-def _add_blank(tracks: list[Track], head: Sequence[Line], walls: list[float]) -> None:
-    """A name over no column is that of a blank one, unless it can name a neighbour."""
-    for line in reversed(head):
+def _attach_names(tracks: list[Track], head: Sequence[Line], walls: list[float]) -> None:
+    """A name over no text belongs to a neighbour that has none, or else to a blank column."""
+    lanes = [bisect_left(walls, track.middle) for track in tracks]
+    boxed = len(set(lanes)) > 2 and len(set(lanes)) == len(lanes)
+    named: set[int] = set()
+    for depth, line in enumerate(reversed(head)):
+        _free_covered_names(tracks, line, named)
+        lower = set(named)
+        strays = []
         for run in line.runs:
             hit = _touched(tracks, run.x0, run.x1)
-            lane, last = _lanes(run, walls)
-            if hit or lane != last:
-                continue
-            near = [t for t in tracks[max(hit.start - 1, 0) : hit.start + 1]]
-            near = [t for t in near if bisect_left(walls, (t.x0 + t.x1) / 2) == lane]
-            level = [other for other in line.runs if other is not run]
-            if all(_has_own_name(track, run, level, tracks, head) for track in near):
-                tracks.insert(hit.start, Track(run.x0, run.x1))
+            named.update(id(tracks[n]) for n in hit)
+            if not hit and len(set(_lanes(run, walls))) == 1:
+                strays.append(run)
+        offers = sorted(
+            (_distance(run, track), k, n)
+            for k, run in enumerate(strays)
+            for n, track in _neighbours(tracks, run, walls)
+        )
+        left = dict(enumerate(strays))
+        for _, k, n in offers:
+            if k in left and id(tracks[n]) not in named and _is_next_to(left[k], tracks[n], line):
+                named.add(id(tracks[n]))
+                tracks[n].take(Track(left[k].x0, left.pop(k).x1))
+        for run in left.values():
+            near = [track for _, track in _neighbours(tracks, run, walls)]
+            spanning = (
+                len(near) > 1 and all(id(track) in lower for track in near) and not _on_level(near, line)
+            )
+            if not near or not (boxed or spanning or (depth and len(line.runs) == 1)):
+                blank = Track(run.x0, run.x1)
+                tracks.insert(_touched(tracks, run.x0, run.x1).start, blank)
+                named.add(id(blank))
 
 
-def _has_own_name(
-    track: Track, run: Run, level: list[Run], tracks: list[Track], head: Sequence[Line]
-) -> bool:
-    if track is tracks[0] and run.x0 > track.x1:
-        level = [other for other in runs_of(head) if other is not run]
-        if len(tracks) > 1 and run.x0 - track.x1 > tracks[1].x0 - run.x1:
-            return True
-    if any(other.x0 < track.x1 and other.x1 > track.x0 for other in level):
-        return True
-    # The names may all stand to one side of their figures, with this one far from any.
-    distance = max(track.x0 - run.x1, run.x0 - track.x1)
-    return any(max(track.x0 - other.x1, other.x0 - track.x1) < distance / 2 for other in level)
+def _on_level(tracks: Sequence[Track], line: Line) -> bool:
+    return all(any(run.x0 < track.x1 and run.x1 > track.x0 for run in line.runs) for track in tracks)
+
+
+def _neighbours(tracks: Sequence[Track], run: Run, walls: list[float]) -> list[tuple[int, Track]]:
+    at, lane = _touched(tracks, run.x0, run.x1).start, bisect_left(walls, run.middle)
+    near = (n for n in (at - 1, at) if 0 <= n < len(tracks))
+    return [(n, tracks[n]) for n in near if bisect_left(walls, tracks[n].middle) == lane]
+
+
+def _is_next_to(run: Run, track: Track, line: Line) -> bool:
+    x0, x1 = min(run.x1, track.x1), max(run.x0, track.x0)
+    return not any(x0 < other.middle < x1 for other in line.runs)
+
+
+def _distance(name: Run, track: Track) -> float:
+    """Figures are set to the right of their cell, and words to the left."""
+    before = name.x1 <= track.x0
+    gap = track.x0 - name.x1 if before else name.x0 - track.x1
+    return (gap + name.size) * (1 if before == track.numeric else UNUSUAL_SIDE)
+
+
+def _free_covered_names(tracks: list[Track], line: Line, named: set[int]) -> None:
+    """Long labels may cover a blank column altogether. Its name still shows where it is."""
+    for track in tracks:
+        if track.numeric or not track.runs or id(track) in named:
+            continue
+        start = max(run.x0 for run in track.runs)
+        before = [run for run in line.runs if run.x0 <= start + run.size]
+        covered = [run for run in line.runs if start + 3 * run.size < run.x0 < track.x1]
+        own = before and (track is tracks[0] or before[-1].x1 > track.x0)
+        if own and covered and covered[0].x0 - before[-1].x1 > 3 * line.size:
+            track.x1 = covered[0].x0 - line.size / 2
 
 
 def _divide(tracks: list[Track], head: Sequence[Line], walls: list[float]) -> Columns:

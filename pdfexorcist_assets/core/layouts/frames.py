@@ -84,7 +84,9 @@ def parted_stretches(lines: Sequence[Line], box: Box, frame: Ruling) -> Iterator
     start = last = parted[0]
     for n in parted[1:]:
         skipped = lines[last + 1 : n]
-        if len(skipped) >= UNPARTED_LINES or any(wording.opens_caption(line.text) for line in skipped):
+        if sum(len(line.runs) == 1 for line in skipped) >= UNPARTED_LINES or any(
+            wording.opens_caption(line.text) for line in skipped
+        ):
             yield start, last + 1
             start = n
         last = n

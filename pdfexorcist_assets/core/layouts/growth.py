@@ -159,7 +159,12 @@ def _is_closing_figure(line: Line, lanes: Lanes) -> bool:
     """`Total  12.00` at the foot of a form: a label that stands among the figures, and one amount."""
     label = line.runs[0]
     lone = len(line.runs) == 2 and line.runs[1].value and not label.value
-    return lone and len(lanes.lefts) > 3 and lanes.over_values(label) and lanes.hits(label).start > 1
+    aligned = any(
+        abs(label.x0 - left) < label.size / 3
+        for left, count in zip(lanes.lefts, lanes.values, strict=True)
+        if count < 0
+    )
+    return lone and len(lanes.lefts) > 3 and not aligned and lanes.hits(label).start > 1
 
 
 def grow_tail(lines: Sequence[Line], last: int, lanes: Lanes, ruling: Ruling) -> int:
@@ -208,7 +213,7 @@ def grow_header(lines: Sequence[Line], first: int, lanes: Lanes, ruling: Ruling)
         if ruled and named and (not beyond or (in_stub and not roofed) or gap > HEADER_GAP_EM):
             break
         if len(line.runs) > 1 and beyond:
-            if ruled and named and not roofed and any(wording.is_unit_note(run.text) for run in line.runs):
+            if ruled and named and len(line.runs) == 2 and wording.is_unit_note(line.runs[-1].text):
                 break
             top, named = n, True
         elif beyond:

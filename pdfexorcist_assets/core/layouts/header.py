@@ -93,7 +93,8 @@ def _goes_on(above: Sequence[Line], band: Sequence[Line], stub_end: float) -> bo
     most_above = max(sum(run.x0 > stub_end for run in line.runs) for line in above)
     finer = max(sum(run.x0 > stub_end for run in line.runs) for line in band) > most_above
     no_stub = all(line.runs[0].x0 > stub_end for line in band)
-    return finer or no_stub or (all(line.bold for line in (*above, *band)) and len(band) < 4)
+    terse = len(band) <= 4 and sum(len(run.words) for run in runs_of(band)) <= 4 * len(runs_of(band))
+    return (finer and terse) or no_stub or (all(line.bold for line in (*above, *band)) and len(band) < 4)
 
 
 def _unruled_end(lines: Sequence[Line], data: int | None, stub_end: float) -> int:

@@ -12,6 +12,7 @@ from pdfexorcist_assets.model.page import Word
 
 CENTRED_EM = 1.2  # from the middle of a name to the middle of its columns
 UNDERLINE_EM = 1.8  # from the middle of a name to the rule that shows its reach
+ALIGNED_EM = 0.15
 RULED_SHARE = 0.8  # of a column's width
 
 
@@ -46,18 +47,24 @@ def _under(run: Run, lines: Sequence[Line]) -> list[Run]:
 
 
 def _cut_line(head: Sequence[Line], n: int, columns: Columns, ruling: Ruling, words: Sequence[Word]) -> Line:
-    """Names of tight columns run together. The lowest line has one for each column, so it may be parted."""
+    """Names of tight columns run together. They are parted on the lowest line, and where each sits on another."""
     parts = []
     for run in head[n].runs:
-        ruled = any(columns.ruled[col] for col in columns.touched(run.x0, run.x1)[:-1])
-        lowest = not _under(run, head[n + 1 :]) and not ruled and (len(head[n].runs) > 1 or len(head) == 1)
-        parts += cut(
-            run,
-            columns,
-            words,
-            eager=lowest and run.x0 > columns.rights[0] - run.size or lowest and len(columns) > 2,
-        )
+        pieces = cut(run, columns, words, eager=True)
+        if len(pieces) > 1:
+            below = [other for line in head[n + 1 :] for other in _under(run, [line])]
+            below = [part for other in below for part in cut(other, columns, words, eager=True)]
+            ruled = any(columns.ruled[col] for col in columns.touched(run.x0, run.x1)[:-1])
+            stacked = len(head[n].runs) > 1 and all(any(_in_line(a, b) for b in below) for a in pieces)
+            lowest = not below and (len(head[n].runs) > 1 or len(head) == 1)
+            if ruled or not (lowest or (stacked and len(pieces) == len(run.words))):
+                pieces = cut(run, columns, words)
+        parts += pieces
     return make_line(parts)
+
+
+def _in_line(a: Run, b: Run) -> bool:
+    return min(abs(a.x0 - b.x0), abs(a.x1 - b.x1), abs(a.middle - b.middle)) < ALIGNED_EM * a.size
 
 
 def _reach(lines: Sequence[Line], columns: Columns) -> list[tuple[float, float]]:
@@ -82,6 +89,12 @@ def _spans(
         drawn = _drawn_span(run, line, lower, columns, walls, ruling, named)
         spans.append(drawn or _covered(run, columns, reach, named))
         settled.append(bool(drawn) or bool(run.angle))
+    for k in range(1, len(spans)):
+        left, right = spans[k - 1], spans[k]
+        if left.stop > right.start and left != right:
+            border = min(max(columns.at(line.runs[k].x0), left.start + 1), right.stop - 1)
+            if left.start < border:
+                spans[k - 1], spans[k] = range(left.start, border), range(border, right.stop)
     if tiles := _tiles(line, lower, columns, spans):
         return [span if done else tile for span, tile, done in zip(spans, tiles, settled, strict=True)]
     for k, run in enumerate(line.runs):
@@ -159,7 +172,7 @@ def _under_rule(rule: tuple[float, float, float], lower: Sequence[Line]) -> list
 def _wraps_into(run: Run, lower: Sequence[Line]) -> bool:
     """Whether the text just below is set like a next line of the same name."""
     below = [other for other in _under(run, lower) if other.y - run.y < 1.45 * run.size]
-    if len(below) != 1 or below[0].bold != run.bold:
+    if len(below) != 1 or below[0].bold != run.bold or abs(below[0].size - run.size) > run.size / 6:
         return False
     other = below[0]
     return (

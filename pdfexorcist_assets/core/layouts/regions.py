@@ -84,7 +84,8 @@ def _beyond_frame(
         alone = not has_data and len(ruling.within(box.padded(1)).across) <= 4 and stop - start <= 4
         if alone and near and any(holds_data(line) for line in lines[stop : stop + 3]):
             return start, start  # the header's box: the rows beneath will find it
-        continues = holds_data(below) and 2 * lanes.matched(below) > len(lanes.lefts) and near
+        ruled = lanes.ruled(ruling, below.y, below.y + below.size) and lanes.fit(below) is Fit.ROW
+        continues = near and holds_data(below) and (ruled or 2 * lanes.matched(below) > len(lanes.lefts))
         if (
             continues
             or below.y < box.bottom

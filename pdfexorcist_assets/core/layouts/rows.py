@@ -50,7 +50,7 @@ def group_rows(
     starts = [0, *(n + 1 for n, rule in enumerate(ruled) if rule)]
     bands = [range(start, stop) for start, stop in pairwise((*starts, len(lines)))]
     stacked = [_is_stacked(lines[band.start : band.stop], columns) for band in bands]
-    boxed = any(columns.ruled) and len(bands) > 1 or len(bands) > 2
+    boxed = any(columns.ruled) and (len(bands) > 1 or all(columns.ruled) and len(lines) < 6) or len(bands) > 2
     by_rules = boxed and sum(stacked) <= STACKED_SHARE * len(bands)
     pitch = _row_pitch(lines)
     rows: list[range] = []
@@ -164,6 +164,12 @@ def _pull(
         return pull + 1.5  # figures with no label of their own
     if len(b.cells) > 1 and not b.figures and 0 in b.cells:
         return pull - 1.5
+    if (
+        readings
+        and all(len(lines[k].cells) == 1 for k in range(n + 1, band.stop))
+        and band.stop == len(lines)
+    ):
+        return pull + 1  # a heading would have rows under it
     if not a.figures and len(a.cells) == 1 and _heads_rows(lines, n):
         return pull - 2
     return pull - 1

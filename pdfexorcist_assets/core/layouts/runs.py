@@ -13,7 +13,9 @@ from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.page import Page, Word
 
 SAME_LINE_EM = 0.4  # between the middles of two words
-TOUCHING_EM = 0.12
+TOUCHING_EM = 0.16
+BULLET_REACH_EM = 2.5
+VERTICAL_LEADING_EM = 0.3  # the white between two lines of one vertical name
 SPACE_EM = 0.5  # the widest ordinary space
 FIXED_PITCH_EM = 0.6  # the advance of every character of a typewriter font
 WIDE_SPACE_EM = 0.8  # in a typewriter font, or between the ink of two scanned words
@@ -73,7 +75,7 @@ def make_run(words: Sequence[Word], indices: Sequence[int]) -> Run:
         main = max(members, key=lambda word: len(word.text))
         x0, x1, bold = min(lefts), max(rights), main.bold
         top, bottom = (min(tops), max(bottoms)) if first.angle else (main.box.top, main.box.bottom)
-        text = " ".join(word.text for word in members)
+        text = first.text + "".join(b.text if _glued(a, b) else f" {b.text}" for a, b in pairwise(members))
     size = max(main.size, 1.0)
     y = bottom - size / 2 if first.angle else (top + bottom) / 2
     value = not first.angle and wording.is_value(text)
@@ -129,7 +131,7 @@ def read_runs(page: Page, indices: Iterable[int], ruling: Ruling) -> list[Run]:
                 pieces.append([after])
         runs += [make_run(words, piece) for piece in pieces]
     for angle in (90, 270):
-        runs += _vertical_runs(words, by_angle[angle], upward=angle == 90)
+        runs += _vertical_runs(words, by_angle[angle], ruling, upward=angle == 90)
     return runs
 
 
@@ -164,14 +166,15 @@ def _types_spaces(words: Sequence[Word], lines: list[list[int]]) -> bool:
 def _continues(before: Word, after: Word, walls: list[float], typed: bool, alone: bool) -> bool:
     gap = (after.box.x0 - before.box.x1) / max(before.size, after.size, 1.0)
     sign = alone and before.text in wording.CURRENCY and wording.is_value(after.text)
-    if gap > (CURRENCY_REACH_EM if sign else STRETCHED_SPACE_EM):
+    bullet = alone and after.text[0].isalpha() and len(after.text) > 1 and wording.is_bullet(before.text)
+    if gap > (CURRENCY_REACH_EM if sign else BULLET_REACH_EM if bullet else STRETCHED_SPACE_EM):
         return False
     spaced = after.spaced and before.order is not None and 0 < (after.order or 0) - before.order <= 2
     figures = wording.is_number(before.text), wording.is_number(after.text)
     wall = bisect_left(walls, before.box.x1 - TOUCHING_EM * before.size)
     if wall < len(walls) and walls[wall] <= after.box.x0 + TOUCHING_EM * after.size:
         return spaced and gap <= SPACE_EM and not all(figures)
-    if sign:
+    if sign or bullet:
         return True
     if all(figures):
         pair = f"{before.text} {after.text}"
@@ -195,18 +198,37 @@ def space_width(word: Word) -> float:
     return word.size * (WIDE_SPACE_EM if word.from_pixels or _fixed_pitch(word) else SPACE_EM)
 
 
-def _vertical_runs(words: Sequence[Word], indices: list[int], upward: bool) -> list[Run]:
-    runs = []
-    for level in _level([(words[n].box.centre[0], words[n].size, n) for n in indices]):
+def _vertical_runs(words: Sequence[Word], indices: list[int], ruling: Ruling, upward: bool) -> list[Run]:
+    """A vertical name is one run, even if it has several lines."""
+    levels = _level([(words[n].box.centre[0], words[n].size, n) for n in indices])
+    runs: list[Run] = []
+    for level in levels:
         level.sort(key=lambda n: words[n].box.top)
         pieces = [[level[0]]]
         for above, below in pairwise(level):
-            if words[below].box.top - words[above].box.bottom <= WIDE_SPACE_EM * words[below].size:
+            if words[below].box.top - words[above].box.bottom <= STRETCHED_SPACE_EM * words[below].size:
                 pieces[-1].append(below)
             else:
                 pieces.append([below])
-        runs += [make_run(words, piece[::-1] if upward else piece) for piece in pieces]
+        for piece in pieces:
+            run = make_run(words, piece[::-1] if upward else piece)
+            earlier = next((other for other in reversed(runs) if _next_line(other, run, ruling)), None)
+            if earlier:
+                runs.remove(earlier)
+                run = make_run(words, earlier.words + run.words if upward else run.words + earlier.words)
+            runs.append(run)
     return runs
+
+
+def _next_line(left: Run, right: Run, ruling: Ruling) -> bool:
+    if (
+        right.x0 - left.x1 > VERTICAL_LEADING_EM * right.size
+        or right.top > left.bottom
+        or left.top > right.bottom
+    ):
+        return False
+    walls = ruling.walls((right.top + right.bottom) / 2)
+    return not any(left.x1 - left.size / 2 < x < right.middle for x in walls)
 
 
 def reading_order(runs: Sequence[Run]) -> list[int]:
@@ -216,3 +238,14 @@ def reading_order(runs: Sequence[Run]) -> list[int]:
     upright = runs_of(to_lines(run for run in runs if not run.angle))
     vertical = sorted((run for run in runs if run.angle), key=lambda r: r.x0 if r.angle == 90 else -r.x0)
     return [index for run in (*vertical, *upright) for index in run.words]
+
+
+def _glued(before: Word, after: Word) -> bool:
+    """Whether two words are the halves of one number."""
+    touching = not before.angle and after.box.x0 - before.box.x1 < TOUCHING_EM * after.size
+    return (
+        touching
+        and not after.from_pixels
+        and after.text[0] in ".,"
+        and wording.is_number(before.text + after.text)
+    )

@@ -16,7 +16,7 @@ _NOTHING = re.compile(
 )
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}|\d{1,2}:\d\d(?::\d\d)?")
 _YEAR = re.compile(rf"(?:19|20)\d\d(?:[/{DASHES}]\d{{2,4}})?(?: ?(?:[*†a-z]+|\(\w\)))?")
-_BULLET = re.compile(r"[•◦▪■□●○❖➢►▶✓✔·‣⁃§*o\ue000-\uf8ff]")
+_BULLET = re.compile(r"[•◦▪■□●○❖➢►▶✓✔·‣⁃\ue000-\uf8ff]")
 _ENUMERATOR = re.compile(r"\(?(?:\d{1,3}|[A-Za-z]|[ivxIVX]{1,4})[.)]|\[\d{1,3}\]|(?:\d{1,2}\.){2,}")
 _SUFFIX = re.compile(r"[%*†‡§¶!)]+|\(\w\)|[a-z]|\d/")
 _CAPTION = re.compile(
@@ -58,7 +58,7 @@ def is_bullet(text: str) -> bool:
 
 def is_marker(text: str) -> bool:
     """What introduces an item of a list."""
-    return is_bullet(text) or bool(_ENUMERATOR.fullmatch(text))
+    return is_bullet(text) or text in ("o", "*", "§") or bool(_ENUMERATOR.fullmatch(text))
 
 
 def is_suffix(text: str) -> bool:

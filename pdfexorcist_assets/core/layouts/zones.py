@@ -76,7 +76,7 @@ def _wall(
         return None
     if len(to_lines(run for run in beside if len(run.text) > 3 or run.value)) < NEIGHBOURS:
         return None
-    if _interleaved(paragraph, beside, words):
+    if _shares_rows(paragraph, beside, words):
         return None
 
     def ruled(above: Line, below: Line) -> bool:
@@ -99,9 +99,16 @@ def _wall(
     return start, stop
 
 
-def _interleaved(paragraph: list[Run], beside: list[Run], words: Sequence[Word]) -> bool:
-    """A file paints a table row by row, and a page column by column."""
+def _shares_rows(paragraph: list[Run], beside: list[Run], words: Sequence[Word]) -> bool:
+    """Whether the text beside a paragraph is the other cells of its rows."""
+    size = paragraph[0].size
+    short = sum(len(run.words) for run in beside) < PROSE_WORDS * len(beside)
     first, last = words[paragraph[0].words[0]].order, words[paragraph[-1].words[0]].order
-    if first is None or last is None:
-        return False
-    return 2 * sum(first < (words[run.words[0]].order or 0) < last for run in beside) > len(beside)
+    if first is not None and last is not None:
+        # A file paints a table row by row, and a page column by column.
+        between = sum(first < (words[run.words[0]].order or 0) < last for run in beside)
+        if between >= 2 and (short or 2 * between > len(beside)):
+            return True
+    level = sum(any(abs(run.y - own.y) < size / 4 for own in paragraph) for run in beside)
+    steps = [below.y - above.y for above, below in pairwise(paragraph)]
+    return short and level >= 0.8 * len(beside) and (first is None or max(steps) > 1.2 * min(steps))
