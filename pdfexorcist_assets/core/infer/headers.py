@@ -40,7 +40,7 @@ def header_height(matrix: Matrix, found: int) -> int:
     while height < min(MAX_HEADER_ROWS, len(matrix) - 1):
         row = matrix[height]
         over = [row[col].text for col in numeric if row[col].col > 0 and not is_null(row[col].text)]
-        worded = 2 * len(over) > len(numeric) and not any(map(is_amount, over))
+        worded = (len(over) > 1 if height else 2 * len(over) > len(numeric)) and not any(map(is_amount, over))
         # Below a header, a row with a label of its own is data, whatever stands in it.
         labelled = height > 0 and row[0].row == height and bool(row[0].text)
         years = not height and len(over) > 1 and all(map(_YEAR.fullmatch, over))

@@ -18,7 +18,7 @@ from pdfexorcist_assets.model.verdict import Ref
 YEARS = range(1900, 2101)
 MIN_SERIAL_ROWS = 4
 
-_ALL = re.compile(r"\W*(?:all|overall|both|combined)\b", re.IGNORECASE)
+_ALL = re.compile(r"\W*(?:all|overall|both|combined)\b(?! other)", re.IGNORECASE)
 
 
 class Hint(IntEnum):
@@ -40,6 +40,11 @@ class Item:
     section: Hashable  # the heading or the upper header that it stands under
     level: int = 0
     style: Hashable = None
+
+    @property
+    def says_all(self) -> bool:
+        """Such as "All India" or "Total receipts"."""
+        return _hint(self.label) > Hint.NONE
 
 
 @dataclass(frozen=True, slots=True)

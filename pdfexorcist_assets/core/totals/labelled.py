@@ -44,7 +44,11 @@ def _by_label(stack: Stack, total: int) -> Relation | None:
         if any(axis.items[part].rate for part in relation.parts) and not axis.by_rows:
             continue
         every = fits(axis, relation)
-        missed = [f for f in every if f.state == "off" and not f.open and not looks_like_a_rate(axis, f)]
+        missed = [
+            f
+            for f in every
+            if f.state == "off" and not f.open and not looks_like_a_rate(axis, relation, f, every)
+        ]
         held = sum(fit.holds for fit in every)
         slipped = len(missed) == 1 and one_slip(missed[0])
         if not missed:
@@ -53,7 +57,8 @@ def _by_label(stack: Stack, total: int) -> Relation | None:
             label = axis.items[total].label
             # A grand total far above these rows also counts those of another table.
             wider = "grand" in label.casefold() and missed[0].error > LOST_SHARE * missed[0].total
-            plausible = mentions_total(label) if slipped else is_bare and not wider
+            closes = start == 0 and total in (0, len(axis.items) - 1) and axis.items[total].says_all
+            plausible = (slipped and mentions_total(label)) or ((is_bare or closes) and not wider)
         else:
             plausible = is_bare and axis.by_rows and all(0 < f.error < LOST_SHARE * f.total for f in missed)
         if plausible:

@@ -8,22 +8,34 @@ from pdfexorcist_assets.core.totals.relation import Fit, Relation, like_an_avera
 
 AVERAGE_WITHIN = 2  # times the median of the parts
 TELLING_UNITS = 100  # in smaller numbers, almost any miss looks like one wrong digit
+MANY_PARTS = 4
+SAMPLE_LINES = 100
 WHOLE = 100  # percent
 
 
-def looks_like_a_rate(axis: Axis, fit: Fit) -> bool:
-    """For a line that does not add up."""
-    averaged = like_an_average(fit.total, fit.terms, fit.unit)
+def looks_like_a_rate(axis: Axis, relation: Relation, fit: Fit, found: Sequence[Fit]) -> bool:
+    """For a line that does not add up, among all that were `found`."""
+    averaged = not relation.signs and like_an_average(fit.total, fit.terms, fit.unit)
     slipped = max(map(abs, (fit.total, *fit.terms))) >= TELLING_UNITS * fit.unit and one_slip(fit)
     if axis.lines[fit.line].rate:
-        if averaged:
-            return True
         # Shares of a whole do add up, and so may anything else that one digit would mend.
-        return not slipped and not (fit.total == WHOLE * axis.scale and abs(fit.error) < fit.total)
+        whole = WHOLE * axis.scale
+        of_a_whole = abs(fit.total - fit.error - whole) <= fit.slack or (
+            fit.total == whole and abs(fit.error) < whole
+        )
+        return averaged or not (slipped or of_a_whole)
     if not averaged or slipped:
         return False
-    middle = median([term for term in fit.terms if term] or [0])
-    return min(fit.terms) < 0 or middle / AVERAGE_WITHIN <= fit.total <= middle * AVERAGE_WITHIN
+    # Among a few parts a misprint often lands between them too, so an average needs another sign.
+    parts = [term for term in fit.terms if term] or [0]
+    others = [other for other in found[:SAMPLE_LINES] if other.line != fit.line]
+    units = {other.unit for other in others if other.holds} or {axis.scale}
+    has_company = any(o.state == "off" and like_an_average(o.total, o.terms, o.unit) for o in others)
+    if has_company or fit.unit not in units:
+        return True
+    middle = median(parts)
+    is_typical = min(parts) < 0 or middle <= fit.total * AVERAGE_WITHIN <= middle * AVERAGE_WITHIN**2
+    return len(parts) >= MANY_PARTS and is_typical
 
 
 def checked_lines(
@@ -45,7 +57,7 @@ def checked_lines(
             blank = axis.items[relation.total].amounts[fit.line].kind == "blank"
             keep = blank and any(fit.terms) and adds_up(fit.line)
         elif fit.state == "off":
-            keep = adds_up(fit.line) or not looks_like_a_rate(axis, fit)
+            keep = adds_up(fit.line) or not looks_like_a_rate(axis, relation, fit, found)
             if fit.open and axis.lines[fit.line].rate:
                 keep = adds_up(fit.line)
         elif fit.state == "near":

@@ -89,15 +89,17 @@ def _one_edit(a: str, b: str) -> bool:
     return len(at) == 1 or (len(at) == 2 and at[1] == at[0] + 1 and sorted(a) == sorted(b))
 
 
-def chance_bits(fit: Fit, copies_count: bool) -> float:
+def chance_bits(fit: Fit, hinted: bool) -> float:
     """Minus log2 of the chance that unrelated numbers of this size would fit as well."""
     sizes = list(map(abs, fit.terms))
     # That a total is near its largest part is no surprise: the evidence is in the rest.
-    spread = 2 * (sum(sizes) - max(sizes)) or (max(sizes) if copies_count and not fit.error else 0)
+    spread = 2 * (sum(sizes) - max(sizes)) or (max(sizes) if hinted and not fit.error else 0)
     # Round numbers add up by chance as easily as small ones.
-    step = math.gcd(fit.total, *sizes) if not copies_count else fit.unit
+    step = math.gcd(fit.total, *sizes) if not hinted else fit.unit
     miss = abs(fit.error) if fit.state == "near" else 0
-    return math.log2(1 + spread / (max(step, fit.unit) + 2 * miss))
+    bits = math.log2(1 + spread / (max(step, fit.unit) + 2 * miss))
+    # Small numbers come near any sum, so with no label a near miss among them speaks against it.
+    return bits - MISS_BITS if miss and not hinted else bits
 
 
 def weigh(axis: Axis, relation: Relation) -> Weight:
@@ -108,7 +110,7 @@ def weigh(axis: Axis, relation: Relation) -> Weight:
         if fit.state == "exact" or (fit.state == "near" and len(relation.parts) > 1):
             holds += 1
             key = _shares(fit)
-            evidence[key] = max(chance_bits(fit, hinted), evidence.get(key, 0.0))
+            evidence[key] = max(chance_bits(fit, hinted), evidence.get(key, -math.inf))
         elif fit.state in ("off", "near") and not fit.open and not axis.lines[fit.line].rate:
             misses += 1
             if misses == 1 and len(relation.parts) > 1 and one_slip(fit):

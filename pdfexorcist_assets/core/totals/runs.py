@@ -14,7 +14,7 @@ from pdfexorcist_assets.core.totals.relation import Relation, Weight, weigh
 
 # The evidence that a relation needs, by what the label of its total says.
 NEEDED_BITS = {Hint.TOTAL: 1.0, Hint.SOME: 5.0, Hint.NONE: 10.0}
-FREE_START_BITS = 2.0  # more, when nothing on the page marks where the run starts
+FREE_START_BITS = 5.0  # more, when nothing on the page marks where the run starts
 PROBE_LINES = 3
 SHORT_RUN = 8  # items; where numbers are negative, bisection fails and only such runs are tried
 LONG_RUN = 100  # items; a longer run is weighed only if it fits some line

@@ -3,9 +3,11 @@
 import re
 
 DASHES = "-‐‑‒–—―−－"
-_NOTHING = re.compile(rf"[$€£¥₹]?[{DASHES}._…·\s]*%?|nil|none|-0-|\([{DASHES}]\)", re.IGNORECASE)
+_NOTHING = re.compile(
+    rf"[$€£¥₹]?[{DASHES}._…·\s]*%?|nil|none|\(x\)|not applicable|-0-|\([{DASHES}]\)", re.IGNORECASE
+)
 _NOT_GIVEN = re.compile(
-    r"n[./ ]{0,2}[ad]\.?|#n/a|null|nan|not (available|applicable)|[:x×*†‡#]|\*{2,3}|\((na|n/a|[xdszb])\)",
+    r"n[./ ]{0,2}[ad]\.?|#n/a|null|nan|not available|[:x×*†‡#]|\*{2,3}|\((na|n/a|[dszb])\)",
     re.IGNORECASE,
 )
 
