@@ -156,7 +156,7 @@ def _row_model(name: str, specs: Specs) -> type[BaseModel]:
 
 
 def _model(title: str, types: Mapping[str, Any]) -> type[BaseModel]:
-    """A name that Pydantic keeps for itself, such as `copy` or `_page`, is the attribute `copy_` or `page_`."""
+    """Names that Pydantic reserves, such as `copy` and `_page`, are the attributes `copy_` and `page_`."""
     attributes: dict[str, Any] = {}
     for name, annotation in types.items():
         attribute = name if name[0] != "_" else f"{name[1:]}_"

@@ -72,6 +72,6 @@ def _anchor(entry: str, place: str) -> object:
     texts = [text for text in parts if text]
     if flag.lower() not in ("true", "false") or not texts:
         raise RecipeError(
-            f"{place}: write the texts, then true if they are a part of the table or else false, such as {_EXAMPLE}."
+            f"{place}: write the texts, then true (a part of the table) or false, such as {_EXAMPLE}."
         )
     return {"text": texts, "include": True} if flag.lower() == "true" else texts

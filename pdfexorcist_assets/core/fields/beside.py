@@ -219,7 +219,7 @@ def _read_below(form: Form, label: Phrase, first: Phrase, sought: Sought) -> Can
         return sought.candidate(form.page, figures[0], label.text)
     found = _read(form, label, first, sought)
     if sought.free_text and not sought.spec.position and _ends_a_list(form, label, first, sought):
-        doubt = 'it is below the label, but the value above is beside its own: if it is right, set position = "below"'
+        doubt = 'it is below its label, unlike the value before it: if that is right, set position = "below"'
         return replace(found, doubt=doubt)
     return found
 
@@ -291,7 +291,7 @@ def _surely_its_value(form: Form, label: Phrase, value: Phrase) -> bool:
         return (
             value.has_digit or not form.same_style(label, value) or _gap(label, value) <= FAR_EMS * label.size
         )
-    return _gap(label, value) <= FAR_EMS * label.size and (value.has_digit or label.bold and not value.bold)
+    return _gap(label, value) <= FAR_EMS * label.size and (value.has_digit or label.bold and not value.bold and not value.close)
 
 
 def _shares_its_box_with_a_line_below(form: Form, label: Phrase) -> bool:

@@ -13,7 +13,7 @@ from pdfexorcist_assets.model.geometry import enclosing
 
 MAX_LABEL_WORDS = 6  # of a phrase that is taken for a label on its wording alone
 MAX_SPELLINGS = 16  # of a label on whose words the engines differ
-LEAST_LIKENESS = 0.4  # from 0 to 1, of text that is shown in place of a missing label
+LEAST_LIKENESS = 0.65  # from 0 to 1, of text that is shown in place of a missing label
 
 _IGNORED = re.compile(r"[\s:;.,_*]+")
 # Wording after which a value follows with no more than a space.
@@ -69,9 +69,12 @@ def looks_like_label(phrase: Phrase, known: Collection[str]) -> bool:
 def similar_phrases(form: Form, label: str) -> Iterator[tuple[float, Phrase]]:
     """Each phrase that is somewhat like the label, and how alike they are, from 0 to 1."""
     matcher = SequenceMatcher(None, b=label_key(label))
+    words = set(map(label_key, label.split()))
     for phrase in form.phrases:
         matcher.set_seq1(label_key(phrase.text))
-        if matcher.quick_ratio() >= LEAST_LIKENESS and (likeness := matcher.ratio()) >= LEAST_LIKENESS:
+        shares_a_word = not words.isdisjoint(map(label_key, phrase.text.split()))
+        least = LEAST_LIKENESS / 2 if shares_a_word else LEAST_LIKENESS
+        if matcher.quick_ratio() >= least and (likeness := matcher.ratio()) >= least:
             yield likeness, phrase
 
 

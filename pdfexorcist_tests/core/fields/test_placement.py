@@ -50,7 +50,6 @@ GROSS = 'gross = { label = { row = "Totals", column = "Gross Amount" }, type = "
             (100, 72, "The City"),
         ],
     ],
-    ids=["colon", "spaced", "glued", "two-pairs", "bold", "list", "row", "bold-row", "two-boxes", "one-box", "wrapped"],
 )
 def test_a_value_is_found_beside_below_or_in_a_box(things):
     found = read(PROJECT, page(*things))
@@ -79,7 +78,6 @@ def test_a_value_is_found_beside_below_or_in_a_box(things):
         ],
         [(50, 50, "Project Manager"), (200, 50, "The City")],
     ],
-    ids=["colon", "plain", "bold", "bold-row", "row", "list", "bold-list", "colon-list", "prose", "two-boxes", "one-box", "longer"],
 )
 def test_a_label_with_an_empty_space_takes_no_neighbour(things):
     found = read(PROJECT, page(*things))
