@@ -17,9 +17,9 @@ Image.MAX_IMAGE_PIXELS = None  # Limits.image_megapixels takes its place
 
 
 def render(
-    document: Document, settings: Settings, page: int, dpi: float, clip: Box | None = None
+    document: Document, settings: Settings, page: int, dpi: float, clip: Box | None = None, grey: bool = False
 ) -> Image.Image:
-    """The upright page, or the part `clip` of it, in RGB.
+    """The upright page, or the part `clip` of it, in RGB or in grey.
 
     Past the pixel limit it comes out coarser: `info["dpi"]` is the resolution that was used.
     """
@@ -28,11 +28,24 @@ def render(
     scale = capped_scale(area, dpi, settings.limits)
     size = max(round(area.width * scale), 1), max(round(area.height * scale), 1)
     if document.kind == "image":
-        image = _from_image(document, settings, page, area, width, size)
+        image = _from_image(document, settings, page, area, width, size).convert("L" if grey else "RGB")
     else:
-        image = _from_pdf(document, settings, page, area, size)
+        image = _from_pdf(document, settings, page, area, size, grey)
     image.info = {"dpi": (scale * POINTS_PER_INCH,) * 2}
     return image
+
+
+def native_dpi(document: Document, settings: Settings, page: int, clip: Box | None = None) -> float | None:
+    """The resolution of the largest picture on the page, or in the part `clip` of it. None without one."""
+    if document.kind == "image":
+        width, height = page_size(document, settings, page)
+        with open_image(document.path, document.name, settings.limits, page) as image:
+            return POINTS_PER_INCH * math.sqrt(image.width * image.height / (width * height))
+    from pdfexorcist_assets.engines.scene.stage import scene_of
+
+    shapes = scene_of(document, settings, page)[1].shapes
+    pictures = [shape for shape in shapes if shape.dpi and (clip is None or shape.box.overlaps(clip))]
+    return max(pictures, key=lambda shape: shape.box.width * shape.box.height).dpi if pictures else None
 
 
 def capped_scale(area: Box, dpi: float, limits: Limits) -> float:
@@ -73,15 +86,15 @@ def open_image(path: str, name: str, limits: Limits, page: int = 1) -> Image.Ima
 
 
 def _from_pdf(
-    document: Document, settings: Settings, page: int, area: Box, size: tuple[int, int]
+    document: Document, settings: Settings, page: int, area: Box, size: tuple[int, int], grey: bool
 ) -> Image.Image:
     from pymupdf import mupdf
 
     from pdfexorcist_assets.engines.scene.stage import shared_pdf
 
     across, down = size[0] / max(area.width, 1e-3), size[1] / max(area.height, 1e-3)
-    rgb = mupdf.FzColorspace(mupdf.FzColorspace.Fixed_RGB)
-    pixmap = mupdf.fz_new_pixmap_with_bbox(rgb, mupdf.FzIrect(0, 0, *size), mupdf.FzSeparations(), 0)
+    space = mupdf.fz_device_gray() if grey else mupdf.fz_device_rgb()
+    pixmap = mupdf.fz_new_pixmap_with_bbox(space, mupdf.FzIrect(0, 0, *size), mupdf.FzSeparations(), 0)
     mupdf.fz_clear_pixmap_with_value(pixmap, 255)
     device = mupdf.fz_new_draw_device(mupdf.FzMatrix(), pixmap)
     matrix = mupdf.FzMatrix(across, 0, 0, down, -area.x0 * across, -area.top * down)
@@ -89,7 +102,7 @@ def _from_pdf(
         shared_pdf(document, settings.password)[page - 1].this, device, matrix, mupdf.FzCookie()
     )
     mupdf.fz_close_device(device)
-    return Image.frombytes("RGB", size, mupdf.fz_pixmap_samples_memoryview(pixmap))
+    return Image.frombytes("L" if grey else "RGB", size, mupdf.fz_pixmap_samples_memoryview(pixmap))
 
 
 def _from_image(
@@ -108,4 +121,4 @@ def _from_image(
         image.mode, (max(round(area.width * across), 1), max(round(area.height * down), 1)), "white"
     )
     part.paste(image, (-left, -top))
-    return part.resize(size, Image.Resampling.LANCZOS).convert("RGB")
+    return part.resize(size, Image.Resampling.LANCZOS)

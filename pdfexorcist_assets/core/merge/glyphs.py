@@ -15,6 +15,7 @@ Mask = NDArray[np.bool_]
 
 ASCENT_EM = 0.8
 DESCENT_EM = 0.2
+DIGITS = "0123456789"
 SPACE = 32
 UNKNOWN = 0xFFFD
 _SPACES = np.array([9, 10, 11, 12, 13, 0xA0, 0x1680, *range(0x2000, 0x200C), 0x202F, 0x205F, 0x3000, 0xFEFF])
@@ -29,6 +30,7 @@ class Trait(IntFlag):
     CUT = 16  # its run goes on out of sight
     FAINT = 32  # pale or translucent
     DOUBLED = 64  # painted again on the same spot
+    MAIMED = 128  # part of a number that is cut off or half covered
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +60,9 @@ class GlyphTable:
 
     def has(self, trait: Trait) -> Mask:
         return (self.traits & int(trait)) != 0
+
+    def among(self, characters: str) -> Mask:
+        return np.isin(self.codes, code_points(characters))
 
     def direction(self) -> tuple[Floats, Floats]:
         radians = np.radians(self.angle)

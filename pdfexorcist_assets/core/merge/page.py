@@ -17,6 +17,7 @@ from pdfexorcist_assets.model.reading import Reading
 INK = "ink"
 DRAWN_MINUS = "minus sign drawn as a line"
 MISMAPPED = "the glyphs are not the characters that the font calls them"
+MAIMED = "part of the number is cut off or covered"
 UNREAD = "printed, but missing from the text layer"
 
 
@@ -128,7 +129,7 @@ def _voted(
         return (), ()
     departures = {engine: _departures(frame, starts, *pair) for engine, pair in paired.items()}
     traits = np.bitwise_or.reduceat(frame.traits, starts).tolist()
-    odd = set(np.flatnonzero(np.array(traits) & int(Trait.DRAWN | Trait.MISMAPPED)).tolist())
+    odd = set(np.flatnonzero(np.array(traits) & int(Trait.DRAWN | Trait.MISMAPPED | Trait.MAIMED)).tolist())
     odd.update(
         np.flatnonzero(np.logical_or.reduceat(frame.codes == UNKNOWN, starts)).tolist(), *departures.values()
     )
@@ -160,6 +161,10 @@ def _voted(
 def _contested(word: Word, traits: Trait, ballots: tuple[Ballot, ...], agreed: bool) -> Word:
     """`word` has the text of the frame, which is the ink witness's where there is one."""
     text = ballots[0].text or ""
+    if Trait.MAIMED in traits:
+        return replace(
+            word, ballots=(*ballots, Ballot(word.text, (INK,), MAIMED)), agreed=agreed, inked=False
+        )
     if Trait.MISMAPPED in traits:
         return replace(word, ballots=(Ballot(word.text, (INK,), MISMAPPED), *ballots), inked=False)
     if Trait.DRAWN in traits:

@@ -12,7 +12,7 @@ from pdfexorcist_assets.model.page import Rule
 Role = Literal["text", "note", "leader"]
 
 GAP_EM = 0.16  # the narrowest gap that parts two words
-SPACE_EM = 0.07  # the same, where the file paints a space; a narrower one is painted over
+SPACE_EM = 0.07  # the same, where the file paints a space that is not inside a number
 SEAM_EM = 0.06  # the same, either way, between a letter and a digit, which fonts do not kern
 OVERLAP_EM = 0.28  # more than any kerning
 TRACKING_EM = 0.3  # the widest even spacing of the letters of one word
@@ -46,7 +46,9 @@ def word_starts(table: GlyphTable, rules: Sequence[Rule]) -> Ints:
     even = np.abs(np.diff(gap)) < 0.02
     tracked = letter[:-1] & letter[1:] & (gap < TRACKING_EM)
     tracked &= np.append(even, False)[: len(gap)] | np.append(False, even)[: len(gap)]
-    parts = np.where(after.has(Trait.SPACED), gap > SPACE_EM, (gap > GAP_EM) & ~tracked)
+    figure = digit | table.among(".,")
+    spaced = after.has(Trait.SPACED) & ~(figure[:-1] & figure[1:])
+    parts = np.where(spaced, gap > SPACE_EM, (gap > GAP_EM) & ~tracked)
     parts |= ((gap < -OVERLAP_EM) | (np.abs(shift) > SHIFT_EM)) & ~accented
     parts |= ((letter[:-1] & digit[1:]) | (digit[:-1] & letter[1:])) & (np.abs(gap) > SEAM_EM)
     parts |= (np.abs((after.angle - before.angle + 180) % 360 - 180) > SLANT_DEGREES) | before.has(Trait.CUT)

@@ -15,7 +15,11 @@ SHORTEST_RULE_PT = 1.5  # anything shorter is the joint between two rules
 def is_rule(shape: Shape) -> bool:
     x0, top, x1, bottom = shape.box
     thickness, length = sorted((x1 - x0, bottom - top))
-    return shape.form != "curve" and thickness <= THIN_PT and length >= max(SHORTEST_RULE_PT, 1.5 * thickness)
+    return (
+        shape.form not in ("curve", "outline")
+        and thickness <= THIN_PT
+        and length >= max(SHORTEST_RULE_PT, 1.5 * thickness)
+    )
 
 
 def marks(shapes: Sequence[Shape]) -> tuple[tuple[Rule, ...], tuple[Fill, ...], tuple[Box, ...]]:
@@ -30,7 +34,7 @@ def marks(shapes: Sequence[Shape]) -> tuple[tuple[Rule, ...], tuple[Fill, ...], 
             continue
         if is_rule(shape):
             rules[box] = Rule(box)
-        elif shape.form in ("curve", "picture"):
+        elif shape.form in ("curve", "outline", "picture"):
             figures[box] = None
         elif min(box.width, box.height) > THIN_PT:
             fills[box] = Fill(box, _on_paper(shape))

@@ -6,7 +6,7 @@ from pymupdf import mupdf
 
 from pdfexorcist_assets.model.geometry import Box
 
-Form = Literal["rectangle", "line", "curve", "picture"]
+Form = Literal["rectangle", "line", "curve", "outline", "picture"]  # an outline is a filled curve
 
 LEVEL_PT = 0.6  # by which the ends of a line may differ and still be level
 THIN_PT = 3.0  # the thickest rule
@@ -53,9 +53,9 @@ def filled(parts: list[list[tuple[float, float, bool]]], bounds: Box) -> list[tu
         box = Box(min(xs), min(ys), max(xs), max(ys))
         thin = min(box.width, box.height) <= THIN_PT and max(box.width, box.height) > 4 * THIN_PT
         if not thin and (any(curves) or not _square(part)):
-            return [("curve", bounds)]
+            return [("outline", bounds)]
         if not thin and not all(_at_corner(x, y, box) for x, y, _ in part):
-            return [("curve", bounds)] if bounds.height < 8 * THIN_PT else _edges(parts)
+            return [("outline", bounds)] if bounds.height < 8 * THIN_PT else _edges(parts)
         boxes.append(box)
     if len(boxes) > 1 and any(_inside(inner, boxes[0]) or _inside(boxes[0], inner) for inner in boxes[1:]):
         return _edges(parts)  # a frame: a rectangle with holes

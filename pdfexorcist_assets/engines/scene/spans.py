@@ -1,6 +1,5 @@
 """MuPDF's runs of glyphs, as arrays."""
 
-import ctypes
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -21,6 +20,7 @@ class Span(NamedTuple):
     font: int  # index into Text.fonts
     # a, b, c, d of the glyph matrix; a to f of the page matrix; clip; paint step; opacity; colour; traits
     state: tuple[float, ...]
+    address: int  # of the items, in MuPDF's memory
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +37,6 @@ class Text:
     opacity: Floats  # 0 also for text that is set not to be drawn
     colour: Ints
     span: Ints
-
-
-def items_of(span: Any) -> bytes:
-    return ctypes.string_at(int(span.items.this), span.len * ITEM.itemsize)
 
 
 def gather(spans: list[Span], fonts: list[Any]) -> Text:

@@ -37,7 +37,11 @@ def scene_of(document: Document, settings: Settings, number: int) -> tuple[pymup
     scene = trace(page, most)
     pymupdf.TOOLS.reset_mupdf_warnings()
     if scene.characters > most:
-        raise UnreadableError(f"page {number} has more than the limit of {most:,} characters")
+        raise UnreadableError(f"it has more than the limit of {most:,} characters")
+    if scene.largest_picture > settings.limits.image_megapixels * 1e6:
+        raise UnreadableError(
+            f"it has a picture past the limit of {settings.limits.image_megapixels} megapixels"
+        )
     return page, scene
 
 

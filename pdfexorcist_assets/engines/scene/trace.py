@@ -10,15 +10,15 @@ from pymupdf import mupdf
 
 from pdfexorcist_assets.core.merge.glyphs import Trait
 from pdfexorcist_assets.engines.scene import paths
-from pdfexorcist_assets.engines.scene.spans import ITEM, Span, Text, gather, items_of
+from pdfexorcist_assets.engines.scene.spans import ITEM, Span, Text, gather
 from pdfexorcist_assets.model.geometry import Box
 
 HAIRLINE_PT = 0.25
-_CALLS = (
-    "fill_path stroke_path clip_path clip_stroke_path fill_text stroke_text clip_text clip_stroke_text "
-    "ignore_text fill_shade fill_image fill_image_mask clip_image_mask pop_clip begin_mask end_mask "
-    "begin_tile end_tile"
+_TEXT_CALLS = (
+    "fill_text stroke_text clip_text clip_stroke_text ignore_text clip_path clip_stroke_path clip_image_mask "
+    "pop_clip begin_mask end_mask begin_tile end_tile"
 )
+_ALL_CALLS = f"{_TEXT_CALLS} fill_path stroke_path fill_shade fill_image fill_image_mask"
 
 
 class Shape(NamedTuple):
@@ -27,6 +27,7 @@ class Shape(NamedTuple):
     step: int
     colour: int | None  # None for a picture, a gradient or a pattern
     opacity: float
+    dpi: float = 0.0  # of a picture
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,16 +37,26 @@ class Scene:
     text: Text
     shapes: list[Shape]
     characters: int  # more than `text` holds when the page is past the limit
-    masked: bool  # something is clipped to other than a rectangle, so geometry cannot tell what shows
+    spans: list[Span]
+    largest_picture: int  # in pixels
 
 
 def trace(page: pymupdf.Page, most_characters: int) -> Scene:
     width, height = page.rect.width, page.rect.height
-    device = _Recorder(Box(0, 0, width, height), most_characters)
+    device = _Recorder(Box(0, 0, width, height), most_characters, _ALL_CALLS)
     mupdf.fz_run_page(page.this, device, mupdf.FzMatrix(), mupdf.FzCookie())
     mupdf.fz_close_device(device)
     text = gather(device.spans, device.fonts)
-    return Scene(width, height, text, device.shapes, device.characters, device.masked)
+    return Scene(width, height, text, device.shapes, device.characters, device.spans, device.largest_picture)
+
+
+def listed_spans(listing: Any, scene: Scene) -> list[Span]:
+    """The spans that the scene's display list holds, at addresses that last as long as the list."""
+    device = _Recorder(Box(0, 0, scene.width, scene.height), scene.characters, _TEXT_CALLS)
+    everywhere = mupdf.FzRect(mupdf.FzRect.Fixed_INFINITE)
+    mupdf.fz_run_display_list(listing, device, mupdf.FzMatrix(), everywhere, mupdf.FzCookie())
+    mupdf.fz_close_device(device)
+    return device.spans
 
 
 def _box(rect: Any) -> Box:
@@ -59,15 +70,15 @@ def _within(box: Box, clip: Box) -> Box:
 class _Recorder(mupdf.FzDevice2):
     """MuPDF calls each method with its context first, and then the arguments of `fz_device`."""
 
-    def __init__(self, page: Box, most_characters: int) -> None:
+    def __init__(self, page: Box, most_characters: int, calls: str) -> None:
         super().__init__()
-        for call in _CALLS.split():
+        for call in calls.split():
             getattr(self, f"use_virtual_{call}")()
         self.spans: list[Span] = []
         self.fonts: list[Any] = []
         self.shapes: list[Shape] = []
         self.characters = 0
-        self.masked = False
+        self.largest_picture = 0
         self._most = most_characters
         self._clips = [page]
         self._step = 0
@@ -89,14 +100,16 @@ class _Recorder(mupdf.FzDevice2):
             self._colours[key] = red << 16 | green << 8 | blue
         return self._colours[key]
 
-    def _paint(self, pieces: list[tuple[paths.Form, Box]], colour: int | None, opacity: float) -> None:
+    def _paint(
+        self, pieces: list[tuple[paths.Form, Box]], colour: int | None, opacity: float, dpi: float = 0.0
+    ) -> None:
         self._step += 1
         if self._aside or opacity <= 0:
             return
         for form, whole in pieces:
             box = _within(whole, self._clips[-1])
             if box[0] <= box[2] and box[1] <= box[3]:
-                self.shapes.append(Shape(form, box, self._step, colour, opacity))
+                self.shapes.append(Shape(form, box, self._step, colour, opacity, dpi))
 
     def _write(self, text: Any, ctm: Any, colour: int, opacity: float, traits: int = 0) -> None:
         self._step += 1
@@ -118,14 +131,15 @@ class _Recorder(mupdf.FzDevice2):
         span = text.head
         while span:
             if span.len:
-                items, font, trm = items_of(span), span.font, span.trm
-                self.characters += len(items) // ITEM.itemsize
+                address, count, font, trm = int(span.items.this), span.len, span.font, span.trm
+                self.characters += count
                 if self.characters > self._most:
                     return
                 index = self._font_index.setdefault(int(font.this), len(self.fonts))
                 if index == len(self.fonts):
                     self.fonts.append(mupdf.FzFont(mupdf.ll_fz_keep_font(font)))
-                self.spans.append(Span(items, index, (trm.a, trm.b, trm.c, trm.d, *state)))
+                items = ctypes.string_at(address, count * ITEM.itemsize)
+                self.spans.append(Span(items, index, (trm.a, trm.b, trm.c, trm.d, *state), address))
             span = span.next
 
     def _clip(self, box: Box) -> None:
@@ -172,7 +186,10 @@ class _Recorder(mupdf.FzDevice2):
         self._paint(pieces, self._colour(space, colour, params), alpha)
 
     def fill_image(self, _: Any, image: Any, ctm: Any, alpha: float, params: Any) -> None:
-        self._paint([("picture", _box(mupdf.ll_fz_transform_rect(self._unit.internal(), ctm)))], None, alpha)
+        pixels, area = image.w * image.h, abs(ctm.a * ctm.d - ctm.b * ctm.c)
+        self.largest_picture = max(self.largest_picture, pixels)
+        box = _box(mupdf.ll_fz_transform_rect(self._unit.internal(), ctm))
+        self._paint([("picture", box)], None, alpha, 72 * math.sqrt(pixels / max(area, 1e-6)))
 
     def fill_image_mask(
         self, _: Any, image: Any, ctm: Any, space: Any, colour: Any, alpha: float, params: Any
@@ -186,15 +203,12 @@ class _Recorder(mupdf.FzDevice2):
         if mupdf.ll_fz_path_is_rect_with_bounds(path, ctm, self._rect):
             self._clip(_box(self._rect))
         else:
-            self.masked = True
             self._clip(_box(mupdf.ll_fz_bound_path(path, None, ctm)))
 
     def clip_stroke_path(self, _: Any, path: Any, stroke: Any, ctm: Any, scissor: Any) -> None:
-        self.masked = True
         self._clip(_box(mupdf.ll_fz_bound_path(path, stroke, ctm)))
 
     def clip_image_mask(self, _: Any, image: Any, ctm: Any, scissor: Any) -> None:
-        self.masked = True
         self._clip(_box(mupdf.ll_fz_transform_rect(self._unit.internal(), ctm)))
 
     def pop_clip(self, _: Any) -> None:
@@ -202,7 +216,6 @@ class _Recorder(mupdf.FzDevice2):
             self._clips.pop()
 
     def begin_mask(self, *_: Any) -> None:
-        self.masked = True
         self._aside += 1
         self._clips.append(self._clips[-1])
 

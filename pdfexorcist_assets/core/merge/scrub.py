@@ -1,0 +1,45 @@
+"""Takes unprinted text out of a reading, before it is stored or can merge with a printed word."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pdfexorcist_assets.core.merge.glyphs import Floats, GlyphTable, Mask, Trait, pack, unpack
+from pdfexorcist_assets.core.merge.pairing import NOWHERE, characters, nearest, repeats
+from pdfexorcist_assets.model.reading import Glyphs, Reading
+
+ON_THE_SPOT_EM = 0.15
+_BATCH = 256
+
+
+def scrub(reading: Reading, ink: Reading) -> Reading:
+    """The reading without the characters that the ink witness found hidden."""
+    if ink.sight is None or not ink.sight.hidden.text:
+        return reading
+    printed, hidden = unpack(ink.glyphs), unpack(ink.sight.hidden)
+    table = characters(reading, printed)
+    if not len(printed):
+        return replace(reading, tokens=(), glyphs=Glyphs())
+    rows, distance = nearest(table, printed)
+    # Only a character that is printed can vouch for itself on a spot where another is hidden.
+    same = (table.codes == printed.codes[rows]) & (distance <= ON_THE_SPOT_EM)
+    doubtful = ~same | repeats(rows, table)
+    unprinted = np.zeros(len(table), bool)
+    unprinted[doubtful] = _near(table[doubtful], hidden, distance[doubtful])
+    x, y = table.centres()
+    unprinted |= (rows == NOWHERE) & ((x < 0) | (y < 0) | (x > ink.width) | (y > ink.height))
+    kept = table[~unprinted]
+    return replace(reading, tokens=(), glyphs=pack(replace(kept, traits=kept.traits & int(Trait.SPACED))))
+
+
+def _near(table: GlyphTable, hidden: GlyphTable, from_printed: Floats) -> Mask:
+    """Whether each character is within an em of hidden text, and not clearly nearer to a printed one."""
+    near = np.zeros(len(table), bool)
+    order, size = np.argsort(table.y), np.maximum(hidden.size, 1)
+    for start in range(0, len(order), _BATCH):
+        batch = order[start : start + _BATCH]
+        x, y = table.x[batch, None], table.y[batch, None]
+        band = (hidden.y > y.min() - size) & (hidden.y < y.max() + size)
+        apart = (np.hypot(hidden.x[band] - x, hidden.y[band] - y) / size[band]).min(axis=1, initial=np.inf)
+        near[batch] = apart <= np.minimum(from_printed[batch] + 0.45, 1.2)
+    return near

@@ -1,0 +1,108 @@
+"""The ink witness: what the rendered page shows, whatever its text layer says.
+
+Its reading has the printed characters only. Of hidden ones it keeps the places and nothing else.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pdfexorcist_assets.core.merge.glyphs import SPACE, UNKNOWN, GlyphTable, Mask, Trait, pack, solid
+from pdfexorcist_assets.core.merge.page import INK, sketch
+from pdfexorcist_assets.core.merge.pairing import undoubled
+from pdfexorcist_assets.engines.ink import lines, pictures
+from pdfexorcist_assets.engines.ink.camera import Camera
+from pdfexorcist_assets.engines.ink.typecase import Typecase
+from pdfexorcist_assets.engines.ink.visibility import Exposure, printed_glyphs
+from pdfexorcist_assets.engines.scene.marks import is_rule, marks
+from pdfexorcist_assets.engines.scene.stage import release, scene_of
+from pdfexorcist_assets.engines.scene.trace import Scene
+from pdfexorcist_assets.model.document import Document, Settings
+from pdfexorcist_assets.model.geometry import Box
+from pdfexorcist_assets.model.reading import Reading, Sight, Token
+
+PIXELS_PER_EM = 11  # enough to see that a glyph is there; doubts are rendered finer
+SCALE_RANGE = (1.0, 2.5)  # pixels per point
+PICTURE_SCALE = 1.5  # at least, where a picture may have text in it
+MOST_MEGAPIXELS = 16
+GARBLED_SHARE = 0.5  # of the characters, past which the text layer is of no use
+
+
+class Reader:
+    def __init__(self, document: Document, settings: Settings) -> None:
+        self._document, self._settings = document, settings
+        self._typecase = Typecase()
+
+    def read(self, page: int) -> Reading:
+        sheet, scene = scene_of(self._document, self._settings, page)
+        text, nothing = scene.text, Reading(INK, page, scene.width, scene.height)
+        camera = Camera(sheet, scene, min(MOST_MEGAPIXELS, self._settings.limits.megapixels))
+        exposure = _expose(scene, camera)
+        printed, traits = printed_glyphs(scene, self._typecase.ink_boxes(text), camera, exposure)
+        codes = self._typecase.shown_codes(text, printed)
+        mismapped = codes != text.table.codes
+        space = codes == SPACE
+        unprinted = ~printed & ~space
+        if pictures.is_scan(scene, int(printed.sum()), exposure):
+            return replace(nothing, tokens=_ocr_layer(scene, unprinted, exposure), sight=Sight("scan"))
+        lost = (mismapped & ~text.table.among("0123456789")) | (codes == UNKNOWN)
+        if lost[printed].sum() > GARBLED_SHARE * printed.sum():
+            return replace(nothing, sight=Sight("scan"))
+        table = replace(text.table, codes=codes, traits=traits | mismapped * int(Trait.MISMAPPED))
+        table, signs = lines.with_drawn_minus(undoubled(solid(table[printed | space])), scene.shapes, camera)
+        hidden = text.table[unprinted]
+        patches = pictures.patches(scene, table, hidden.boxes(), camera, exposure)
+        rules, fills, figures = marks([shape for shape in scene.shapes if shape.box not in signs])
+        return replace(
+            nothing,
+            glyphs=pack(table),
+            rules=lines.showing_rules(rules, exposure),
+            fills=lines.showing_fills(fills, exposure),
+            figures=figures,
+            sight=Sight("text" if len(table) or patches else "blank", pack(_nameless(hidden)), patches),
+        )
+
+    def close(self) -> None:
+        self._typecase = Typecase()
+        release()
+
+
+def _expose(scene: Scene, camera: Camera) -> Exposure:
+    sizes = scene.text.table.size
+    scale = (
+        float(np.clip(PIXELS_PER_EM / max(np.percentile(sizes, 25), 1), *SCALE_RANGE)) if len(sizes) else 1.0
+    )
+    if any(shape.form in ("picture", "outline") for shape in scene.shapes):
+        scale = max(scale, PICTURE_SCALE)
+    view = camera.view(Box(0, 0, scene.width, scene.height), scale)
+    bare = camera.shoot(view, text=False)
+    return Exposure(view, camera.shoot(view) if scene.text.opacity.any() else bare, bare)
+
+
+def _nameless(hidden: GlyphTable) -> GlyphTable:
+    return replace(hidden, codes=np.full(len(hidden), ord("?")), traits=np.zeros(len(hidden), int))
+
+
+def _ocr_layer(scene: Scene, unprinted: Mask, exposure: Exposure) -> tuple[Token, ...]:
+    """The words that a scanner laid over its picture, but for those of places since blanked or covered."""
+    text = scene.text
+    glyphs = pack(text.table[unprinted | (text.table.codes == SPACE)])
+    words = sketch(Reading(INK, 0, scene.width, scene.height, glyphs=glyphs)).words
+    page = max(
+        (shape.box.width * shape.box.height for shape in scene.shapes if shape.form == "picture"), default=0
+    )
+    scanned = min((shape.step for shape in scene.shapes if shape.form == "picture"), default=0)
+    covers = [
+        shape.box
+        for shape in scene.shapes
+        if shape.step > scanned
+        and shape.opacity > 0.9
+        and not is_rule(shape)
+        and shape.box.width * shape.box.height < page / 20
+    ]
+    return tuple(
+        Token(word.text, word.box)
+        for word in words
+        if pictures.written(exposure.view.crop(exposure.full, word.box))
+        and not any(cover.overlaps(word.box.padded(-0.25 * word.size)) for cover in covers)
+    )

@@ -1,0 +1,134 @@
+"""Whether a glyph looks like the character that its font calls it.
+
+Each glyph is drawn once, stretched to a square, and compared with the same characters in the standard fonts.
+Only a glyph that is clearly some other character is doubted, so an unusual design raises no alarm.
+"""
+
+import string
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from pymupdf import mupdf
+
+from pdfexorcist_assets.core.merge.glyphs import DIGITS, UNKNOWN, Floats
+
+SIDE_PX = 20
+MARGIN_PX = 2
+ALIKE = 0.80  # a likeness from which a glyph is taken to be that character
+CLEARLY_MORE = {"digit": 0.07, "other": 0.25}  # by which another character must be the likelier
+KNOWN = string.digits + string.ascii_letters + ".,-+()%$/:=<>*"
+REFERENCE_FONTS = (
+    "Helvetica Helvetica-Bold Helvetica-Oblique Times-Roman Times-Bold Times-Italic Courier Courier-Bold"
+)
+# Fonts draw these alike, or draw one in place of another on purpose.
+TWINS = ("0OoD", "1lIi/|", "-_", ".:", "9gq", "2Zz", "5Ss", "8B", "(lI/", ")lI/", "tf+", "aoq", "uv", "J1]")
+DIGIT_NAMES = dict(
+    zip(["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"], DIGITS, strict=True)
+)
+
+
+class Glyph(NamedTuple):
+    font: Any
+    gid: int
+    bounds: tuple[float, float, float, float]  # left, low, right, high, in the glyph's own space
+    flipped: bool = False  # it is designed upside down, and the page turns it over
+    em: float = 1.0  # in that space
+
+
+def bounds_of(font: Any, gid: int) -> tuple[float, float, float, float]:
+    rect = mupdf.ll_fz_bound_glyph(font.m_internal, gid, _IDENTITY)
+    # MuPDF gives an empty glyph a box that is next to nothing, not none.
+    return (rect.x0, rect.y0, rect.x1, rect.y1) if rect.x1 - rect.x0 > 1e-5 else (0, 0, 0, 0)
+
+
+_IDENTITY = mupdf.fz_identity
+
+
+def misread(glyphs: Sequence[Glyph], claims: Sequence[str]) -> list[str | None]:
+    """For each glyph, the character that it shows if that is not the one claimed."""
+    scores = likeness(glyphs)
+    return [_verdict(glyph, claim, row) for glyph, claim, row in zip(glyphs, claims, scores, strict=True)]
+
+
+def checkable(claim: str) -> bool:
+    return claim in KNOWN or _meaningless(claim) or "\x80" <= claim <= "\xff"
+
+
+def likeness(glyphs: Sequence[Glyph]) -> Floats:
+    """Of each glyph to each character of KNOWN: 1 at most."""
+    pictures, proportions = _portraits(glyphs)
+    known_pictures, known_proportions = _references()
+    scores = pictures @ known_pictures.T
+    for own, known, (slack, weight) in zip(
+        proportions.T, known_proportions.T, _PROPORTION_COSTS, strict=True
+    ):
+        scores -= weight * np.maximum(np.abs(own[:, None] - known) - slack, 0)
+    return scores.reshape(len(glyphs), -1, len(KNOWN)).max(axis=1)
+
+
+# What may differ freely, and the cost of each unit beyond: log of width over height; foot and top, in ems.
+_PROPORTION_COSTS = ((0.35, 0.3), (0.07, 0.8), (0.12, 0.6))
+
+
+def _meaningless(claim: str) -> bool:
+    return claim == chr(UNKNOWN) or unicodedata.category(claim) in ("Co", "Cc", "Cn")
+
+
+def _verdict(glyph: Glyph, claim: str, scores: Floats) -> str | None:
+    best = KNOWN[scores.argmax()]
+    if claim not in KNOWN:
+        # A bullet resembles a point or an o, and a signed or accented character its plain form.
+        plain = best in DIGITS[2:] or (_meaningless(claim) and best not in ".*oO:=")
+        lookalike = best in unicodedata.normalize("NFKD", claim)
+        return best if plain and not lookalike and scores.max() >= ALIKE + 0.05 else None
+    same = {claim, claim.swapcase()}.union(*(twins for twins in TWINS if claim in twins))
+    own = max(scores[KNOWN.index(character)] for character in same if character in KNOWN)
+    if claim in DIGITS:
+        digit = DIGITS[scores[: len(DIGITS)].argmax()]
+        named = DIGIT_NAMES.get(glyph.font.fz_get_glyph_name2(glyph.gid), claim)
+        if named != claim and named == digit:
+            return named
+        if scores[int(digit)] >= ALIKE - 0.1 and scores[int(digit)] - own >= CLEARLY_MORE["digit"]:
+            return digit
+    return best if scores.max() >= ALIKE and scores.max() - own >= CLEARLY_MORE["other"] else None
+
+
+@cache
+def _references() -> tuple[Floats, Floats]:
+    glyphs = []
+    for font in map(mupdf.fz_new_base14_font, REFERENCE_FONTS.split()):
+        gids = [font.fz_encode_character(ord(character)) for character in KNOWN]
+        glyphs += [Glyph(font, gid, bounds_of(font, gid)) for gid in gids]
+    return _portraits(glyphs)
+
+
+def _portraits(glyphs: Sequence[Glyph]) -> tuple[Floats, Floats]:
+    """Each glyph's blurred picture as a unit vector, and its proportions."""
+    strip = mupdf.FzIrect(0, 0, SIDE_PX, SIDE_PX * len(glyphs))
+    grey = mupdf.fz_device_gray()
+    pixmap = mupdf.fz_new_pixmap_with_bbox(grey, strip, mupdf.FzSeparations(), 0)
+    mupdf.fz_clear_pixmap_with_value(pixmap, 255)
+    text, inner, proportions = mupdf.FzText(), SIDE_PX - 2 * MARGIN_PX, []
+    for index, (font, gid, (left, low, right, high), flipped, em) in enumerate(glyphs):
+        width, height = max(right - left, 1e-6), max(high - low, 1e-6)
+        across, down = inner / width, inner / height * (1 if flipped else -1)
+        shift = MARGIN_PX - left * across, index * SIDE_PX + MARGIN_PX - (low if flipped else high) * down
+        mupdf.fz_show_glyph(text, font, mupdf.FzMatrix(across, 0, 0, down, *shift), gid, 0, 0, 0, 0, 0)
+        foot, top = (-high, -low) if flipped else (low, high)
+        proportions.append((np.log(width / height), foot / em, top / em))
+    device = mupdf.fz_new_draw_device(mupdf.FzMatrix(), pixmap)
+    mupdf.fz_fill_text(device, text, mupdf.FzMatrix(), grey, (0,), 1, mupdf.FzColorParams())
+    mupdf.fz_close_device(device)
+    pictures = 255 - np.array(mupdf.fz_pixmap_samples_memoryview(pixmap), np.float32).reshape(
+        -1, SIDE_PX, SIDE_PX
+    )
+    steps = np.arange(SIDE_PX, dtype=np.float32)
+    blur = np.exp(-((steps[:, None] - steps) ** 2) / 2)
+    flat = (blur @ pictures @ blur).reshape(len(glyphs), -1)
+    flat -= flat.mean(axis=1, keepdims=True)
+    return flat / np.maximum(np.linalg.norm(flat, axis=1, keepdims=True), 1e-6), np.array(
+        proportions, np.float32
+    )

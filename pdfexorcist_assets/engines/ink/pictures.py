@@ -1,0 +1,200 @@
+"""Text that is on the page and not in its text layer: scans, pasted pictures and outlines."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pdfexorcist_assets.core.merge.glyphs import DIGITS, Floats, GlyphTable, Ints, Mask
+from pdfexorcist_assets.engines.ink.camera import Camera, Pixels
+from pdfexorcist_assets.engines.ink.visibility import Exposure
+from pdfexorcist_assets.engines.scene.trace import Scene
+from pdfexorcist_assets.model.geometry import Box, enclosing
+
+INK_LEVELS = 60  # of 255, from the ground
+SCAN_COVER = 0.5  # of the page
+LONE_PICTURE_COVER = 0.12  # of a page without text
+LINE_PT = (3.5, 26.0)  # the height of a line of text
+LINE_GAP_PT = 40  # between the outlined lines of one block
+RULE_PT = 22  # a longer straight stroke is no part of a character
+TABLE_ROWS = 3
+CELL_PIXELS_PER_PT = 4
+NEIGHBOUR_EM = 6  # how far above or below the next number of a column may be
+
+
+def is_scan(scene: Scene, printed: int, exposure: Exposure) -> bool:
+    """Whether pictures and outlines, and not the text layer, carry the page's text."""
+    pictures = _blocks([shape.box for shape in scene.shapes if shape.form == "picture"], 1, 1)
+    cover = sum(box.width * box.height for box in pictures) / (scene.width * scene.height)
+    if not printed and cover >= LONE_PICTURE_COVER:
+        return True
+    if cover >= SCAN_COVER:
+        ground = exposure.view.crop(exposure.bare, enclosing(pictures))
+        paper = np.mean(np.abs(ground[::4, ::4] - np.median(ground[::4, ::4])) < INK_LEVELS / 2)
+        drawn = _strokes(exposure.bare)
+        return bool(
+            paper > 0.6 and drawn > 2 * (_strokes(exposure.full) - drawn) and _has_lines(ground, exposure)
+        )
+    outlines = _outlines(scene)
+    if sum(box.width / box.height for box in outlines) < max(printed, 10):
+        return False
+    return _has_lines(exposure.view.crop(exposure.bare, enclosing(outlines)), exposure)
+
+
+def patches(
+    scene: Scene, printed: GlyphTable, hidden: Floats, camera: Camera, exposure: Exposure
+) -> tuple[Box, ...]:
+    """The areas worth reading from their pixels: a picture of a table, or of one cell's text."""
+    pictures = [shape.box for shape in scene.shapes if shape.form == "picture"]
+    small = [box for box in pictures if LINE_PT[0] <= min(box.width, box.height) <= 1.5 * LINE_PT[1]]
+    phrases = _blocks(_outlines(scene), 4, 0)
+    regions = _blocks(pictures, 1, 1) + _blocks(phrases, scene.width, LINE_GAP_PT)
+    tables = [
+        box
+        for box in regions
+        if min(box.width, box.height) > 1.5 * LINE_PT[1]
+        and _holds_table(exposure.view.crop(exposure.bare, box), exposure.view.scale)
+    ]
+    cells = [
+        box
+        for box in dict.fromkeys(small + phrases)
+        if not any(table.contains(*box.centre) for table in tables)
+        and (place := _place_of_a_value(box, printed, hidden))
+        and _holds_phrase(box, *place, camera)
+    ]
+    return tuple(tables + cells)
+
+
+def written(pixels: Pixels) -> bool:
+    """Whether a word's place has strokes in it: it is neither blank nor blacked out."""
+    core = pixels[len(pixels) // 4 : len(pixels) - len(pixels) // 4, 1:-1]
+    return core.size > 0 and _strokes(core, INK_LEVELS // 2) >= len(core)
+
+
+def _outlines(scene: Scene) -> list[Box]:
+    return [
+        shape.box
+        for shape in scene.shapes
+        if shape.form == "outline"
+        and LINE_PT[0] <= shape.box.height
+        and min(shape.box[2] - shape.box[0], shape.box.height) <= LINE_PT[1]
+    ]
+
+
+def _blocks(boxes: Sequence[Box], across: float, down: float) -> list[Box]:
+    """Joins the boxes that lie within so many points of one another."""
+    done: list[Box] = []
+    open_: list[Box] = []
+    for box in sorted(boxes, key=lambda box: box.top):
+        done += [block for block in open_ if block.bottom + down < box.top]
+        open_ = [block for block in open_ if block.bottom + down >= box.top]
+        near = [block for block in open_ if block.x0 - across <= box.x1 and box.x0 <= block.x1 + across]
+        open_ = [block for block in open_ if block not in near] + [enclosing([box, *near])]
+    return done + open_
+
+
+def _strokes(pixels: Pixels, levels: int = INK_LEVELS) -> int:
+    """How often the shade changes sharply along the rows."""
+    left, right = pixels[:, :-2], pixels[:, 2:]
+    return int(np.count_nonzero(np.maximum(left, right) - np.minimum(left, right) > levels))
+
+
+def _runs(flags: Mask) -> tuple[Ints, Ints]:
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
+    return edges[::2], edges[1::2]
+
+
+def _lettering(pixels: Pixels, scale: float) -> Mask:
+    """The upright edges of strokes, without those of rules, bars and frames. Shades and level rules have none."""
+    left, right = pixels[:, :-1], pixels[:, 1:]
+    edges = np.maximum(left, right) - np.minimum(left, right) > INK_LEVELS / 2
+    length = max(int(RULE_PT * scale), 2)
+    if len(edges) > length:
+        sums = np.cumsum(np.pad(edges, ((1, 0), (0, 0))), axis=0, dtype=np.int16)
+        straight = np.pad(sums[length:] - sums[:-length] >= length - 2, ((length, length - 1), (0, 0)))
+        reached = np.cumsum(straight, axis=0, dtype=np.int16)
+        edges &= reached[length:] == reached[:-length]
+    return edges
+
+
+def _text_lines(edges: Mask, scale: float) -> list[Mask]:
+    """The bands that are as high as a line of text and as busy."""
+    counts = edges.sum(axis=1)
+    busy = counts > max(3, 0.12 * np.percentile(counts, 90)) if len(counts) else counts > 0
+    bands = [edges[top:bottom] for top, bottom in zip(*_runs(busy), strict=True)]
+    return [band for band in bands if LINE_PT[0] <= len(band) / scale <= LINE_PT[1]]
+
+
+def _has_lines(pixels: Pixels, exposure: Exposure) -> bool:
+    """Looks at narrow strips, in which the lines of a skewed or sideways scan are still apart."""
+    scale = exposure.view.scale
+    width = max(int(100 * scale), 2)
+    return any(
+        len(_text_lines(_lettering(turned[:, left : left + width], scale), scale)) >= 2 * TABLE_ROWS
+        for turned in (pixels, pixels.T)
+        for left in range(0, turned.shape[1] - width // 2, width)
+    )
+
+
+def _holds_table(pixels: Pixels, scale: float) -> bool:
+    """Nearly all its strokes are in lines of text, and most lines have several phrases, which stand in columns."""
+    for turned in (pixels, pixels.T):
+        edges = _lettering(turned, scale)
+        lines = _text_lines(edges, scale)
+        if len(lines) < TABLE_ROWS or sum(map(np.count_nonzero, lines)) < 0.75 * np.count_nonzero(edges):
+            continue
+        rows = []
+        for line in lines:
+            starts, ends = _runs(used := line.sum(axis=0) >= 0.25 * len(line))
+            if (starts[1:] - ends[:-1] > 1.2 * len(line)).any() and len(starts) >= 5:
+                rows.append(used)
+        if len(rows) >= max(TABLE_ROWS, len(lines) / 2):
+            reach = np.ones(len(lines[0]))
+            shared = np.mean([np.convolve(row, reach, "same") > 0 for row in rows], axis=0) >= 0.7
+            starts, ends = _runs(shared)
+            if len(starts) >= 2 and (ends - starts).sum() >= 0.12 * len(shared):
+                return True
+    return False
+
+
+def _place_of_a_value(box: Box, printed: GlyphTable, hidden: Floats) -> tuple[float, bool] | None:
+    """The size of the text around, and whether it is sideways, if a value is to be expected at `box`.
+
+    That is over hidden text, after a label's colon, or in both a row of text and a column of numbers.
+    """
+    if not len(printed):
+        return None
+    x, y = printed.centres()
+    sideways = bool(np.median(np.abs(printed.angle % 180 - 90)) < 45)
+    x0, top, x1, bottom = box
+    under = (hidden[:, 0] < x1) & (hidden[:, 2] > x0) & (hidden[:, 1] < bottom) & (hidden[:, 3] > top)
+    if sideways:
+        x, y, x0, top, x1, bottom = y, x, top, x0, bottom, x1
+    in_row, in_column = (y > top) & (y < bottom), (x > x0 - printed.size) & (x < x1 + printed.size)
+    inside = in_row & (x > x0) & (x < x1)
+    near = np.abs(y - (top + bottom) / 2) < NEIGHBOUR_EM * printed.size
+    numbers = np.unique(y[in_column & near & ~in_row & printed.among(DIGITS)].round())
+    label = in_row & printed.among(":") & (x < x0) & (x > x0 - NEIGHBOUR_EM * printed.size)
+    if inside.sum() > 1 or not (under.any() or label.any() or (in_row.any() and len(numbers))):
+        return None
+    return float(np.median(printed.size[in_row] if in_row.any() else printed.size)), sideways
+
+
+def _holds_phrase(box: Box, em: float, sideways: bool, camera: Camera) -> bool:
+    """Whether the marks in it have the height, the weight and the gaps of characters."""
+    view = camera.view(box.padded(0.5), CELL_PIXELS_PER_PT)
+    pixels = camera.shoot(view, text=False).astype(int)
+    marked = np.abs(pixels - np.median(pixels)) > INK_LEVELS
+    marked = marked.T if sideways else marked
+    # Borders of the cell run right across.
+    marked &= ~marked.all(axis=0) & ~marked.all(axis=1, keepdims=True)
+    marked[[0, 1, -2, -1]] &= marked[len(marked) // 2]
+    tops, bottoms = _runs(marked.any(axis=1))
+    if not len(tops):
+        return False
+    tallest = np.argmax(bottoms - tops)
+    line = marked[tops[tallest] : bottoms[tallest]]
+    starts, ends = _runs(line.any(axis=0))
+    widths = ends - starts
+    slender = np.median(widths) < 0.9 * len(line) or (len(starts) > 1 and widths.sum() > 2 * len(line))
+    weight = np.count_nonzero(line) / (widths.sum() * len(line))
+    return bool(0.45 <= len(line) / view.scale / em <= 1.6 and slender and 0.15 < weight < 0.72)

@@ -1,0 +1,207 @@
+"""Which glyphs are printed: those that change the rendered page."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pdfexorcist_assets.core.merge.glyphs import DIGITS, SPACE, Floats, GlyphTable, Ints, Mask, Trait
+from pdfexorcist_assets.core.merge.words import word_starts
+from pdfexorcist_assets.engines.ink.camera import Camera, Pixels, View
+from pdfexorcist_assets.engines.scene.paths import THIN_PT
+from pdfexorcist_assets.engines.scene.spans import Text, grey
+from pdfexorcist_assets.engines.scene.trace import Scene
+from pdfexorcist_assets.model.geometry import Box
+
+VISIBLE_LEVELS = 12  # of 255: the least change of a pixel that counts as ink
+CLEAR_LEVELS = 40  # between a glyph and its ground, above which colour cannot be what hides it
+SMALLEST_PT = 0.8  # smaller text is a speck
+PRINTED_SHARE = 0.35  # of a glyph's extent; less is the sliver that shows beside a cover
+WHOLE_SHARE = 0.55  # below which a digit could be another
+CUT_EM = 0.25  # how far beyond the cut a label's last letter may start
+CLOSE_PIXELS_PER_EM = 28
+MOST_LAYERS = 6
+BLOCKS = "█▇▉■▮"  # drawn over text to black it out
+SMALL_MARKS = ".,'’_"
+
+
+@dataclass(frozen=True, slots=True)
+class Exposure:
+    """The whole page in grey, with its text and without."""
+
+    view: View
+    full: Pixels
+    bare: Pixels
+
+
+def printed_glyphs(scene: Scene, ink: Floats, camera: Camera, exposure: Exposure) -> tuple[Mask, Ints]:
+    """Which glyphs are printed, and their traits. `ink` has the box around each glyph's outline."""
+    text, table = scene.text, scene.text.table
+    inked = (ink[:, 2] > ink[:, 0]) & (table.codes != SPACE)
+    drawn = inked & (text.opacity > 0) & (table.size >= SMALLEST_PT)
+    clipped = np.hstack([np.maximum(ink[:, :2], text.clip[:, :2]), np.minimum(ink[:, 2:], text.clip[:, 2:])])
+    unclipped = np.where(drawn, _area(clipped) / np.maximum(_area(ink), 1e-9), 0)
+    rows = np.flatnonzero(unclipped > 0)
+    share = np.zeros(len(table))
+    share[rows] = extent(_changed(exposure.full, exposure.bare), exposure.view.pixel_boxes(clipped[rows]))
+    word = np.zeros(len(table), int)
+    word[rows[word_starts(table[rows], ())]] = 1
+    word = np.cumsum(word)
+    doubtful = (share[rows] < WHOLE_SHARE) | _may_be_hidden(scene, rows, clipped[rows], word[rows], exposure)
+    if len(suspects := rows[doubtful]):
+        share[suspects] = _close_look(text, suspects, clipped[suspects], word[suspects], camera)
+    share *= unclipped
+    printed = share >= PRINTED_SHARE
+    follows = _follows(table)
+    printed |= _cut_letters(text, printed, follows, drawn & (unclipped < 1))
+    between = np.roll(printed, 1) & follows & np.roll(printed & follows, -1)
+    # A decimal point is the first thing that a cell's edge or a rule hides, and the number still has it.
+    printed |= between & drawn & table.among(SMALL_MARKS)
+    whole = printed[np.maximum.accumulate(np.where(text.gid >= 0, np.arange(len(table)), 0))]
+    printed = np.where(text.gid < 0, whole, printed)
+    return printed, _traits(table, printed, drawn & ~printed, share, unclipped, follows)
+
+
+def extent(changed: Mask, boxes: Ints) -> Floats:
+    """For each box of pixels, the share of it that the changed pixels span."""
+    x0, top, x1, bottom = boxes.T
+    heights, width = np.maximum(bottom - top, 1), changed.shape[1]
+    spots = np.flatnonzero(changed)
+    if not len(spots) or not len(boxes):
+        return np.zeros(len(boxes))
+    firsts = np.cumsum(heights) - heights
+    owner = np.repeat(np.arange(len(boxes)), heights)
+    row = np.arange(len(owner)) - firsts[owner] + top[owner]
+    start, end = spots.searchsorted(row * width + x0[owner]), spots.searchsorted(row * width + x1[owner])
+    hit = end > start
+    left = np.minimum.reduceat(np.where(hit, spots.take(start, mode="clip") - row * width, width), firsts)
+    right = np.maximum.reduceat(np.where(hit, spots[end - 1] - row * width + 1, 0), firsts)
+    high = np.minimum.reduceat(np.where(hit, row, len(changed)), firsts)
+    low = np.maximum.reduceat(np.where(hit, row + 1, 0), firsts)
+    # A box of whole pixels is about one larger each way than the glyph in it.
+    across = np.clip((right - left) / np.maximum(x1 - x0 - 1.5, 1), 0, 1)
+    return across * np.clip((low - high) / np.maximum(heights - 1.5, 1), 0, 1)
+
+
+def _area(boxes: Floats) -> Floats:
+    return np.maximum(boxes[:, 2] - boxes[:, 0], 0) * np.maximum(boxes[:, 3] - boxes[:, 1], 0)
+
+
+def _changed(one: Pixels, other: Pixels) -> Mask:
+    changed = np.maximum(one, other) - np.minimum(one, other) > VISIBLE_LEVELS
+    return changed if changed.ndim == 2 else changed[..., 0] | changed[..., 1] | changed[..., 2]
+
+
+def _may_be_hidden(scene: Scene, rows: Ints, boxes: Floats, word: Ints, exposure: Exposure) -> Mask:
+    """The glyphs whose box may owe its changed pixels to other glyphs."""
+    text = scene.text
+    x, y = (boxes[:, 0] + boxes[:, 2]) / 2, (boxes[:, 1] + boxes[:, 3]) / 2
+    ground = exposure.view.sample(exposure.bare, x, y)
+    pale = np.abs(grey(text.colour[rows]) - ground) * text.opacity[rows] < CLEAR_LEVELS
+    return pale | _painted_over(scene, rows, x, y, exposure.view) | _crowded(text.table[rows], word)
+
+
+def _painted_over(scene: Scene, rows: Ints, x: Floats, y: Floats, page: View) -> Mask:
+    steps = scene.text.step[rows]
+    first = steps.min(initial=np.iinfo(int).max)
+    covers = [
+        (shape.step, *shape.box)
+        for shape in scene.shapes
+        if shape.step > first and shape.opacity > 0.9 and min(shape.box.width, shape.box.height) > THIN_PT
+    ]
+    blocks = scene.text.table.among(BLOCKS)
+    covers += np.column_stack([scene.text.step[blocks], scene.text.table[blocks].boxes()]).tolist()
+    if not covers:
+        return np.zeros(len(rows), bool)
+    view = View(page.area, page.scale / 3)
+    latest = np.zeros(view.shape, np.int32)
+    placed = np.array(sorted(covers))
+    for step, (x0, top, x1, bottom) in zip(
+        placed[:, 0].tolist(), view.pixel_boxes(placed[:, 1:]).tolist(), strict=True
+    ):
+        latest[top:bottom, x0:x1] = step
+    return view.sample(latest, x, y) > steps
+
+
+def _crowded(table: GlyphTable, word: Ints) -> Mask:
+    """The glyphs of words that lie on top of one another."""
+    if not len(table):
+        return np.zeros(0, bool)
+    x, y = table.centres()
+    cell = 0.6 * float(np.median(table.size))
+    crowded = np.zeros(word.max() + 1, bool)
+    for shift in (0, 0.5):
+        keys = (
+            np.floor(x / cell + shift).astype(int) << 24 | np.floor(y / cell + shift).astype(int) & 0xFFFFFF
+        )
+        order = np.argsort(keys, kind="stable")
+        one, other = order[:-1], order[1:]
+        near = np.hypot(x[one] - x[other], y[one] - y[other]) < 0.35 * (
+            table.advance[one] + table.advance[other]
+        )
+        shared = (keys[one] == keys[other]) & (word[one] != word[other]) & near
+        crowded[word[one[shared]]] = crowded[word[other[shared]]] = True
+    return crowded[word]
+
+
+def _close_look(text: Text, rows: Ints, boxes: Floats, word: Ints, camera: Camera) -> Floats:
+    """Renders the glyphs finely, in colour and with no other text, a set that does not overlap at a time."""
+    area = Box(*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist()).padded(1)
+    view = camera.view(area, CLOSE_PIXELS_PER_EM / max(float(np.median(text.table.size[rows])), 5))
+    blocks = text.table.among(BLOCKS)
+    ground = camera.shoot_only(view, blocks)
+    layers, share = _layers(boxes, word), np.zeros(len(rows))
+    for layer in range(layers.max() + 1):
+        here, glyphs = layers == layer, blocks.copy()
+        glyphs[rows[here]] = True
+        share[here] = extent(_changed(camera.shoot_only(view, glyphs), ground), view.pixel_boxes(boxes[here]))
+    return np.where(blocks[rows], 1, share)
+
+
+def _layers(boxes: Floats, word: Ints) -> Ints:
+    starts = np.flatnonzero(np.diff(word, prepend=-1))
+    x0, top = np.minimum.reduceat(boxes[:, :2], starts).T
+    x1, bottom = np.maximum.reduceat(boxes[:, 2:], starts).T
+    layers = np.zeros(len(starts), int)
+    for i in range(1, len(starts)):
+        taken = layers[:i][
+            (x0[:i] < x1[i]) & (x1[:i] > x0[i]) & (top[:i] < bottom[i]) & (bottom[:i] > top[i])
+        ]
+        layers[i] = min(set(range(MOST_LAYERS)) - set(taken.tolist()), default=MOST_LAYERS)
+    return np.repeat(layers, np.diff(starts, append=len(word)))
+
+
+def _follows(table: GlyphTable) -> Mask:
+    """Whether each glyph starts where the one before it ends."""
+    dx, dy = table.direction()
+    end_x, end_y = np.roll(table.x + dx * table.advance, 1), np.roll(table.y + dy * table.advance, 1)
+    return (np.hypot(table.x - end_x, table.y - end_y) < 0.2 * table.size) & (np.arange(len(table)) > 0)
+
+
+def _cut_letters(text: Text, printed: Mask, follows: Mask, clipped: Mask) -> Mask:
+    """The letter in which a clip cuts a label off is part of the label, however little of it shows."""
+    table, (x0, top, x1, bottom) = text.table, text.clip.T
+    slack = CUT_EM * table.size
+    at_cut = (
+        (table.x > x0 - slack) & (table.x < x1 + slack) & (table.y > top - slack) & (table.y < bottom + slack)
+    )
+    space = table.codes == SPACE
+    led = np.roll(printed | (space & follows & np.roll(printed, 1)), 1) & follows
+    return clipped & at_cut & led & (text.span == np.roll(text.span, 1)) & ~table.among(DIGITS)
+
+
+def _traits(
+    table: GlyphTable, printed: Mask, lost: Mask, share: Floats, unclipped: Floats, follows: Mask
+) -> Ints:
+    if lost.any():
+        # Text that is painted once for each cell that it crosses is lost in one copy and printed in another.
+        spots = table.codes + 1j * (table.x.round(1) * 1e5 + table.y.round(1))
+        lost = lost & ~np.isin(spots, spots[printed])
+    numeric = table.among(DIGITS + ".,")
+    cut = printed & np.roll(lost & follows, -1)
+    # A cover is meant to hide what it hides, but a clip cuts a number short by accident.
+    severed = lost & numeric & (unclipped < 1)
+    maimed = np.roll(severed & follows, -1) | (np.roll(severed, 1) & follows)
+    maimed = printed & numeric & maimed | printed & table.among(DIGITS) & (share < WHOLE_SHARE) & (
+        table.advance > 0
+    )
+    return table.traits | cut * int(Trait.CUT) | maimed * int(Trait.MAIMED)
