@@ -240,6 +240,8 @@ def _is_unconfirmed(border: Border) -> bool:
     if border.headed and (pairs or left.numeric or right.numeric):
         if right.numeric or (len(pairs) > len(crossing) and not border.boxed):
             return False
+    if left.numeric and right.numeric and pairs and not any(run.value for run in crossing):
+        return False
     if not pairs:
         sparse = (
             min(len(left.runs), len(right.runs)) <= FEW_RUNS and right.x0 - left.x1 < 2 * left.runs[0].size
@@ -255,7 +257,7 @@ def _is_unconfirmed(border: Border) -> bool:
 def _attach_names(tracks: list[Track], head: Sequence[Line], walls: list[float]) -> None:
     """A name over no text belongs to a neighbour that has none, or else to a blank column."""
     lanes = [bisect_left(walls, track.middle) for track in tracks]
-    boxed = len(set(lanes)) > 2 and len(set(lanes)) == len(lanes)
+    boxed = len(set(lanes)) > 2 and len(set(lanes)) >= len(lanes) - 1
     named: set[int] = set()
     for depth, line in enumerate(reversed(head)):
         _free_covered_names(tracks, line, named)

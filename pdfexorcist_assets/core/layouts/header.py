@@ -30,7 +30,10 @@ def numbers_columns(line: Line) -> bool:
     counts = [(n, run.text.strip("()[]")) for n, run in enumerate(line.runs)]
     offsets = [int(text) - n for n, text in counts if text.isascii() and text.isdigit() and len(text) < 3]
     steady = max(map(offsets.count, offsets), default=0)
-    return steady >= max(3, 0.6 * (len(line.runs) - 1)) and steady >= len(offsets) - 1 + (steady < 6)
+    unlabelled = line.runs[0].value or line.runs[-1].text[0] in "(["
+    return steady >= max(3 if unlabelled else 5, 0.6 * (len(line.runs) - 1)) and steady >= len(
+        offsets
+    ) - 1 + (steady < 6)
 
 
 def count_header_lines(lines: Sequence[Line], ruling: Ruling) -> int:
@@ -43,7 +46,9 @@ def count_header_lines(lines: Sequence[Line], ruling: Ruling) -> int:
     closed = [
         n for n in range(1, limit) if ruling.cover(lines[n - 1].y, lines[n].y, box.x0, box.x1) >= FULL_SHARE
     ]
-    data = next((n for n, line in enumerate(lines[:limit]) if holds_data(line)), None)
+    data = next(
+        (n for n in range(limit) if holds_data(lines[n]) and not _ends_a_name(lines, n, closed)), None
+    )
     if data is not None and _styled_as_header(lines, data, closed):
         data = next((n for n in range(data + 1, limit) if holds_data(lines[n])), data + 1)
     if data == 0:
@@ -131,3 +136,19 @@ def _is_heading(lines: Sequence[Line], n: int, stub_end: float) -> bool:
         return False
     wrapped = above and line.y - above[-1].y <= WRAP_PITCH_EM * line.size and above[-1].bold == line.bold
     return not (wrapped and wording.begins_midway(line.text)) and line.top >= lines[n - 1].bottom - 1
+
+
+def _ends_a_name(lines: Sequence[Line], n: int, closed: list[int]) -> bool:
+    """A figure among words, above the first rule, is part of a name: `Under` over `18`."""
+    worded = 2 * sum(run.value for run in lines[n].runs) <= len(lines[n].runs)
+    return (
+        n > 0
+        and worded
+        and bool(closed)
+        and n < closed[0] <= min(n + 4, len(lines) - 2)
+        and (
+            lines[n].runs[0].x0 > lines[closed[0]].runs[0].x1
+            or closed[0] == n + 1
+            and not lines[n].runs[-1].value
+        )
+    )

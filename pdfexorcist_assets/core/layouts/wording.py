@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 CURRENCY = "$€£¥₹"
-DASHES = "-‐‑‒–—−\xad"
+DASHES = re.escape("-‐‑‒–—−\xad")
 
 _DIGITS = r"(?:\d{1,3}(?:[ \xa0\u202f\u2009]\d{3})+(?:[.,]\d+)?|[.,]?\d(?:[\d.,'’]*\d)?)"
 _FIGURE = (
