@@ -291,7 +291,9 @@ def _surely_its_value(form: Form, label: Phrase, value: Phrase) -> bool:
         return (
             value.has_digit or not form.same_style(label, value) or _gap(label, value) <= FAR_EMS * label.size
         )
-    return _gap(label, value) <= FAR_EMS * label.size and (value.has_digit or label.bold and not value.bold and not value.close)
+    return _gap(label, value) <= FAR_EMS * label.size and (
+        value.has_digit or label.bold and not value.bold and not value.close
+    )
 
 
 def _shares_its_box_with_a_line_below(form: Form, label: Phrase) -> bool:
