@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from pdfexorcist_assets.cli.data_folder import data_option
 from pdfexorcist_assets.cli.options import reading_options
 from pdfexorcist_assets.cli.progress import Bars, printable
 from pdfexorcist_assets.model.document import Settings
@@ -31,14 +32,7 @@ SCHEMA_SUFFIX = ".schema"
 @click.command("init")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--group", "name", metavar="NAME", help="The new group. Default: from the file's name.")
-@click.option(
-    "--data",
-    type=click.Path(file_okay=False, path_type=Path),
-    default="data",
-    envvar="EXORCIST_DATA",
-    show_default=True,
-    help="The folder of groups.",
-)
+@data_option
 @reading_options
 def command(file: Path, name: str | None, data: Path, settings: Settings) -> None:
     """Create a group with a recipe drafted from FILE, and put FILE in its inbox.
@@ -113,15 +107,19 @@ def _draft(file: Path, settings: Settings) -> tuple["Drafted", "Result"]:
     from pdfexorcist_assets.pipeline.session import Session
     from pdfexorcist_assets.store.recipes import parse_recipe
 
-    with TemporaryDirectory() as cache, Session(settings, cache=Path(cache)) as session, Bars(1) as bars:
-        with bars.document(file.name) as progress:
-            document = session.identify(file)
-            found = judge(session.vote(document, None, progress))
-            numbers = {1, *(grid.page for grid in found.voted.grids)}
-            pages = {} if document.kind == "sheet" else session.pages(document, sorted(numbers))
-            drafted = draft_recipe(found, pages, settings)
-            recipe = parse_recipe(drafted.text)
-            return drafted, judge(session.vote(document, recipe, progress), recipe)
+    with (
+        TemporaryDirectory() as cache,
+        Session(settings, cache=Path(cache)) as session,
+        Bars(1) as bars,
+        bars.document(file.name) as progress,
+    ):
+        document = session.identify(file)
+        found = judge(session.vote(document, None, progress))
+        numbers = {1, *(grid.page for grid in found.voted.grids)}
+        pages = {} if document.kind == "sheet" else session.pages(document, sorted(numbers))
+        drafted = draft_recipe(found, pages, settings)
+        recipe = parse_recipe(drafted.text)
+        return drafted, judge(session.vote(document, recipe, progress), recipe)
 
 
 def _write(group: Group, text: str) -> None:
