@@ -48,7 +48,8 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
             limits=Limits(**dict(map(_limit, limits))),
         )
         # A mistake here is the same for every file, so it is reported once, before any is read.
-        registry.select(settings)
+        if engines is not None:
+            registry.select(settings)
         if pages is not None:
             ranges(pages)
         command(settings=settings, **others)

@@ -1,20 +1,27 @@
 """Which engines exist, which are installed, and which ones a document is read with."""
 
 import difflib
+import hashlib
 import importlib
 import importlib.util
+import logging
+import os
 import re
 import shutil
 import subprocess
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
+from importlib.metadata import entry_points
+from importlib.metadata import version as distribution_version
 from typing import Any, Literal
 
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.errors import UsageError
 
-EngineKind = Literal["text", "ink", "ocr", "layout"]
+ENTRY_POINTS = "pdfexorcist_assets.engines"
+
+EngineKind = Literal["text", "ink", "ocr", "vision", "layout"]
 
 
 @dataclass(frozen=True)
@@ -27,12 +34,18 @@ class Engine:
     program: tuple[str, ...] = ()  # the command that prints the version of a program that it runs
     remedy: str = "reinstall pdfexorcist-assets"
     default: bool = True
-    function: Callable[..., Any] | None = None  # of a plug-in
+    environment: tuple[str, ...] = ()  # variables that must be set; they are part of its version
+    grids: bool = False  # its Reader also has grids(page), which vote on placement
+    # Of a plug-in. A function is a new object in each process, so `identity` stands in for it in comparisons.
+    function: Callable[..., Any] | None = field(default=None, compare=False)
+    identity: str = ""
+    boxes: bool = False
     in_process: bool = False
 
     @property
     def installed(self) -> bool:
         found = all(importlib.util.find_spec(name) for name, _ in self.packages)
+        found = found and all(map(os.environ.get, self.environment))
         return found and (not self.program or shutil.which(self.program[0]) is not None)
 
     def open(self, document: Document, settings: Settings) -> Any:
@@ -54,7 +67,7 @@ ENGINES: dict[str, Engine] = {
             "text",
             f"{_HERE}.pdftotext_",
             program=("pdftotext", "-v"),
-            remedy="install Poppler: apt install poppler-utils, dnf install poppler-utils or brew install poppler",
+            remedy="install Poppler: apt or dnf install poppler-utils, or brew install poppler",
         ),
         Engine(
             "pdfplumber",
@@ -74,6 +87,36 @@ ENGINES: dict[str, Engine] = {
             "install Tesseract: apt install tesseract-ocr, dnf install tesseract or brew install tesseract",
         ),
         Engine("rapidocr", "paddleocr", "ocr", f"{_HERE}.ocr.rapidocr", (("rapidocr", "rapidocr"),)),
+        Engine(
+            "camelot",
+            "pdfminer",
+            "text",
+            f"{_HERE}.plugins.camelot_",
+            (("camelot", "camelot-py"),),
+            remedy="install the extra: pip install '.[camelot]'",
+            default=False,
+            grids=True,
+        ),
+        Engine(
+            "tabula",
+            "pdfbox",
+            "text",
+            f"{_HERE}.plugins.tabula_",
+            (("tabula", "tabula-py"),),
+            ("java", "-version"),
+            "install Java and the extra: pip install '.[tabula]'",
+            default=False,
+            grids=True,
+        ),
+        Engine(
+            "vision",
+            "vision",
+            "vision",
+            f"{_HERE}.plugins.vision",
+            remedy="set EXORCIST_VISION_URL and EXORCIST_VISION_MODEL (pictures of pages are sent there)",
+            default=False,
+            environment=("EXORCIST_VISION_URL", "EXORCIST_VISION_MODEL"),
+        ),
     )
 }
 
@@ -83,7 +126,23 @@ LAYOUT_MODEL = Engine("layout-model", "layout-model", "layout", f"{_HERE}.layout
 
 def all_engines() -> dict[str, Engine]:
     """The engines by name, in the order in which they are asked."""
+    _load_entry_points()
     return ENGINES
+
+
+@cache
+def _load_entry_points() -> None:
+    """Importing a plug-in registers it. A broken one must not stop the others."""
+    for point in entry_points(group=ENTRY_POINTS):
+        try:
+            point.load()
+        except Exception as error:
+            logging.getLogger(__name__).warning("The engine plug-in %s failed to load: %r", point.name, error)
+
+
+def asset_engines() -> tuple[Engine, ...]:
+    """Those that have an asset in Dagster: the defaults, and any other that a recipe could name."""
+    return tuple(engine for engine in all_engines().values() if engine.default or engine.installed)
 
 
 def default_engines() -> tuple[Engine, ...]:
@@ -95,7 +154,7 @@ def select(settings: Settings) -> tuple[Engine, ...]:
     """The engines to ask.
 
     Named engines replace the defaults. The ink witness always stays, since no text is verified without it,
-    and so do the OCR engines unless one is named.
+    and so do the OCR engines unless one is named. The vision model alone is added to the defaults.
     """
     defaults = [engine for engine in default_engines() if engine.installed]
     if settings.engines is None:
@@ -104,7 +163,8 @@ def select(settings: Settings) -> tuple[Engine, ...]:
         named = {name: _named(name) for name in settings.engines}
         if not named:
             raise UsageError("No engine is named. `exorcist engines` lists them.")
-        kept = {"ink", "ocr"} - {engine.kind for engine in named.values()}
+        kinds = {engine.kind for engine in named.values()}
+        kept = {"ink"} if "ocr" in kinds else {"ink", "ocr"} if "text" in kinds else {"ink", "ocr", "text"}
         chosen = [
             engine
             for engine in all_engines().values()
@@ -130,14 +190,15 @@ def version(engine: Engine) -> str:
     parts = [_package_version(distribution) for _, distribution in engine.packages]
     if engine.program:
         parts.insert(0, _program_version(engine.program))
-    return ", ".join(parts)
+    if engine.environment:
+        setting = repr([os.environ[name] for name in engine.environment])
+        parts.append(f"endpoint {hashlib.sha256(setting.encode()).hexdigest()[:8]}")
+    return ", ".join([*parts, engine.identity] if engine.identity else parts)
 
 
 @cache
 def _package_version(distribution: str) -> str:
-    from importlib.metadata import version
-
-    return f"{distribution} {version(distribution)}"
+    return f"{distribution} {distribution_version(distribution)}"
 
 
 @cache

@@ -5,20 +5,22 @@ from typing import Any
 
 import pandas as pd
 
-from pdfexorcist_assets.core.keyed.tally import Key, Record, Tally, pair_by_key, tally
+from pdfexorcist_assets.core.keyed.tally import Record, Tally, pair_by_key
+from pdfexorcist_assets.core.keyed.transcript import Parsed, parsed
+from pdfexorcist_assets.core.merge.tally import TEXT_QUORUM
 from pdfexorcist_assets.engines import registry
 from pdfexorcist_assets.export.review_list import ballot_text
 from pdfexorcist_assets.model.errors import UsageError
 
 DEFAULT_KEY = ("page", "row", "col")
 VOTE_COLUMNS = ("value", "status", "n_agree", "votes", "sources", "dissent", "evidence")
-MIN_AGREE = 3
+AGREED, DISPUTED = ("verified", "characters"), ("unresolved", "")  # status and evidence
 
 
 def vote(
     readings: pd.DataFrame,
     key: Sequence[str] | None = None,
-    min_agree: int = MIN_AGREE,
+    min_agree: int = TEXT_QUORUM,
     methods: Iterable[str] | None = None,
     families: Mapping[str, str] | None = None,
 ) -> pd.DataFrame:
@@ -36,7 +38,10 @@ def vote(
     records: dict[str, list[Record]] = {method: [] for method in methods or ()}
     for record in readings.astype(object).where(readings.notna(), None).to_dict("records"):
         records.setdefault(record.pop("method"), []).append(record)
-    return voted_frame(pair_by_key(records, key), key, list(records), known_families(families), min_agree)
+    silent, kin = dict.fromkeys(records, ""), known_families(families)
+    return parsed_frame(
+        (parsed(cell, silent, kin, min_agree) for cell in pair_by_key(records, key).values()), key
+    )
 
 
 def key_columns(key: str | Sequence[str]) -> tuple[str, ...]:
@@ -47,43 +52,26 @@ def known_families(families: Mapping[str, str] | None) -> dict[str, str]:
     return {name: engine.family for name, engine in registry.all_engines().items()} | dict(families or {})
 
 
-def voted_frame(
-    paired: Mapping[Key, Mapping[str, Record]],
-    key: Sequence[str],
-    asked: Sequence[str],
-    families: Mapping[str, str],
-    min_agree: int,
-) -> pd.DataFrame:
-    rows = [voted_row(records, dict.fromkeys(asked, ""), families, min_agree) for records in paired.values()]
+def parsed_frame(cells: Iterable[Parsed], key: Sequence[str]) -> pd.DataFrame:
+    rows = [
+        {**cell.record, **vote_columns(cell.vote, *(AGREED if cell.vote.agreed else DISPUTED))}
+        for cell in cells
+    ]
     return frame(rows, (*key, *(name for row in rows for name in row), *VOTE_COLUMNS))
-
-
-def voted_row(
-    records: Mapping[str, Record],
-    silent: Mapping[str, str | None],
-    families: Mapping[str, str],
-    min_agree: int,
-) -> dict[str, Any]:
-    """`silent` is the ballot of each engine asked, should it have no record."""
-    result = tally({**silent, **{name: r["value"] for name, r in records.items()}}, families, min_agree)
-    leading = next((r for r in records.values() if r["value"] == result.text), next(iter(records.values())))
-    status = "verified" if result.agreed else "unresolved"
-    return {**leading, **vote_columns(result, status, "characters" if result.agreed else "")}
 
 
 def vote_columns(result: Tally, status: str, evidence: str) -> dict[str, Any]:
     cast = [ballot for ballot in result.ballots if ballot.text]
-    others = [
-        (e, ballot.text) for ballot in result.ballots if ballot.text != result.text for e in ballot.engines
-    ]
+    backed = (
+        result.text if any(ballot.text == result.text for ballot in cast) else cast[0].text if cast else ""
+    )
+    others = [(e, ballot.text) for ballot in result.ballots if ballot.text != backed for e in ballot.engines]
     return {
         "value": "" if status == "unresolved" else result.text,
         "status": status,
         "n_agree": result.support,
         "votes": " | ".join(f"{ballot.text}×{len(ballot.engines)}" for ballot in cast),
-        "sources": "|".join(
-            sorted(e for ballot in cast if ballot.text == result.text for e in ballot.engines)
-        ),
+        "sources": "|".join(sorted(e for ballot in cast if ballot.text == backed for e in ballot.engines)),
         "dissent": "|".join(f"{engine}={ballot_text(text)}" for engine, text in sorted(others)),
         "evidence": evidence,
     }

@@ -62,12 +62,14 @@ def _declared(voted: Voted, recipe: "Recipe") -> Checked:
     from pdfexorcist_assets.core.arithmetic import arithmetic_checks
     from pdfexorcist_assets.core.conform import conform, declared_totals
     from pdfexorcist_assets.core.fields import conform_fields
+    from pdfexorcist_assets.core.keyed.grids import unvouched
 
     tables, problems = conform(voted, recipe)
     fields, field_problems = conform_fields(voted, recipe) if recipe.fields else ((), ())
     tables += fields
     checks = declared_totals(tables, recipe) + arithmetic_checks(tables, recipe)
-    return Checked(tables, totals.name_suspects(tables, checks), problems + field_problems)
+    problems += (*field_problems, *unvouched(tables, checks, recipe))
+    return Checked(tables, totals.name_suspects(tables, checks), problems)
 
 
 def _output(tables: tuple[Table, ...], recipe: "Recipe | None") -> tuple[Table, ...]:

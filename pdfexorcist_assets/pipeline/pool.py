@@ -31,7 +31,7 @@ class Pool:
         self._idle: queue.LifoQueue[Supervisor] = queue.LifoQueue()
         for supervisor in reversed(self._all):
             self._idle.put(supervisor)
-        self._closed = False
+        self.closed = False
 
     def warm(self) -> None:
         """Start one worker, which loads its libraries while the caller does something else."""
@@ -39,7 +39,7 @@ class Pool:
             supervisor.start()
 
     def close(self) -> None:
-        self._closed = True
+        self.closed = True
         all_idle = self._idle.qsize() == self.jobs
         for supervisor in self._all:
             supervisor.stop(gently=all_idle)
@@ -48,7 +48,7 @@ class Pool:
     def _supervisor(self) -> Iterator[Supervisor]:
         supervisor = self._idle.get()
         try:
-            if self._closed:
+            if self.closed:
                 raise RuntimeError("The session is closed.")
             yield supervisor
         finally:

@@ -1,10 +1,13 @@
 """From a file to its voted cells. A session keeps its worker processes warm between documents."""
 
-from collections.abc import Callable, Iterable, Mapping
+import logging
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
+from urllib.parse import urlsplit
 
 from pdfexorcist_assets.core.page_ranges import parse_pages
 from pdfexorcist_assets.engines import registry
@@ -14,12 +17,14 @@ from pdfexorcist_assets.model.grid import Grid
 from pdfexorcist_assets.model.layout import Region
 from pdfexorcist_assets.model.page import Page
 from pdfexorcist_assets.model.result import Voted
+from pdfexorcist_assets.pipeline.in_process import portable
 from pdfexorcist_assets.pipeline.packed import PackedPages
 from pdfexorcist_assets.pipeline.pool import Pool, Progress
-from pdfexorcist_assets.pipeline.tasks import Call, Study, identify
+from pdfexorcist_assets.pipeline.tasks import Call, Studied, Study, identify
 from pdfexorcist_assets.store.cache import Cache
 
 if TYPE_CHECKING:
+    from pdfexorcist_assets.core.keyed.transcript import Transcript
     from pdfexorcist_assets.model.recipe import Recipe
 
 T = TypeVar("T")
@@ -50,6 +55,11 @@ class Session:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    @property
+    def closed(self) -> bool:
+        """Work that was under way when it closed fails through no fault of its document."""
+        return self._pool.closed
 
     def warm(self) -> None:
         self._pool.warm()
@@ -88,21 +98,24 @@ class Session:
     def vote(
         self, document: Document, recipe: "Recipe | None" = None, progress: Progress | None = None
     ) -> Voted:
-        declares = recipe is not None and not recipe.every_table
         task = self._task(document, recipe)
-        task = replace(task, keep_pages=declares, detect=not declares or bool(recipe and recipe.tables))
-        answers = self._pool.study(task, progress)
-        voted = Voted(
-            document,
-            grids=tuple(grid for answer in answers for grid in answer.grids),
-            problems=tuple(problem for answer in answers for problem in answer.problems),
-            engines=tuple(dict.fromkeys(name for answer in answers for name in answer.engines)),
-            failures=tuple((name, a.number, error) for a in answers for name, error in a.failures),
+        if recipe is None or recipe.every_table:
+            return _gathered(document, self._pool.study(task, progress))
+        from pdfexorcist_assets.pipeline.declared import declared
+
+        parses = any(spec.parser for spec in recipe.tables.values())
+        task = replace(
+            task, keep_pages=True, detect=bool(recipe.tables), every_page=parses, keep_lines=parses
         )
-        if recipe is None or not declares:
-            return voted
-        pages = PackedPages({answer.number: answer.page for answer in answers if answer.page})
-        return _located(voted, pages, task.settings, recipe)
+        answers = self._pool.study(task, progress)
+        return declared(_gathered(document, answers), answers, task, recipe, self._pool)
+
+    def lines(self, document: Document) -> "Transcript":
+        """Each engine's lines of every page, for a parser."""
+        from pdfexorcist_assets.pipeline.parsers import transcript
+
+        task = replace(self._task(document, None), every_page=True, detect=False, keep_lines=True)
+        return transcript(task, self._pool.study(task))
 
     def pages(self, document: Document, numbers: Iterable[int] | None = None) -> Mapping[int, Page]:
         """These pages as they are printed, whether or not they hold a table."""
@@ -131,17 +144,25 @@ class Session:
             chosen = parse_pages(spec or "all", document.pages)
         except UsageError as error:
             raise UnreadableError(f"{document.name}: {error}") from None
-        return Study(document, settings, registry.select(settings), self._cache, tuple(chosen), recipe)
+        engines = tuple(portable(engine, document) for engine in registry.select(settings))
+        if any(engine.kind == "vision" for engine in engines):
+            _warn_of_vision()
+        return Study(document, settings, engines, self._cache, tuple(chosen), recipe)
 
 
-def _located(voted: Voted, pages: Mapping[int, Page], settings: Settings, recipe: "Recipe") -> Voted:
-    """Keep only the tables that the recipe declares, and find its fields."""
-    from pdfexorcist_assets.core.fields import find_fields
-    from pdfexorcist_assets.core.locate import locate
-
-    grids, missing_tables = locate(pages, voted.grids, recipe) if recipe.tables else ((), ())
-    fields, missing_fields = (
-        find_fields(pages, voted.document, settings, recipe) if recipe.fields else ((), ())
+def _gathered(document: Document, answers: Sequence[Studied]) -> Voted:
+    return Voted(
+        document,
+        grids=tuple(grid for answer in answers for grid in answer.grids),
+        problems=tuple(problem for answer in answers for problem in answer.problems),
+        engines=tuple(dict.fromkeys(name for answer in answers for name in answer.engines)),
+        failures=tuple((name, answer.number, error) for answer in answers for name, error in answer.failures),
     )
-    problems = (*voted.problems, *missing_tables, *missing_fields)
-    return replace(voted, grids=grids, fields=fields, problems=problems)
+
+
+@cache
+def _warn_of_vision() -> None:
+    host = urlsplit(os.environ["EXORCIST_VISION_URL"]).hostname
+    logging.getLogger(__name__).warning(
+        "The vision engine is on: pictures of pages leave this program for %s.", host
+    )

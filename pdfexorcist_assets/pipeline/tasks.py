@@ -9,6 +9,7 @@ from pdfexorcist_assets.engines.registry import Engine
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.grid import Grid
 from pdfexorcist_assets.model.layout import Region
+from pdfexorcist_assets.model.lines import Line
 from pdfexorcist_assets.model.verdict import Problem
 from pdfexorcist_assets.store.cache import Cache
 
@@ -41,6 +42,10 @@ class Study:
     every_page: bool = False  # also those that the survey would pass over
     detect: bool = True
     keep_pages: bool = False
+    keep_lines: bool = False  # each engine's, for a parser
+    sought: tuple[
+        str, ...
+    ] = ()  # only ask the vision model whether the pages show a table with these columns
     only_engine: str | None = None
     region: Region | None = None  # arrange this in place of detecting tables
     lost: Mapping[tuple[str, int], str] = field(default_factory=dict)
@@ -56,6 +61,8 @@ class Studied:
     failures: tuple[tuple[str, str], ...] = ()  # (engine, error)
     problems: tuple[Problem, ...] = ()
     words: int = 0
+    scanned: bool = False
+    lines: tuple[tuple[str, list[Line]], ...] = ()  # by engine; one that failed has none
 
 
 def identify(path: Path, settings: Settings) -> Document:

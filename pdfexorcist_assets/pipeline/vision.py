@@ -1,0 +1,63 @@
+"""When the vision model is asked: about disputed words or whole pages, and about a missing table."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+from pdfexorcist_assets.core.keyed.align import lay_lines
+from pdfexorcist_assets.core.late_ballot import with_ballot
+from pdfexorcist_assets.model.geometry import Box
+from pdfexorcist_assets.model.page import Page
+from pdfexorcist_assets.pipeline.desk import Desk, Failure
+
+VISION = "vision"
+MOST_CROPS_A_PAGE = 60
+
+Answers = Mapping[int, str | Failure]  # by the index of the word
+
+
+def with_vision(desk: Desk, page: Page) -> Page:
+    if not desk.names("vision"):
+        return page
+    whole = os.environ.get("EXORCIST_VISION_READS", "").lower() == "pages"
+    answers = _whole_page(desk, page) if whole else _disputed(desk, page)
+    if not answers:
+        return page
+    families = {name: name for name in page.engines} | {e.name: e.family for e in desk.engines}
+    for name in desk.names("ink"):
+        del families[name]
+    words = list(page.words)
+    for index, answer in answers.items():
+        text = None if isinstance(answer, Failure) else answer
+        words[index] = with_ballot(words[index], VISION, text, families, desk.settings.min_agree)
+    errors = [(VISION, answer.error) for answer in answers.values() if isinstance(answer, Failure)]
+    return replace(page, words=tuple(words), failures=(*page.failures, *errors[:1]))
+
+
+def shows_table(desk: Desk, number: int, columns: Sequence[str]) -> bool:
+    answer = desk.ask(
+        VISION, number, f"holds {columns}", bool, lambda: desk.reader(VISION).holds(number, columns)
+    )
+    return answer is True
+
+
+def _whole_page(desk: Desk, page: Page) -> Answers:
+    lines = desk.ask(VISION, page.number, "lines", list[str], lambda: desk.reader(VISION).lines(page.number))
+    if isinstance(lines, Failure):
+        return dict.fromkeys(range(len(page.words)), lines)
+    return dict.fromkeys(range(len(page.words)), "") | lay_lines(lines, page.words)
+
+
+def _disputed(desk: Desk, page: Page) -> Answers:
+    def crop(box: Box) -> str:
+        return desk.reader(VISION).crop(page.number, page.to_page.box(box) if page.to_page else box)
+
+    answers: dict[int, str | Failure] = {}
+    disputed = [index for index, word in enumerate(page.words) if not word.agreed and word.role == "text"]
+    for index in disputed[:MOST_CROPS_A_PAGE]:
+        box = page.words[index].box
+        answers[index] = answer = desk.ask(VISION, page.number, f"crop {box}", str, partial(crop, box))
+        if isinstance(answer, Failure) and "endpoint" in answer.error:
+            break  # the other words would each wait for the same failure
+    return answers
