@@ -1,0 +1,135 @@
+from dataclasses import replace
+
+import pytest
+
+from pdfexorcist_assets.core import layouts
+from pdfexorcist_assets.core.locate import locate, locating_key, table_pages, wants
+from pdfexorcist_assets.core.locate.outline import straightener
+from pdfexorcist_assets.model.geometry import Box, Transform
+from pdfexorcist_assets.store.recipes import parse_recipe
+from pdfexorcist_tests.core.locate.typescript import Read, page
+
+RECIPE = """
+[tables.members]
+columns.plan = { label = ["Plan Name", "MCO Name"] }
+columns.county = "text"
+columns.members = "int"
+columns.waiting = "int?"
+"""
+FIRST = """
+    Enrollment in March
+
+    MCO Name          County        Members     Waiting
+    Blue Plan         Adams           1,200          12
+    Green Plan        Brown             340           3
+    Red Plan          Clark              56           1
+"""
+ROWS = [("Blue Plan", "Adams", 1200, 12), ("Green Plan", "Brown", 340, 3), ("Red Plan", "Clark", 56, 1)]
+HEADLESS = "\n".join(FIRST.split("\n")[4:])
+OTHER = """
+    County            Clinics          Beds      Nurses
+    Adams                   4            80          21
+    Brown                   2            35           9
+    Clark                   1            12           4
+"""
+PROSE = "The number of members in each county rose again, and so did the waiting list of each plan.\n" * 20
+
+
+def test_the_pages_of_a_table_are_found_by_its_header_in_a_long_report():
+    texts = [PROSE, OTHER] * 40
+    texts[36] = texts[37] = FIRST
+    read = Read(RECIPE, *texts)
+    assert (read.rows, read.held) == ({"members": ROWS * 2}, [])
+    assert table_pages(read.grids, "members") == [37, 38]
+
+
+def test_a_table_that_detection_missed_is_found_from_its_header():
+    read = Read(RECIPE, FIRST + "\n    The figures are provisional until the audit of 2026.", detect=False)
+    assert (read.rows, read.held) == ({"members": ROWS}, [])
+
+
+@pytest.mark.parametrize("detect", [True, False])
+def test_a_table_continues_without_its_header(detect):
+    read = Read(RECIPE, FIRST, HEADLESS, HEADLESS, OTHER, detect=detect)
+    assert (read.rows, read.held) == ({"members": ROWS * 3}, [])
+
+
+def test_a_last_row_alone_on_its_page_is_kept():
+    read = Read(RECIPE, FIRST, "Gold Plan         Davis              78           2\n\n\n\n\nPage 2 of 2")
+    assert (read.rows, read.held) == ({"members": [*ROWS, ("Gold Plan", "Davis", 78, 2)]}, [])
+
+
+def test_a_column_that_is_blank_on_a_continuation_stays_blank():
+    first = FIRST.replace("340           3", "340").replace("56           1", "56")
+    second = "\n".join(line[:43] for line in HEADLESS.split("\n"))
+    read = Read(RECIPE, first, second)
+    assert read.rows["members"][3:] == [(*row[:3], None) for row in ROWS]
+
+
+def test_rows_below_an_approval_block_belong_to_the_table():
+    block = "\n\n    Approved by: J. Smith\n    Signature: ____________\n\n\n"
+    read = Read(RECIPE, FIRST + block + HEADLESS)
+    assert (read.rows, read.held) == ({"members": ROWS * 2}, [])
+
+
+def test_rows_that_cannot_be_arranged_hold_the_document(monkeypatch):
+    monkeypatch.setattr(layouts, "arrange", lambda *_: None)
+    [problem] = Read(RECIPE, FIRST, "Gold Plan         Davis              78           2").held
+    assert (problem.kind, problem.page) == ("passed_over", 2)
+    assert "Gold Plan" in problem.message
+
+
+def test_headless_rows_under_another_title_are_another_table():
+    assert Read(RECIPE, FIRST, "    Table 2: Last year\n\n" + HEADLESS).rows == {"members": ROWS}
+
+
+def test_a_page_whose_header_drifted_is_not_passed_over():
+    held = Read(RECIPE, FIRST, FIRST.replace("Waiting", "  Queue")).held
+    assert [(p.kind, p.page, p.subject) for p in held] == [("drift", 2, "Queue"), ("missing_column", 2, "waiting")]
+
+
+def test_a_missing_table_shows_the_nearest_header():
+    [problem] = Read(RECIPE, PROSE, OTHER).held
+    assert problem.kind == "missing_table"
+    assert 'on page 2, is "County | Clinics | Beds | Nurses"' in problem.message
+
+
+def test_two_recipes_tables_may_share_a_grid():
+    recipe = RECIPE + '[tables.counties]\nignore = "*"\ncolumns = { county = "text", members = "int" }'
+    read = Read(recipe, FIRST)
+    assert read.rows == {"members": ROWS, "counties": [row[1:3] for row in ROWS]}
+    assert all(cell.grid == grid.index for grid in read.grids for cell in grid.cells)
+    assert len({grid.index for grid in read.grids}) == 2
+
+
+def test_a_table_with_a_parser_is_left_to_it():
+    assert locate({1: page(FIRST)}, [], parse_recipe(RECIPE + 'parser = "parse_rows"')) == ((), ())
+
+
+def test_only_pages_that_may_hold_the_table_are_wanted():
+    recipe = parse_recipe(RECIPE)
+    assert wants(page(FIRST), recipe)
+    assert not wants(page(PROSE), recipe)
+    assert not wants(page(FIRST), parse_recipe(RECIPE + "pages = 2"))
+    assert wants(page(PROSE + "Part B"), parse_recipe(RECIPE + 'after = "Part B"'))
+
+
+@pytest.mark.parametrize(
+    ("addition", "same"),
+    [
+        ('values.county = { Adams = "Addams" }', True),
+        ('checks = ["waiting <= members"]\nkey = "plan"\n[routing]\npublish = 0.99', True),
+        ('after = "March"', False),
+        ('ignore = "Notes"', False),
+        ('[fields]\nmonth = "date"', False),
+    ],
+)
+def test_the_locating_key_changes_only_with_what_is_read(addition, same):
+    assert (locating_key(parse_recipe(RECIPE)) == locating_key(parse_recipe(RECIPE + addition))) == same
+
+
+def test_a_place_on_a_scan_is_taken_back_to_the_straightened_page():
+    to_page = Transform(0.99, 0.03, 5, -0.03, 1.01, -7, 1e-5, 2e-5)
+    x, y = to_page.point(100, 200)
+    back = straightener(replace(page(FIRST), to_page=to_page))(Box(x, y, x, y))
+    assert back == pytest.approx((100, 200, 100, 200))
