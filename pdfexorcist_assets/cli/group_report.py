@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from pdfexorcist_assets.cli.summary import HEADLINES, counted
+from pdfexorcist_assets.model.table import FIELDS_TABLE
 from pdfexorcist_assets.store.outcomes import Summary
 from pdfexorcist_assets.store.records import Record
 
@@ -24,7 +25,8 @@ def describe(record: Record) -> str:
     if record.route in ("duplicate", "removed"):
         return f"{record.name}: {record.route}. {' '.join(record.reasons)}"
     if record.route == "publish" and record.published:
-        headline = f"published, {counted(sum(rows for _, rows in record.published.rows), 'row')}"
+        rows = [count for table, count in record.published.rows if table != FIELDS_TABLE]
+        headline = f"published, {counted(sum(rows), 'row')}" if rows else "published"
     else:
         headline = HEADLINES[record.route]
     if record.unresolved:

@@ -85,7 +85,10 @@ def _settings(recipe: Recipe | None) -> Settings:
 
 
 def _digests(group: Group) -> tuple[str, ...]:
-    return tuple(_file_digest(path) for path in (group.recipe, group.suite, group.corrections))
+    recipe = _file_digest(group.recipe)
+    if recipe:  # it may name Python files beside it
+        recipe += "".join(map(_file_digest, sorted(group.folder.glob("[!.]*.py"))))
+    return recipe, _file_digest(group.suite), _file_digest(group.corrections)
 
 
 def _file_digest(path: Path) -> str:

@@ -89,9 +89,9 @@ def agreement(job: Job, session: Session, *, again: bool = False) -> tuple[Agree
     stored = None if again else load_agreement(job.group, job.name, _vote_key(job))
     try:
         return tally(vote_stage(job, session)) if stored is None else stored
-    except (ChangedError, OSError):
-        raise
-    except Exception:
+    except Exception as error:
+        if not _documents_own(error, session):
+            raise
         return ()
 
 
@@ -113,9 +113,9 @@ def judge_stage(
             with staging(group, name) as folder:
                 files = write_rows(group, name, result, folder) if result.verdict.route == "publish" else {}
                 return save_outcome(group, name, summary, pages, files)
-        except (ChangedError, OSError):
-            raise
         except Exception as error:
+            if not _documents_own(error, session):
+                raise
             return save_outcome(group, name, quarantined(job, error), (), {})
 
 
@@ -162,6 +162,12 @@ def opened(job: Job, session: Session) -> Iterator[Document]:
         raise UnreadableError(str(error).replace(str(path), job.name)) from None
     finally:
         require_same_file(job)
+
+
+def _documents_own(error: Exception, session: Session) -> bool:
+    """A fault of the machine or of the moment must not quarantine a document, which withdraws its rows."""
+    passing = isinstance(error, ChangedError | OSError | MemoryError) or type(error) is ExorcistError
+    return not passing and not session.closed
 
 
 def _source(job: Job) -> Path:

@@ -76,7 +76,11 @@ def test_a_removed_file_is_withdrawn_by_a_run_and_then_loses_its_partition(folde
     folder.run()
     path.unlink()
     [key] = tick()
-    assert defs.resolve_job_def("process_document").execute_in_process(instance=instance, partition_key=key).success
+    assert (
+        defs.resolve_job_def("process_document")
+        .execute_in_process(instance=instance, partition_key=key)
+        .success
+    )
     assert folder.rows() == []
     assert tick() == instance.get_dynamic_partitions("documents") == []
 
@@ -104,4 +108,6 @@ def test_a_document_that_stays_due_is_asked_for_a_few_times_and_no_more():
 def test_the_schedule_sweeps_what_the_sensor_missed(folder, instance):
     folder.drop("a.pdf", edition())
     context = dg.build_schedule_context(instance, repository_def=defs.get_repository_def())
-    assert [request.partition_key for request in hourly_sweep.evaluate_tick(context).run_requests] == ["clinics/a.pdf"]
+    assert [request.partition_key for request in hourly_sweep.evaluate_tick(context).run_requests] == [
+        "clinics/a.pdf"
+    ]

@@ -18,7 +18,9 @@ EVERYTHING = [*defs.assets, *defs.asset_checks]
 def materialize(instance, name="a.pdf", selection=None):
     key = partition_key("clinics", name)
     instance.add_dynamic_partitions("documents", [key])
-    return dg.materialize(EVERYTHING, instance=instance, partition_key=key, selection=selection, raise_on_error=False)
+    return dg.materialize(
+        EVERYTHING, instance=instance, partition_key=key, selection=selection, raise_on_error=False
+    )
 
 
 def evaluations(result):
@@ -26,7 +28,10 @@ def evaluations(result):
 
 
 def materializations(result):
-    return {e.asset_key.to_user_string(): e.materialization.metadata for e in result.get_asset_materialization_events()}
+    return {
+        e.asset_key.to_user_string(): e.materialization.metadata
+        for e in result.get_asset_materialization_events()
+    }
 
 
 def records(value):
@@ -55,7 +60,9 @@ def test_a_dissent_is_a_warning_that_names_the_place_and_both_texts(folder, inst
     assert cell["read"] != cell["winner"] == f"{figures(2)[row - 1][col]:,}"
 
     vote = materializations(result)["vote"]
-    assert [entry["engine"] for entry in records(vote["agreement"]) if entry["agreement"] != "100%"] == ["pdfplumber"]
+    assert [entry["engine"] for entry in records(vote["agreement"]) if entry["agreement"] != "100%"] == [
+        "pdfplumber"
+    ]
     png = base64.b64decode(re.search(r"base64,(.*)\)", vote["disputed spot"].value)[1])
     assert Image.open(io.BytesIO(png)).width > 300
     assert vote["review"].value.endswith("/documents/clinics/a.pdf")

@@ -152,7 +152,9 @@ def test_kill_9_at_random_moments_loses_nothing(tmp_path, twin):
         command = [*EXORCIST, "run", "--data", folder.data, "--jobs", "2"]
         environment = os.environ | {"DAGSTER_HOME": str(tmp_path / "home")}
         chance = random.Random(seed)
-        with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment, start_new_session=True) as run:
+        with subprocess.Popen(
+            command, stdout=subprocess.PIPE, env=environment, start_new_session=True
+        ) as run:
             # Counted in documents, so that the kill falls amid the work on a machine of any speed.
             for _ in range(chance.randint(1, 3)):
                 run.stdout.readline()

@@ -1,7 +1,6 @@
 import json
 import shutil
 import zipfile
-from datetime import date
 
 import pytest
 
@@ -33,8 +32,8 @@ def test_a_clean_edition_is_published_with_its_fields_file_and_page(folder):
     assert numbers(folder)[:8] == figures(2)[:8]
     row = folder.rows()[0]
     assert set(row) == {"district", "adults", "children", "total", "month", "_document", "_page"}
-    assert (row["month"], row["_document"], row["_page"]) == (date(2024, 2, 1), "a.pdf", 1)
-    assert folder.rows("fields") == [{"month": date(2024, 2, 1), "_document": "a.pdf", "_page": 1}]
+    assert (row["month"], row["_document"], row["_page"]) == ("2024-02", "a.pdf", 1)
+    assert folder.rows("fields") == [{"month": "2024-02", "_document": "a.pdf", "_page": 1}]
 
 
 def test_the_same_inbox_gives_the_same_bytes_in_any_folder_and_order(folder, twin):
@@ -129,7 +128,9 @@ def test_a_held_new_edition_leaves_the_old_rows_flagged_stale(folder):
         folder.run()
         assert folder.rows() == before
         assert folder.query("select published, stale from documents") == [(True, True)]
-    assert folder.query("select distinct sha256 from cells") == folder.query("select published_sha256 from documents")
+    assert folder.query("select distinct sha256 from cells") == folder.query(
+        "select published_sha256 from documents"
+    )
     correct_the_misprint(folder, "a.pdf", 3)
     folder.run()
     assert numbers(folder)[:8] == figures(3)[:8]
@@ -152,7 +153,10 @@ def test_a_removed_file_is_withdrawn_and_a_renamed_one_is_published_once(folder)
     second.rename(second.with_name("c.pdf"))
     folder.run()
     assert folder.documents() == {"c.pdf"}
-    assert folder.query("select _document from documents where route = 'removed' order by 1") == [("a.pdf",), ("b.pdf",)]
+    assert folder.query("select _document from documents where route = 'removed' order by 1") == [
+        ("a.pdf",),
+        ("b.pdf",),
+    ]
     assert folder.run() == {}
 
 
@@ -180,7 +184,9 @@ def test_a_copy_is_published_only_once_its_original_is_gone(folder):
 def test_a_renamed_table_or_column_leaves_nothing_of_the_old_one(folder):
     folder.drop("a.pdf", edition())
     folder.run()
-    renamed = RECIPE.replace("tables.visits", "tables.calls").replace("district = {", 'area = { label = "District",')
+    renamed = RECIPE.replace("tables.visits", "tables.calls").replace(
+        "district = {", 'area = { label = "District",'
+    )
     folder.group.recipe.write_text(renamed)
     folder.run()
     assert sorted(path.name for path in folder.group.published.iterdir()) == ["calls", "fields"]
@@ -203,7 +209,17 @@ def test_a_bad_file_is_quarantined_with_one_message_and_the_others_go_on(folder)
 
 
 def test_any_file_name_works(folder):
-    names = ["a.pdf", "A.pdf", "a.PDF", "a", "2024/a.pdf", "résumé 報告.pdf", "it's \"q\" | x*?[1].pdf", "a\nb...pdf", "-" + "x" * 245 + ".pdf"]
+    names = [
+        "a.pdf",
+        "A.pdf",
+        "a.PDF",
+        "a",
+        "2024/a.pdf",
+        "résumé 報告.pdf",
+        'it\'s "q" | x*?[1].pdf',
+        "a\nb...pdf",
+        "-" + "x" * 245 + ".pdf",
+    ]
     for seed, name in enumerate(names, 1):
         folder.drop(name, edition(seed))
     folder.run()

@@ -13,7 +13,9 @@ from pdfexorcist_tests.samples.clinic_visits import edition
 def votes(folder, monkeypatch):
     """The name of each document that the engines are asked about."""
     asked, vote = [], folder.session.vote
-    monkeypatch.setattr(folder.session, "vote", lambda document, *rest: asked.append(document.name) or vote(document, *rest))
+    monkeypatch.setattr(
+        folder.session, "vote", lambda document, *rest: asked.append(document.name) or vote(document, *rest)
+    )
     return asked
 
 
@@ -32,10 +34,15 @@ def test_nothing_is_due_after_a_run_even_if_a_file_is_touched(folder):
 def test_editing_a_check_or_a_mapping_runs_no_engine(folder, votes):
     folder.drop("a.pdf", edition())
     folder.run()
-    folder.edit_recipe('checks = ["adults + children = total"]', 'checks = ["total - adults = children"]\nvalues.district = { Ash = ["Ashford"] }')
+    folder.edit_recipe(
+        'checks = ["adults + children = total"]',
+        'checks = ["total - adults = children"]\nvalues.district = { Ash = ["Ashford"] }',
+    )
     folder.run()
     assert votes == ["a.pdf"]
-    assert folder.query("select value, text from cells where _column = 'district' and _row = 1") == [("Ash", "Ashford")]
+    assert folder.query("select value, text from cells where _column = 'district' and _row = 1") == [
+        ("Ash", "Ashford")
+    ]
 
 
 def test_a_correction_reruns_only_its_document_and_no_engine(folder, votes):

@@ -27,7 +27,7 @@ def test_a_published_value_leads_to_its_page_box_and_ballots(folder):
 
 
 def test_each_group_is_a_schema_and_a_name_that_only_one_uses_needs_none(folder):
-    groups = {"north": "visits", "main": "visits", "it's \"odd\" [1]": "checks", "south": "calls"}
+    groups = {"north": "visits", "main": "visits", 'it\'s "odd" [1]': "checks", "south": "calls"}
     for seed, (name, table) in enumerate(groups.items(), 1):
         other = GroupFolder(folder.data, folder.session, name, RECIPE.replace("visits", table))
         other.drop(f"{seed}.pdf", edition(seed))

@@ -14,7 +14,16 @@ def group(tmp_path):
 
 
 def test_hidden_and_half_downloaded_files_are_ignored(group):
-    for name in (".DS_Store", "._a.pdf", "~$b.xlsx", "c.pdf.crdownload", "d.pdf", "d.pdf.part", "Thumbs.db", "e.pdf"):
+    for name in (
+        ".DS_Store",
+        "._a.pdf",
+        "~$b.xlsx",
+        "c.pdf.crdownload",
+        "d.pdf",
+        "d.pdf.part",
+        "Thumbs.db",
+        "e.pdf",
+    ):
         (group.inbox / name).write_bytes(b"x")
     os.mkfifo(group.inbox / "pipe.pdf")
     (group.inbox / "loop").symlink_to(group.inbox)
