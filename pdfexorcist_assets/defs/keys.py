@@ -21,8 +21,8 @@ INPUTS_TAG = "exorcist/inputs"
 
 
 def readings() -> dict[str, dg.AssetKey]:
-    """The asset of each default engine, by the engine's name."""
+    """The asset of each engine, by the engine's name."""
     return {
         engine.name: dg.AssetKey(["reading", re.sub(r"\W", "_", engine.name, flags=re.ASCII)])
-        for engine in registry.default_engines()
+        for engine in registry.asset_engines()
     }

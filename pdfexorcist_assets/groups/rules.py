@@ -30,7 +30,7 @@ class Rules:
     corrections: Mapping[str, tuple[Correction, ...]]  # those that stand, by the hash of their file
     recipe_digest: str
     suite_digest: str
-    code: str  # a digest of this program and of the engines that the recipe asks
+    code: str  # a digest of this program, the engines that the recipe asks, and the group's Python
 
     @property
     def settings(self) -> Settings:
@@ -54,7 +54,7 @@ def digest(content: bytes) -> str:
 
 
 @lru_cache(REMEMBERED_GROUPS)
-def _parse(group: Group, recipe: str, suite: str, corrections: str) -> Rules:
+def _parse(group: Group, recipe: str, suite: str, corrections: str, python: str) -> Rules:
     by_file = defaultdict(list)
     for entry in load_corrections(group.corrections):
         by_file[entry.sha256].append(entry)
@@ -69,9 +69,9 @@ def _parse(group: Group, recipe: str, suite: str, corrections: str) -> Rules:
         corrections={sha256: standing(entries, sha256) for sha256, entries in by_file.items()},
         recipe_digest=recipe,
         suite_digest=suite,
-        code=code,
+        code=code + python,
     )
-    if _digests(group) != (recipe, suite, corrections):
+    if _digests(group) != (recipe, suite, corrections, python):
         raise _SavedMeanwhile
     return rules
 
@@ -85,10 +85,9 @@ def _settings(recipe: Recipe | None) -> Settings:
 
 
 def _digests(group: Group) -> tuple[str, ...]:
-    recipe = _file_digest(group.recipe)
-    if recipe:  # it may name Python files beside it
-        recipe += "".join(map(_file_digest, sorted(group.folder.glob("[!.]*.py"))))
-    return recipe, _file_digest(group.suite), _file_digest(group.corrections)
+    # A recipe may name a parser or an extractor in a Python file beside it.
+    python = "".join(map(_file_digest, sorted(group.folder.glob("[!.]*.py"))))
+    return *map(_file_digest, (group.recipe, group.suite, group.corrections)), python
 
 
 def _file_digest(path: Path) -> str:

@@ -67,6 +67,8 @@ def hash_file(path: Path) -> str:
 
 
 def _hashed(name: str, path: Path, stamp: Stamp) -> InboxFile:
+    if not path.as_posix().endswith(name):
+        return InboxFile(name, path, stamp, "", f"{name} has a name that is not UTF-8. Rename it.")
     try:
         return InboxFile(name, path, stamp, hash_file(path))
     except OSError as error:

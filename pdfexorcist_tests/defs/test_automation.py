@@ -3,11 +3,19 @@ import pytest
 
 from pdfexorcist_assets.definitions import defs
 from pdfexorcist_assets.defs.automation import hourly_sweep, inbox_sensor
+from pdfexorcist_assets.defs.instance import open_instance
 from pdfexorcist_assets.groups.backlog import RETRY_SECONDS, to_request
 from pdfexorcist_assets.store.leases import lease
 from pdfexorcist_tests.group_folder import GroupFolder
 from pdfexorcist_tests.groups.test_publication import correct_the_misprint
 from pdfexorcist_tests.samples.clinic_visits import edition
+
+
+@pytest.fixture
+def instance(tmp_path):
+    """Sensors and schedules need one that is on disk."""
+    with open_instance(tmp_path / "data") as instance:
+        yield instance
 
 
 @pytest.fixture

@@ -126,7 +126,7 @@ def test_a_run_that_fails_its_checks_withdraws_the_rows(folder, instance):
     folder.edit_recipe("adults + children", "adults - children")
     folder.session.read = None  # no engine may run
     try:
-        assert not evaluations(materialize(instance))["tables:arithmetic"].passed
+        assert not evaluations(materialize(instance))["tables:route"].passed
     finally:
         del folder.session.read
     assert folder.rows() == []

@@ -18,7 +18,7 @@ def numbers(folder):
 
 def correct_the_misprint(folder, name, seed):
     job = folder.job(name)
-    [total] = [check for check in load_summary(folder.group, name).checks if check.kind == "totals"]
+    [total] = [check for check in load_summary(folder.group, name).checks if check.outcome == "failed"]
     cells = {cell.key: cell for cell in load_page(folder.group, name, 1).grids[0].cells}
     cell = cells[total.findings[0].at]
     now = f"{figures(seed)[-1][2]:,}"
@@ -52,7 +52,7 @@ def test_a_held_document_is_listed_and_has_no_rows(folder):
     folder.run()
     assert folder.rows() == []
     assert folder.query("select published, route <> 'publish' from documents") == [(False, True)]
-    assert folder.query("select outcome from checks where kind = 'totals'") == [("failed",)]
+    assert folder.query("select outcome from checks where name = 'column totals'") == [("failed",)]
     assert folder.query("from cells") == []
     with pytest.raises(RefusedError, match="is held"):
         publish(folder.job("a.pdf"))
@@ -226,7 +226,7 @@ def test_any_file_name_works(folder):
     assert folder.documents() == set(names)
 
 
-def test_a_name_that_is_not_utf8_is_published_with_escapes(folder):
+def test_a_name_that_is_not_utf8_is_quarantined_with_the_remedy(folder):
     folder.drop("caf\udce9.pdf", edition())
-    folder.run()
-    assert folder.documents() == {"caf\\xe9.pdf"}
+    [reason] = folder.run()["caf\\xe9.pdf"].record.reasons
+    assert "Rename it" in reason

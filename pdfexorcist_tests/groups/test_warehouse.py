@@ -9,7 +9,12 @@ from pdfexorcist_assets.store.places import warehouse_path
 from pdfexorcist_tests.group_folder import GroupFolder
 from pdfexorcist_tests.samples.clinic_visits import RECIPE, disputed_cell, edition, figures
 
-HOLD = "import duckdb, sys; c = duckdb.connect(sys.argv[1]); print(flush=True); input(); print(c.sql(input()).fetchall())"
+HOLD = """
+import duckdb, sys
+held = duckdb.connect(sys.argv[1])
+print(flush=True)
+print(held.sql(input()).fetchall())
+"""
 
 
 def test_a_published_value_leads_to_its_page_box_and_ballots(folder):
@@ -51,7 +56,7 @@ def test_a_reader_that_holds_the_warehouse_blocks_no_run_and_sees_new_rows(folde
         other = GroupFolder(folder.data, folder.session, "other")
         other.drop("c.pdf", edition(3))
         other.run()
-        seen, _ = reader.communicate("\nselect count(distinct _document) from clinics.visits\n")
+        seen, _ = reader.communicate("select count(distinct _document) from clinics.visits\n")
     assert seen.strip() == "[(2,)]"
     assert folder.query("select distinct _document from other.visits") == [("c.pdf",)]
 
