@@ -3,6 +3,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from pdfexorcist_assets.engines import registry
+from pdfexorcist_tests.samples.permits import draw_permits
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -14,3 +17,17 @@ def shared():
     if not (folder / "sets").is_dir():
         pytest.skip("the real test sets are not in ../shared")
     return folder
+
+
+@pytest.fixture
+def permits(tmp_path):
+    return draw_permits(tmp_path / "permits.pdf")
+
+
+@pytest.fixture
+def plug_ins():
+    """Forget the engines that a test registers."""
+    before = dict(registry.all_engines())
+    yield
+    registry.ENGINES.clear()
+    registry.ENGINES.update(before)
