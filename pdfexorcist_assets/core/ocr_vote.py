@@ -6,7 +6,7 @@ often. Neither how often it looks nor what it chooses depends on what would make
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from pdfexorcist_assets.model.page import Ballot
@@ -21,7 +21,7 @@ _MARKS = str.maketrans(
         **dict.fromkeys("‘’′`´", "'"),
         **dict.fromkeys("“”″", '"'),
         **dict.fromkeys("∗⁎", "*"),
-        **{"×": "x", "…": "...", "ﬁ": "fi", "ﬂ": "fl"},
+        "×": "x", "…": "...", "ﬁ": "fi", "ﬂ": "fl",
     }
 )
 # Letters that are printed like a digit, and that a reader takes for it among figures.
@@ -52,11 +52,27 @@ def as_figure(text: str) -> str:
     return digits if NUMBER.fullmatch(digits) else plain(text)
 
 
-def own_choice(glances: Sequence[Glance], fits: Callable[[str], bool]) -> tuple[str, int]:
+def expects_figure(readings: Collection[str], column: Sequence[str]) -> bool:
+    """Whether a word is a figure, by the words above and below it or by the digits that all read in it."""
+    if readings and all(2 * sum(c.isdigit() for c in text) > len(text) for text in readings):
+        return True
+    return 2 * sum(bool(NUMBER.fullmatch(text)) for text in column) > len(column)
+
+
+def _spelling(text: str, read: Collection[str | None], among_figures: bool) -> str:
+    """The figure for its look-alike, if that figure was read too. A bare stroke is no letter anywhere."""
+    figure = as_figure(text)
+    return figure if figure in read and (among_figures or text == "|") else text
+
+
+def own_choice(
+    glances: Sequence[Glance], fits: Callable[[str], bool], among_figures: bool = False
+) -> tuple[str, int]:
     """An engine's reading, and at how many looks it gave it. One that the ink belies is a last resort."""
     confidences = defaultdict(list)
+    read = {plain(glance.text) for glance in glances}
     for glance in glances:
-        confidences[plain(glance.text)].append(glance.confidence)
+        confidences[_spelling(plain(glance.text), read, among_figures)].append(glance.confidence)
     text = max(confidences, key=lambda t: (fits(t), bool(t), len(confidences[t]), sum(confidences[t])))
     return text, len(confidences[text])
 
@@ -74,11 +90,10 @@ def vote(
     Where the readings tie, the first leads. `among_figures` lets a look-alike letter count for the digit
     that another witness read.
     """
-    read = {text for text in readings.values() if text}
     backers: dict[str | None, list[str]] = defaultdict(list)
     notes = {}
     for name, text in readings.items():
-        if text and among_figures and (figure := as_figure(text)) != text and figure in read:
+        if text and (figure := _spelling(text, readings.values(), among_figures)) != text:
             notes[figure] = f"{name} read the look-alike {text}"
             text = figure
         backers[text].append(name)

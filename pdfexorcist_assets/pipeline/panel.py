@@ -30,6 +30,21 @@ class _Case:
     piece: Piece
     fits: Callable[[str], bool]
     glances: dict[str, list[Glance]]
+    among_figures: bool = False
+
+    def choice(self, name: str) -> tuple[str, int]:
+        return ocr_vote.own_choice(self.glances[name], self.fits, self.among_figures)
+
+    @property
+    def settled(self) -> bool:
+        """Whether the first look is enough: the engines agree, one is sure, and the ink fits."""
+        first = {name: glances[0] for name, glances in self.glances.items()}
+        readings = {name: ocr_vote.plain(glance.text) for name, glance in first.items()}
+        outcome = ocr_vote.vote(readings, {n: n for n in first}, self.fits, among_figures=self.among_figures)
+        sure = any(
+            glance.confidence >= SURE and readings[name] == outcome.text for name, glance in first.items()
+        )
+        return outcome.agreed and outcome.inked and sure
 
 
 @dataclass
@@ -111,18 +126,13 @@ class Panel:
         widths = [piece.run.picture.shape[1] / piece.run.cap for piece in pieces]
         self.legible = sum(widths) < 30 or bool(np.average(alike, weights=widths) >= LEGIBLE_SHARE)
 
-        def among_figures(index: int) -> bool:
-            if pieces[index].run.role == "note" or any(
-                c.isdigit() for c in min(texts[index], key=len, default="")[1:]
-            ):
-                return True
-            if neighbours.in_run(index):
-                return False
-            near = [bool(ocr_vote.NUMBER.fullmatch(min(texts[n]))) for n in neighbours.in_column(index)]
-            return sum(near) > len(near) / 2
-
-        figures = [len(read) > 1 and among_figures(n) for n, read in enumerate(texts)]
-        doubtful = [n for n, case in enumerate(cases) if not _settled(case, figures[n])]
+        for n, case in enumerate(cases):
+            if not trusted[n]:
+                column = [] if neighbours.in_run(n) else [min(texts[m]) for m in neighbours.in_column(n)]
+                case.among_figures = case.piece.run.role == "note" or ocr_vote.expects_figure(
+                    texts[n], column
+                )
+        doubtful = [n for n, case in enumerate(cases) if not case.settled]
         if self.legible and len(self.engines) - len(self.failures) > 1:
             for name in self.engines:
                 self._look_again(name, {n: cases[n] for n in doubtful}, neighbours)
@@ -130,13 +140,11 @@ class Panel:
         outcomes = []
         for n, case in enumerate(cases):
             readings: dict[str, str | None] = {
-                name: ocr_vote.own_choice(case.glances[name], case.fits)[0] if name in case.glances else None
-                for name in self.engines
+                name: case.choice(name)[0] if name in case.glances else None for name in self.engines
             }
-            context = figures[n] or (len(set(readings.values())) > 1 and among_figures(n))
             readings |= testimony(n, [text for text in readings.values() if text])
             outcomes.append(
-                ocr_vote.vote(readings, families, case.fits, quorum=quorum, among_figures=context)
+                ocr_vote.vote(readings, families, case.fits, quorum=quorum, among_figures=case.among_figures)
             )
         return outcomes
 
@@ -157,7 +165,7 @@ class Panel:
                 cases[n].glances[name].append(
                     Glance(read.text.replace(" ", ""), min(read.confidences, default=0))
                 )
-            choices = {n: ocr_vote.own_choice(case.glances[name], case.fits) for n, case in cases.items()}
+            choices = {n: case.choice(name) for n, case in cases.items()}
             cases = {
                 n: cases[n]
                 for n, (text, times) in choices.items()
@@ -169,13 +177,3 @@ class Panel:
         if transcripts is None:
             return None
         return float(np.mean([np.mean(transcript.confidences or 0) for transcript in transcripts]))
-
-
-def _settled(case: _Case, among_figures: bool) -> bool:
-    """Whether the first look is enough: the engines agree, one is sure, and the ink fits."""
-    first = [glances[0] for glances in case.glances.values()]
-    texts = {ocr_vote.plain(glance.text) for glance in first}
-    spelled = {ocr_vote.as_figure(text) for text in texts} if among_figures else texts
-    if len(spelled) != 1 or not spelled <= texts:
-        return False
-    return case.fits(min(spelled)) and max(glance.confidence for glance in first) >= SURE

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 
 from PIL import Image
 
-from pdfexorcist_assets.engines.ocr.resolution import native_dpi
-from pdfexorcist_assets.engines.render import POINTS_PER_INCH, page_size, render
+from pdfexorcist_assets.engines.render import POINTS_PER_INCH, native_dpi, page_size, render
 from pdfexorcist_assets.model.geometry import Box, enclosing
 from pdfexorcist_assets.model.page import Page
 from pdfexorcist_assets.model.reading import Reading
@@ -75,7 +74,7 @@ def _sheet(desk: Desk, number: int, areas: Sequence[Box] | None) -> "tuple[Panel
     dpi = DPI
     if not clip and (native := native_dpi(document, settings, number)):
         dpi = min(max(native, DPI_RANGE[0]), DPI_RANGE[1])
-    image = render(document, settings, number, dpi, clip).convert("L")
+    image = render(document, settings, number, dpi, clip, grey=True)
     if _is_bare(image):
         return None
     from pdfexorcist_assets.pipeline.panel import Panel

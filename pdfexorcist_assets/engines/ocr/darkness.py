@@ -12,7 +12,9 @@ SHADE = 0.94  # of the paper's brightness: anything darker and flat is a fill
 DARK_SHADE = 0.8  # a fill this dark may carry white text
 LEVEL_TOLERANCE = 14  # grey levels within one fill
 FAINTEST_INK = 30  # darkness, of 255
-INK_SHARE = 0.42  # of the darkest ink nearby: where a stroke ends
+BLUR_CAPS = 0.09
+SHARPENING = 0.9
+INK_SHARE = 0.36  # of the darkest ink nearby: where a stroke ends
 PAGE_INK_SHARE = 0.22  # of the page's usual ink: anything fainter shows through from the back
 
 
@@ -57,6 +59,12 @@ def find_ink(darkness: np.ndarray, reach: int) -> np.ndarray:
     nearby = cv2.dilate(darkness, block(reach / 3, reach / 3))
     threshold = np.clip(INK_SHARE * np.arange(256), min(floor, 254), None).astype(np.uint8)
     return (darkness > cv2.LUT(nearby, threshold)).view(np.uint8)
+
+
+def sharpened(darkness: np.ndarray, cap: float) -> np.ndarray:
+    """Undo some of a scanner's blur, which fades hairlines and fuses neighbouring glyphs."""
+    blurred = cv2.GaussianBlur(darkness, (0, 0), BLUR_CAPS * cap)
+    return cv2.addWeighted(darkness, 1 + SHARPENING, blurred, -SHARPENING, 0)
 
 
 def _shrunk(grey: np.ndarray, step: int) -> np.ndarray:

@@ -13,6 +13,7 @@ import numpy as np
 
 from pdfexorcist_assets.core.ocr_vote import plain
 from pdfexorcist_assets.engines.ocr.blobs import find_blobs
+from pdfexorcist_assets.engines.ocr.lines import stacked
 from pdfexorcist_assets.engines.ocr.runs import Run
 from pdfexorcist_assets.engines.ocr.widths import advance
 
@@ -59,27 +60,13 @@ class Glyph:
 def find_glyphs(run: Run) -> tuple[Glyph, ...]:
     """The blobs from left to right, those that stand over one another taken together."""
     blobs = find_blobs(run.ink)
-    order = np.argsort(-blobs.areas)
-    merged: list[np.ndarray] = []
-    for box in np.column_stack([blobs.boxes, blobs.areas])[order].astype(float):
-        for other in merged:
-            if min(box[2], other[2]) - max(box[0], other[0]) > 0.7 * (box[2] - box[0]):
-                other[:] = (
-                    *np.minimum(box[:2], other[:2]),
-                    *np.maximum(box[2:4], other[2:4]),
-                    box[4] + other[4],
-                )
-                break
-        else:
-            merged.append(box)
-    feet = [box[3] for box in merged if abs(box[3] - run.baseline) < 0.13 * run.cap < (box[3] - box[1]) / 4]
-    baseline = float(np.median(feet)) if feet else run.baseline
+    merged = stacked(np.column_stack([blobs.boxes, blobs.areas])).tolist()
     cap = run.cap
+    feet = [box[3] for box in merged if abs(box[3] - run.baseline) < 0.17 * cap < (box[3] - box[1]) / 3]
+    baseline = float(np.median(feet)) if feet else run.baseline
     return tuple(
         Glyph(left / cap, right / cap, (baseline - bottom) / cap, (baseline - top) / cap, area / cap**2)
-        for left, top, right, bottom, area in sorted(
-            (box.tolist() for box in merged), key=lambda b: b[0] + b[2]
-        )
+        for left, top, right, bottom, area in merged
     )
 
 
@@ -144,7 +131,9 @@ def _holds(text: str, glyph: Glyph) -> bool:
         return False
     hangs = -glyph.foot > 0.14
     if text.isdigit():
-        return not hangs and glyph.head > 0.75
+        return -glyph.foot < 0.2 and glyph.head > 0.75
+    if text == "$":
+        return glyph.head - glyph.foot > 1.06
     return hangs if set(text) <= set("()") else True
 
 

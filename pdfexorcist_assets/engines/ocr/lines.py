@@ -13,6 +13,7 @@ GAP_CAPS = 1.0  # wider than a space, even after a 1
 MARK_SHARE = 0.68  # a group this much lower than its neighbour is punctuation or a footnote mark
 SAME_SIZE = 0.13  # share by which the heights of one font differ
 LEADER_DOTS = 4
+STACKED_SHARE = 0.7  # of the narrower box; a comma tucked under a 7 overlaps less
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,15 +54,31 @@ def link(boxes: np.ndarray, among: np.ndarray, walls: np.ndarray, cap: float) ->
 
 def measure(boxes: np.ndarray, blobs: np.ndarray) -> Phrase:
     """A phrase with its baseline and its cap height, which descenders and raised marks do not move."""
-    own = boxes[blobs]
+    own = stacked(boxes[blobs])
     heights = own[:, 3] - own[:, 1]
     usual = np.sort(heights)[int(0.85 * len(heights))]
     body = own[heights >= 0.55 * usual]
     body = body[body[:, 3] >= np.sort(body[:, 3])[int(0.85 * len(body))] - 0.36 * usual]
-    baseline = float(np.sort(body[:, 3])[int(0.33 * len(body))])
-    standing = body[np.abs(body[:, 3] - baseline) <= 0.12 * usual]
+    standing = body[np.abs(body[:, 3] - np.sort(body[:, 3])[int(0.33 * len(body))]) <= 0.15 * usual]
+    baseline = float(np.sort(standing[:, 3])[len(standing) // 2])
     top = np.sort(standing[:, 1])[int(0.15 * len(standing))]
     return Phrase(tuple(blobs.tolist()), bounds(own), baseline, max(1.0, baseline - float(top)))
+
+
+def stacked(boxes: np.ndarray) -> np.ndarray:
+    """From left to right, with the boxes that stand over one another, as a broken glyph's do, made one.
+
+    Any further column is summed.
+    """
+    merged: list[list[float]] = []
+    for box in sorted(boxes.tolist()):
+        last = merged[-1] if merged else None
+        if last and min(box[2], last[2]) - box[0] > STACKED_SHARE * min(box[2] - box[0], last[2] - last[0]):
+            sums = [a + b for a, b in zip(last[4:], box[4:], strict=True)]
+            last[1:] = min(last[1], box[1]), max(last[2], box[2]), max(last[3], box[3]), *sums
+        else:
+            merged.append(box)
+    return np.array(merged)
 
 
 def leaders(boxes: np.ndarray, among: np.ndarray, cap: float) -> list[np.ndarray]:

@@ -18,16 +18,16 @@ from pdfexorcist_assets.model.errors import UsageError
 
 MODEL = "models/PP-OCRv6_rec_small.onnx"
 STEP_PIXELS = 8  # of a strip, for each output of the model
+LAG_PIXELS = 3  # by which it announces a character after its middle
 # One for each look. The cost goes by the width, so the look at the whole page is the narrowest.
 STYLES = (
-    Style(height=48, baseline=36, cap=27, stretch=0.72, gap=0.4),
-    Style(height=48, baseline=36, cap=27, gap=0.5),
+    Style(height=48, baseline=36, cap=27, stretch=0.7, gap=0.25),
+    Style(height=48, baseline=36, cap=27, gap=0.2),
     Style(height=48, baseline=34, cap=23, stretch=1.3, gap=0.5, weight=1.4),
 )
 # What the model was trained on, by Tesseract's names.
 LATIN = frozenset(
-    "afr aze bos cat ces cym dan deu eng est eus fin fra gle glg hrv hun ind isl ita kmr lat lav lit ltz mlt "
-    "mri msa nld nor oci pol por que ron slk slv spa sqi srp_latn swa swe fil tur uzb vie".split()
+    ["afr", "aze", "bos", "cat", "ces", "cym", "dan", "deu", "eng", "est", "eus", "fin", "fra", "gle", "glg", "hrv", "hun", "ind", "isl", "ita", "kmr", "lat", "lav", "lit", "ltz", "mlt", "mri", "msa", "nld", "nor", "oci", "pol", "por", "que", "ron", "slk", "slv", "spa", "sqi", "srp_latn", "swa", "swe", "fil", "tur", "uzb", "vie"]
 )
 IDEOGRAPHIC = frozenset({"chi_sim", "chi_tra", "jpn"})
 FIRST_IDEOGRAPH = "\u2e80"
@@ -61,7 +61,14 @@ class Reader:
             if character.strip():
                 confidence = float(chances[start:end, best[start]].max())
                 symbols.append(
-                    Symbol(character, start * STEP_PIXELS, end * STEP_PIXELS, confidence, spaced, True)
+                    Symbol(
+                        character,
+                        start * STEP_PIXELS - LAG_PIXELS,
+                        end * STEP_PIXELS - LAG_PIXELS,
+                        confidence,
+                        spaced,
+                        True,
+                    )
                 )
             spaced = character == " " or (spaced and not character)
         return symbols

@@ -205,12 +205,13 @@ def _crop(darkness: np.ndarray, blobs: Blobs, phrase: Phrase, angle: int) -> Run
     own[np.array(phrase.blobs) + 1] = True
     ink = own[labels]
     picture = darkness[window].copy()
-    foreign = ((labels > 0) & ~ink).view(np.uint8)
+    # Dust stays, since it may be the tip of a faint stroke.
+    foreign = (np.append(False, blobs.areas >= (DUST_CAPS * phrase.cap) ** 2)[labels] & ~ink).view(np.uint8)
     if foreign.any():
         picture[(cv2.dilate(foreign, block(5, 5)) > 0) & ~ink] = 0
     # The grain of the paper goes, and pale ink becomes as dark as any.
     strength = float(np.percentile(picture[ink], 90))
-    grain = min(0.12 * strength + 6, strength / 3)
+    grain = min(0.08 * strength + 4, strength / 3)
     picture = cv2.convertScaleAbs(
         cv2.subtract(picture, np.array(grain)), alpha=255 / max(strength - grain, 1)
     )

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from pdfexorcist_assets.engines.ocr.blobs import Blobs, block, bounds, cap_height, find_blobs
-from pdfexorcist_assets.engines.ocr.darkness import Shade, find_darkness, find_ink
+from pdfexorcist_assets.engines.ocr.darkness import Shade, find_darkness, find_ink, sharpened
 from pdfexorcist_assets.engines.ocr.rules import find_rules
 from pdfexorcist_assets.engines.ocr.runs import Run, find_runs
 from pdfexorcist_assets.engines.ocr.straighten import lies_sideways, moved, shift, straightening
@@ -114,6 +114,7 @@ def _cut(
     between_centres = shift(-0.5, -0.5) @ matrix @ shift(0.5, 0.5)
     darkness = cv2.warpPerspective(darkness, between_centres, (width, height), flags=cv2.INTER_CUBIC)
     cap *= zoom
+    darkness = sharpened(darkness, cap)
     ink = find_ink(darkness, round(cap))
     lines, ruled = find_rules(ink, cap)
     darkness[ruled > 0] = ink[ruled > 0] = 0

@@ -10,11 +10,12 @@ from rapidfuzz.distance import Levenshtein
 from pdfexorcist_assets.core.ocr_vote import Glance
 from pdfexorcist_assets.engines.ocr.runs import MARGIN_CAPS, Run
 from pdfexorcist_assets.engines.ocr.strips import Transcript
+from pdfexorcist_assets.engines.ocr.widths import advance
 
-# The gap that makes a space, in caps, when none, some or all of the engines read one.
-SPACE_CAPS = (0.48, 0.27, 0.1)
-TYPEWRITER_SPACE_CAPS = (0.85, 0.6, 0.3)
-TYPEWRITER_ADVANCE_CAPS = 0.88
+# By how much a space exceeds the usual gap between letters, in caps, when none, some or all engines read one.
+SPACE_CAPS = (0.25, 0.16, 0.04)
+LETTER_GAP_CAPS = (0.08, 0.3)  # from print to typescript
+STOP_SPACE_CAPS = 0.3  # more, beside punctuation where no engine read a space: typescript is airy there
 # The paper that a character keeps beside itself, beyond what any does.
 BEARING_AFTER = {"1": 0.2, ".": 0.07, ",": 0.07}
 BEARING_BEFORE = {"1": 0.08, ".": 0.1, ",": 0.1, ":": 0.1, ";": 0.1}
@@ -98,21 +99,24 @@ def _cuts(
         return []
     widths, middles = (gaps[:, 1] - gaps[:, 0]) / run.cap, gaps.mean(axis=1)
     places = np.array([c.place for c in guide])
-    lowercase = sum(c.text.isupper() for c in guide) < 0.5 * len(guide)
-    steps = np.diff(places)[votes[1:-1] == 0]
-    typewriter = lowercase and len(steps) > 1 and steps.mean() > TYPEWRITER_ADVANCE_CAPS * run.cap
-    least = TYPEWRITER_SPACE_CAPS if typewriter else SPACE_CAPS
+    # Letters that touch have a gap of nothing.
+    between = np.sort(np.append(widths, np.zeros(len(guide))))[-(len(guide) - 1) :]
+    usual = np.clip(between[len(between) // 3], *LETTER_GAP_CAPS) if len(guide) > 3 else 0.15
     cuts: list[tuple[int, int, int]] = []
     # The surest spaces choose their gaps first.
     for slot in sorted(range(1, len(guide)), key=lambda slot: -votes[slot]):
         support = 0 if not votes[slot] else 1 if votes[slot] < voters else 2
-        slack = (0.0, 0.3, 0.5)[support] * run.cap
+        slack = (0.0, 0.15, 0.3)[support] * run.cap
         low = max([places[slot - 1] - slack, *(right for other, _, right in cuts if other < slot)])
         high = min([places[slot] + slack, *(left for other, left, _ in cuts if other > slot)])
         near = np.flatnonzero((middles > low) & (middles < high))
         if len(near):
-            gap = near[widths[near].argmax()]
+            lean = (advance(guide[slot - 1].text) - advance(guide[slot].text)) * run.cap / 4
+            off = np.abs(middles[near] - places[slot - 1 : slot + 1].mean() - lean) / run.cap
+            gap = near[(np.minimum(widths[near], 0.45) - 0.4 * off).argmax()]
             bearing = BEARING_AFTER.get(guide[slot - 1].text, 0) + BEARING_BEFORE.get(guide[slot].text, 0)
-            if widths[gap] - bearing >= least[support]:
+            if not support and not (guide[slot - 1].text + guide[slot].text).isalnum():
+                bearing += STOP_SPACE_CAPS
+            if widths[gap] - bearing - usual >= SPACE_CAPS[support]:
                 cuts.append((slot, int(gaps[gap, 0]), int(gaps[gap, 1])))
     return sorted(cuts)
