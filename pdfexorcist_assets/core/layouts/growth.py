@@ -35,7 +35,7 @@ class Lanes:
         self.lefts: list[float] = []
         self.rights: list[float] = []
         self.values: list[int] = []  # values less texts
-        self.inner: list[bool] = []  # some line has text before it
+        self.inner: list[int] = []  # runs with text before them, less those without
         for line in sorted(lines, key=lambda line: -len(line.runs)):
             self.add(line)
 
@@ -49,14 +49,14 @@ class Lanes:
                 self.lefts.insert(hit.start, run.x0)
                 self.rights.insert(hit.start, run.x1)
                 self.values.insert(hit.start, 0)
-                self.inner.insert(hit.start, False)
+                self.inner.insert(hit.start, 0)
             if len(hit) <= 1:
                 n = hit.start
                 self.lefts[n], self.rights[n] = min(self.lefts[n], run.x0), max(self.rights[n], run.x1)
                 self.values[n] += 1 if run.value else -1
-                self.inner[n] |= run is not line.runs[0]
+                self.inner[n] += -1 if run is line.runs[0] else 1
         # Labels at several indents are one column.
-        while len(self.lefts) > 2 and not self.inner[1] and self.lefts[1] - self.rights[0] < 2 * line.size:
+        while len(self.lefts) > 2 and self.inner[1] < 0 and self.lefts[1] - self.rights[0] < 2 * line.size:
             del self.lefts[1], self.rights[0], self.inner[1]
             self.values[:2] = [sum(self.values[:2])]
 

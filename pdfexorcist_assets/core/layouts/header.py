@@ -107,7 +107,9 @@ def _unruled_end(lines: Sequence[Line], data: int | None, stub_end: float) -> in
     first = next(n for n, line in enumerate(lines) if len(line.runs) > 1)
     if data is not None and sum(n < data for n in labelled) <= 3:
         end = data
-        while end > first + 1 and _is_text_row(lines[end - 1], lines[first], labelled[0] < end - 1, stub_end):
+        while end > first + 1 and _is_text_row(
+            lines[end - 1], lines[first], min(labelled, default=end) < end - 1, stub_end
+        ):
             end -= 1
         return end
     end = first + 1
