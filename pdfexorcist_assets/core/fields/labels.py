@@ -113,13 +113,13 @@ def _glued(form: Form, phrase: Phrase, end: int, key: str) -> Iterator[Occurrenc
 
 
 def _in_two_parts(form: Form, key: str) -> Iterator[Phrase]:
-    """A label that is wrapped onto a second line, or has a wide space or a change of weight in it."""
+    """A label that wraps, changes weight, or starts with its section's heading: `Agency   Name:`."""
     for first in form.phrases:
         start = label_key(first.text)
         if not start or start == key or not key.startswith(start) or first.has_colon:
             continue
         under = form.under(first)
-        seconds = [p for p in form.rightward(first)[:1] if p.close]
+        seconds = [p for p in form.rightward(first)[:1] if p.close or p.has_colon]
         seconds += [under] if under and tight(first, under) and not form.ruled_apart(first, under) else []
         for second in seconds:
             if start + label_key(second.text) == key:
