@@ -6,7 +6,7 @@ import numpy as np
 import pypdfium2
 from pypdfium2 import raw
 
-from pdfexorcist_assets.core.merge.glyphs import SPACE, GlyphTable, glyph_table, pack
+from pdfexorcist_assets.core.merge.glyphs import SPACE, GlyphTable, glyph_table, pack, share_widths
 from pdfexorcist_assets.engines.upright import Matrix, upright
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.errors import UnreadableError
@@ -54,37 +54,33 @@ def _shows_text(sheet: pypdfium2.PdfPage) -> bool:
 
 
 def _characters(text: pypdfium2.PdfTextPage, matrix: Matrix) -> GlyphTable:
+    """Each character's own origin, with the size and the direction of the first of its word."""
     handle, count = text.raw, text.count_chars()
-    code_of, origin_of, box_of = (
-        raw.FPDFText_GetUnicode,
-        raw.FPDFText_GetCharOrigin,
-        raw.FPDFText_GetLooseCharBox,
-    )
+    code_of, origin_of = raw.FPDFText_GetUnicode, raw.FPDFText_GetCharOrigin
     codes = np.array([code_of(handle, index) for index in range(count)], int)
+    solid = ~np.isin(codes, (SPACE, 10, 13))
+    rows = np.flatnonzero(solid)
     x, y, box = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
     to_x, to_y, to_box = ctypes.pointer(x), ctypes.pointer(y), ctypes.pointer(box)
-    rows = np.flatnonzero(~np.isin(codes, (SPACE, 10, 13)))
-    found = []
-    for index in rows.tolist():
-        origin_of(handle, index, to_x, to_y)
-        box_of(handle, index, to_box)
-        found.append((x.value, y.value, box.left, box.bottom, box.right, box.top))
-    places = np.zeros((count, 6))
-    places[rows] = np.array(found).reshape(-1, 6)
+    origins = np.zeros((count, 2))
+    found = [(origin_of(handle, index, to_x, to_y), x.value, y.value) for index in rows.tolist()]
+    origins[rows] = np.reshape(found, (-1, 3))[:, 1:]
     a, b, c, d, e, f = matrix
-    xs, ys = places[:, 0::2] * a + places[:, 1::2] * c + e, places[:, 0::2] * b + places[:, 1::2] * d + f
-    wide, high = np.abs(xs[:, 2] - xs[:, 1]), np.abs(ys[:, 2] - ys[:, 1])
-    # An upright character starts at the left edge of its box and low in it. Only the others are asked.
-    angle = np.zeros(count)
-    level = (xs[:, 0] - xs[:, 1:].min(axis=1) < 0.3 * wide) & (ys[:, 0] > ys[:, 1:].mean(axis=1))
-    for index in rows[~level[rows]].tolist():
-        turn = -raw.FPDFText_GetCharAngle(handle, index)
-        dx, dy = np.cos(turn), np.sin(turn)
-        angle[index] = round(np.degrees(np.arctan2(-(dx * b + dy * d), dx * a + dy * c))) % 360
-    sideways = np.abs(angle % 180 - 90) < 45
-    advance, size = np.where(sideways, high, wide), np.where(sideways, wide, high) / LOOSE_HEIGHT_EM
+    xs, ys = origins[:, 0] * a + origins[:, 1] * c + e, origins[:, 0] * b + origins[:, 1] * d + f
+    heads = solid & ~np.append(False, solid)[:-1]
+    words = [(0.0, 0.0, 0.0)]
+    for index in np.flatnonzero(heads).tolist():
+        raw.FPDFText_GetLooseCharBox(handle, index, to_box)
+        words.append((-raw.FPDFText_GetCharAngle(handle, index), box.right - box.left, box.top - box.bottom))
+    turn, wide, high = np.array(words)[np.cumsum(heads)].T
+    dx, dy = np.cos(turn), np.sin(turn)
+    angle = np.degrees(np.arctan2(-(dx * b + dy * d), dx * a + dy * c)).round() % 360
+    size = np.where(np.abs(dy) > np.abs(dx), wide, high) / LOOSE_HEIGHT_EM
+    step = np.hypot(np.diff(xs, append=np.inf), np.diff(ys, append=np.inf))
+    advance = np.where((step > 0) & (step < size), step, size / 2)
     codes[np.isin(codes, LINE_END_HYPHENS)] = ord("-")
     pairs = np.flatnonzero((codes[:-1] >> 10 == 0x36) & (codes[1:] >> 10 == 0x37))  # UTF-16 surrogates
     codes[pairs] = 0x10000 + ((codes[pairs] & 0x3FF) << 10 | codes[pairs + 1] & 0x3FF)
-    table = glyph_table(codes, xs[:, 0], ys[:, 0], advance, size, angle, 0)
+    table = glyph_table(codes, xs, ys, advance, size, angle, 0)
+    share_widths(table, solid & (np.roll(step, 1) == 0))
     return table[np.delete(np.arange(count), pairs + 1)]

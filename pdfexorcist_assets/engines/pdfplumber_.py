@@ -13,10 +13,11 @@ import pdfplumber
 from pdfminer.pdfdevice import PDFDevice
 from pdfminer.pdffont import PDFUnicodeNotDefined
 from pdfminer.pdfinterp import PDFPageInterpreter
-from pdfminer.pdftypes import PDFStream, resolve1
+from pdfminer.pdftypes import PDFStream, resolve1, stream_value
 from pdfminer.utils import apply_matrix_rect, mult_matrix
 
 from pdfexorcist_assets.core.merge.glyphs import UNKNOWN, code_points, glyph_table, pack
+from pdfexorcist_assets.engines.content_stream import operations
 from pdfexorcist_assets.engines.upright import Matrix, upright
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.errors import UnreadableError
@@ -37,7 +38,7 @@ class Reader:
         sheet = self._pdf.pages[page - 1].page_obj
         matrix, width, height = upright(sheet.mediabox, sheet.cropbox, sheet.rotate)
         device = _Recorder(self._pdf.rsrcmgr, self._fonts, self._most)
-        interpreter = PDFPageInterpreter(self._pdf.rsrcmgr, device)
+        interpreter = _Interpreter(self._pdf.rsrcmgr, device)
         interpreter.render_contents(sheet.resources, sheet.contents, ctm=matrix)
         form = resolve1(self._pdf.doc.catalog.get("AcroForm")) or {}
         for annotation in resolve1(sheet.annots) or ():
@@ -71,6 +72,43 @@ def _appearance(annotation: Any) -> tuple[PDFStream, Matrix] | None:
         return None
     across, up = (right - left) / (x1 - x0), (high - low) / (y1 - y0)
     return stream, mult_matrix(own, (across, 0, 0, up, left - x0 * across, low - y0 * up))
+
+
+class _Interpreter(PDFPageInterpreter):
+    """Runs only the operators that move or show text."""
+
+    def execute(self, streams: Any) -> None:
+        own = [stream for stream in map(stream_value, streams) if stream.objid not in self.parent_stream_ids]
+        try:
+            steps = list(operations(b"\n".join(stream.get_data() for stream in own)))
+        except ValueError:
+            super().execute(streams)
+            return
+        self.stream_ids = {stream.objid for stream in own if stream.objid is not None}
+        for operator, operands in steps:
+            if known := _OPERATORS.get(operator):
+                method, count = known
+                if len(operands) >= count:
+                    method(self, *operands[len(operands) - count :])
+
+    def do_TJ(self, seq: Any) -> None:
+        if self.textstate.font is not None:
+            self.device.render_string(self.textstate, seq, self.graphicstate.ncs, self.graphicstate)
+
+    def do__w(self, aw: Any, ac: Any, s: Any) -> None:
+        """pdfminer forgets that this operator starts a new line."""
+        self.do_T_a()
+        super().do__w(aw, ac, s)
+
+
+_METHODS = {"T*": "T_a", "'": "_q", '"': "_w"} | {
+    name: name
+    for name in ("q", "Q", "cm", "BT", "Tc", "Tw", "Tz", "TL", "Tf", "Ts", "Td", "TD", "Tm", "TJ", "Tj", "Do")
+}
+_OPERATORS = {
+    operator.encode(): (method := getattr(_Interpreter, f"do_{name}"), method.__code__.co_argcount - 1)
+    for operator, name in _METHODS.items()
+}
 
 
 class _Font(dict[int, tuple[str, float]]):

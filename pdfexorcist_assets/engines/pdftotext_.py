@@ -13,6 +13,7 @@ FIRST_RUN_PAGES = 4
 LONGEST_RUN_PAGES = 32
 RUN_SECONDS = 10  # after which a run of pages is given up, and the page that is wanted is read alone
 
+_CONTROLS = "".join(map(chr, range(32)))  # publishing programs mark indents with them
 _WORD = re.compile(r'<word xMin="(\S+)" yMin="(\S+)" xMax="(\S+)" yMax="(\S+)">([^<]*)</word>')
 
 
@@ -27,7 +28,7 @@ class Reader:
         if page not in self._pages:
             self._fetch(page)
         tokens = tuple(
-            Token(html.unescape(text), Box(float(x0), float(top), float(x1), float(bottom)))
+            Token(html.unescape(text).strip(_CONTROLS), Box(float(x0), float(top), float(x1), float(bottom)))
             for x0, top, x1, bottom, text in _WORD.findall(self._pages[page])
         )
         return Reading("pdftotext", page, tokens=tokens)

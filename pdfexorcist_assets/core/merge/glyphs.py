@@ -31,6 +31,7 @@ class Trait(IntFlag):
     FAINT = 32  # pale or translucent
     DOUBLED = 64  # painted again on the same spot
     MAIMED = 128  # part of a number that is cut off or half covered
+    RESTORED = 256  # a ligature, bullet or dash that its font fails to name, and that the ink witness knows
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +63,10 @@ class GlyphTable:
         return (self.traits & int(trait)) != 0
 
     def among(self, characters: str) -> Mask:
-        return np.isin(self.codes, code_points(characters))
+        wanted = code_points(characters)
+        lookup = np.zeros(wanted.max() + 2, bool)
+        lookup[wanted] = True
+        return lookup.take(self.codes, mode="clip")
 
     def direction(self) -> tuple[Floats, Floats]:
         radians = np.radians(self.angle)
@@ -85,8 +89,13 @@ class GlyphTable:
 def glyph_table(codes: ArrayLike, *places: ArrayLike) -> GlyphTable:
     """From code points and the other columns, of which any may be one number for all."""
     points = np.asarray(codes, np.int64)
-    points = np.where(np.isin(points, _SPACES), SPACE, points)
-    unusable = (points < SPACE) | (points > 0x10FFFF) | ((points >= 0xD800) & (points < 0xE000))
+    points = np.where(np.isin(points, _SPACES, kind="table"), SPACE, points)
+    unusable = (
+        (points < SPACE)
+        | ((points >= 0x7F) & (points < 0xA0))
+        | (points > 0x10FFFF)
+        | ((points >= 0xD800) & (points < 0xE000))
+    )
     x, y, advance, size, angle, traits = (
         np.nan_to_num(np.broadcast_to(np.asarray(column, float), points.shape), posinf=0, neginf=0)
         for column in places
@@ -107,6 +116,18 @@ def solid(table: GlyphTable) -> GlyphTable:
     space = table.codes == SPACE
     after = np.roll(space, 1) & (np.arange(len(table)) > 0)
     return replace(table, traits=table.traits | after * int(Trait.SPACED))[~space]
+
+
+def share_widths(table: GlyphTable, continued: Mask) -> None:
+    """Lays the characters of each ligature side by side. All but its first are `continued`."""
+    if not continued.any():
+        return
+    rows = np.arange(len(table))
+    first = np.maximum.accumulate(np.where(continued, 0, rows))
+    table.advance[:] = table.advance[first] / np.bincount(first)[first]
+    dx, dy = table.direction()
+    table.x[:] = table.x[first] + dx * table.advance * (rows - first)
+    table.y[:] = table.y[first] + dy * table.advance * (rows - first)
 
 
 def pack(table: GlyphTable) -> Glyphs:

@@ -1,5 +1,6 @@
 """Builds a Page: cuts the characters into words, and takes each engine's ballot on each word."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from pdfexorcist_assets.core.merge.glyphs import UNKNOWN, GlyphTable, Ints, Trait, joined, unpack
 from pdfexorcist_assets.core.merge.pairing import NOWHERE, characters, nearest, repeats, undoubled
-from pdfexorcist_assets.core.merge.spelling import shown
+from pdfexorcist_assets.core.merge.spelling import comparable, shown
 from pdfexorcist_assets.core.merge.tally import Electorate, tally
 from pdfexorcist_assets.core.merge.words import roles, watermarks, word_boxes, word_starts
 from pdfexorcist_assets.model.geometry import Box
@@ -18,6 +19,7 @@ INK = "ink"
 DRAWN_MINUS = "minus sign drawn as a line"
 MISMAPPED = "the glyphs are not the characters that the font calls them"
 MAIMED = "part of the number is cut off or covered"
+RESTORED = "a glyph that the font fails to name, read by its shape"
 UNREAD = "printed, but missing from the text layer"
 
 
@@ -129,14 +131,18 @@ def _voted(
         return (), ()
     departures = {engine: _departures(frame, starts, *pair) for engine, pair in paired.items()}
     traits = np.bitwise_or.reduceat(frame.traits, starts).tolist()
-    odd = set(np.flatnonzero(np.array(traits) & int(Trait.DRAWN | Trait.MISMAPPED | Trait.MAIMED)).tolist())
+    odd = set(
+        np.flatnonzero(
+            np.array(traits) & int(Trait.DRAWN | Trait.MISMAPPED | Trait.MAIMED | Trait.RESTORED)
+        ).tolist()
+    )
     odd.update(
         np.flatnonzero(np.logical_or.reduceat(frame.codes == UNKNOWN, starts)).tolist(), *departures.values()
     )
     (usual, *failed), quorate = tally(
         {e: "x" if e in paired else None for e in electorate.families}, electorate
     )
-    words, outvoted = [], []
+    words, outvoted, ends = [], [], np.append(starts[1:], len(frame))
     for index, (w, start) in enumerate(zip(_words(frame, starts), starts.tolist(), strict=True)):
         if w is None:
             continue
@@ -150,12 +156,29 @@ def _voted(
             )
             continue
         texts = {e: departures[e].get(index, w.text) if e in paired else None for e in electorate.families}
-        word = _contested(replace(w, inked=inked), Trait(traits[index]), *tally(texts, electorate))
+        ballots, agreed = tally(texts, electorate)
+        if traits[index] & Trait.RESTORED:
+            agreed = _agree_on_the_rest(frame[start : ends[index]], texts, electorate)
+        word = _contested(replace(w, inked=inked), Trait(traits[index]), ballots, agreed)
         if word.text:
             words.append(word)
         elif minority := next((ballot.text for ballot in word.ballots if ballot.text), None):
             outvoted.append(replace(word, text=minority, agreed=False))
     return tuple(words), tuple(outvoted)
+
+
+def _agree_on_the_rest(word: GlyphTable, texts: Mapping[str, str | None], electorate: Electorate) -> bool:
+    """Whether a quorum reads the word, whatever each engine makes of the glyphs that the font fails to name."""
+    parts = zip(word.text, word.has(Trait.RESTORED), strict=True)
+    pattern = re.compile(
+        "".join(r"\D{0,2}" if restored else re.escape(comparable(c)) for c, restored in parts)
+    )
+    fitting = {
+        engine: text and ("x" if pattern.fullmatch(comparable(text)) else "")
+        for engine, text in texts.items()
+    }
+    ballots, agreed = tally(fitting, electorate)
+    return agreed and bool(ballots[0].text)
 
 
 def _contested(word: Word, traits: Trait, ballots: tuple[Ballot, ...], agreed: bool) -> Word:
@@ -167,7 +190,10 @@ def _contested(word: Word, traits: Trait, ballots: tuple[Ballot, ...], agreed: b
         )
     if Trait.MISMAPPED in traits:
         return replace(word, ballots=(Ballot(word.text, (INK,), MISMAPPED), *ballots), inked=False)
-    if Trait.DRAWN in traits:
+    if Trait.RESTORED in traits:
+        text = word.text
+        ballots = Ballot(text, (INK,), RESTORED), *ballots
+    elif Trait.DRAWN in traits:
         text = f"-{text}"
         ballots = Ballot(text, (INK,), DRAWN_MINUS), *ballots
     if word.inked and not text:

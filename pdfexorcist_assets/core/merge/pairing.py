@@ -43,13 +43,16 @@ def nearest(table: GlyphTable, guide: GlyphTable) -> tuple[Ints, Floats]:
     rest = np.flatnonzero(rows == NOWHERE)
     rest = rest[np.argsort(table.y[rest])]
     size = np.maximum(guide.size, 1)
+    ligature = (guide.codes >= ord("ﬀ")) & (guide.codes <= ord("ﬆ"))
     for start in range(0, len(rest), _BATCH):
         batch = rest[start : start + _BATCH]
         x, y = table.x[batch, None], table.y[batch, None]
         band = np.flatnonzero((guide.y > y.min() - size) & (guide.y < y.max() + size))
         if len(band):
             apart = np.hypot(guide.x[band] - x, guide.y[band] - y) / size[band]
-            cost = apart + OTHER_CHARACTER_EM * (guide.codes[band] != table.codes[batch, None])
+            cost = apart + OTHER_CHARACTER_EM * (
+                (guide.codes[band] != table.codes[batch, None]) & ~ligature[band]
+            )
             cost[apart > REACH_EM] = np.inf
             rows[batch] = np.where(np.isfinite(cost.min(axis=1)), band[cost.argmin(axis=1)], NOWHERE)
     distance = np.hypot(guide.x[rows] - table.x, guide.y[rows] - table.y) / size[rows]

@@ -1,7 +1,7 @@
 """The vote on one word's characters."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from pdfexorcist_assets.core.merge.spelling import comparable
@@ -34,4 +34,24 @@ def tally(texts: Mapping[str, str | None], electorate: Electorate) -> tuple[tupl
     # Short of a quorum, a text leads before a blank: someone must look at it.
     ranked = sorted(backers, key=lambda text: (votes[text] < quorum, not text, text is None, -votes[text]))
     ballots = tuple(Ballot(texts[backers[text][0]], tuple(backers[text])) for text in ranked)
+    if votes[ranked[0]] < quorum and (cased := _usual_case(ballots, votes, quorum)):
+        return (cased, *(ballot for ballot in ballots if ballot != cased)), True
     return ballots, votes[ranked[0]] >= quorum
+
+
+def _usual_case(ballots: Sequence[Ballot], votes: Counter[str | None], quorum: int) -> Ballot | None:
+    """Settles a split that is about letter case alone.
+
+    Fonts give small capitals either case at random. Some engines follow the font, and others the text that
+    the file supplies for such a run.
+    """
+    for ballot in sorted(ballots, key=lambda ballot: _oddness(ballot.text or "")):
+        if text := ballot.text:
+            folded = comparable(text).casefold()
+            if sum(count for other, count in votes.items() if other and other.casefold() == folded) >= quorum:
+                return ballot
+    return None
+
+
+def _oddness(text: str) -> tuple[bool, int]:
+    return not text.istitle(), sum(map(str.islower, text))

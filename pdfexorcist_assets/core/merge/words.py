@@ -93,9 +93,7 @@ def roles(table: GlyphTable, starts: Ints, texts: Sequence[str]) -> list[Role]:
     _mark_spaced_leaders(found, texts, heads)
     size = np.maximum.reduceat(table.size, starts)
     short = np.diff(starts, append=len(table)) <= NOTE_CHARACTERS
-    for index in (
-        np.flatnonzero(short & (size <= NOTE_SIZE * size.max())).tolist() if len(set(size)) > 1 else ()
-    ):
+    for index in np.flatnonzero(short & _above_larger_text(heads, size)).tolist():
         if found[index] == "text" and _raised(index, heads, tails, size, found):
             found[index] = "note"
     for index, text in enumerate(texts):
@@ -112,6 +110,26 @@ def _mark_spaced_leaders(found: list[Role], texts: Sequence[str], heads: GlyphTa
         run = (run + 1 if run and near[index - 1] else 1) if text in (".", "·") else 0
         if run >= 4:
             found[index - 3 : index + 1] = ["leader"] * 4
+    # After a long label there is room for only a dot or two, in line with those of the other rows.
+    dots = [(index, round(heads.x[index])) for index, text in enumerate(texts) if text in (".", "·")]
+    stops = {x for index, x in dots if found[index] == "leader"}
+    for index, x in dots:
+        if index and stops & {x - 1, x, x + 1} and heads.y[index] == heads.y[index - 1]:
+            found[index] = "leader"
+
+
+def _above_larger_text(heads: GlyphTable, size: Floats) -> Mask:
+    """A quick first test for footnote marks, on the page's few distinct baselines."""
+    dx, dy = heads.direction()
+    lines, line = np.unique((heads.x * dy - heads.y * dx).round(1) + 1j * size.round(1), return_inverse=True)
+    height, em = lines.real, np.maximum(lines.imag, 0.1)
+    raised = np.zeros(len(lines), bool)
+    for start in range(0, len(lines), 256):
+        part = slice(start, start + 256)
+        rise = (height[part, None] - height) / em
+        smaller = em[part, None] <= NOTE_SIZE * em + 0.1
+        raised[part] = (smaller & (rise > 0.1) & (rise < NOTE_RISE_EM[1])).any(axis=1)
+    return raised[line]
 
 
 def _raised(index: int, heads: GlyphTable, tails: GlyphTable, size: Floats, found: list[Role]) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pdfexorcist_assets.core.merge.glyphs import SPACE, UNKNOWN, GlyphTable, Mask, Trait, pack, solid
+from pdfexorcist_assets.core.merge.glyphs import SPACE, UNKNOWN, GlyphTable, Ints, Mask, Trait, pack, solid
 from pdfexorcist_assets.core.merge.page import INK, sketch
 from pdfexorcist_assets.core.merge.pairing import undoubled
 from pdfexorcist_assets.engines.ink import lines, pictures
@@ -25,7 +25,7 @@ PIXELS_PER_EM = 11  # enough to see that a glyph is there; doubts are rendered f
 SCALE_RANGE = (1.0, 2.5)  # pixels per point
 PICTURE_SCALE = 1.5  # at least, where a picture may have text in it
 MOST_MEGAPIXELS = 16
-GARBLED_SHARE = 0.5  # of the characters, past which the text layer is of no use
+GARBLED_SHARE = 0.35  # of the characters, past which the text layer is of no use
 
 
 class Reader:
@@ -40,7 +40,8 @@ class Reader:
         exposure = _expose(scene, camera)
         printed, traits = printed_glyphs(scene, self._typecase.ink_boxes(text), camera, exposure)
         codes = self._typecase.shown_codes(text, printed)
-        mismapped = codes != text.table.codes
+        restored = _restored(text.table, codes)
+        mismapped = (codes != text.table.codes) & ~restored
         space = codes == SPACE
         unprinted = ~printed & ~space
         if pictures.is_scan(scene, int(printed.sum()), exposure):
@@ -48,8 +49,12 @@ class Reader:
         lost = (mismapped & ~text.table.among("0123456789")) | (codes == UNKNOWN)
         if lost[printed].sum() > GARBLED_SHARE * printed.sum():
             return replace(nothing, sight=Sight("scan"))
-        table = replace(text.table, codes=codes, traits=traits | mismapped * int(Trait.MISMAPPED))
-        table, signs = lines.with_drawn_minus(undoubled(solid(table[printed | space])), scene.shapes, camera)
+        table = replace(
+            text.table,
+            codes=codes,
+            traits=traits | mismapped * int(Trait.MISMAPPED) | restored * int(Trait.RESTORED),
+        )
+        table, signs = lines.with_drawn_minus(undoubled(solid(table[printed | space])), scene, camera)
         hidden = text.table[unprinted]
         patches = pictures.patches(scene, table, hidden.boxes(), camera, exposure)
         rules, fills, figures = marks([shape for shape in scene.shapes if shape.box not in signs])
@@ -77,6 +82,13 @@ def _expose(scene: Scene, camera: Camera) -> Exposure:
     view = camera.view(Box(0, 0, scene.width, scene.height), scale)
     bare = camera.shoot(view, text=False)
     return Exposure(view, camera.shoot(view) if scene.text.opacity.any() else bare, bare)
+
+
+def _restored(table: GlyphTable, shown: Ints) -> Mask:
+    """The glyphs whose shape adds to what their font says and does not contradict it."""
+    unnamed = (table.codes == UNKNOWN) | ((table.codes >= 0xE000) & (table.codes < 0xF900))
+    seen = replace(table, codes=shown)
+    return (unnamed & seen.among("•-ﬁﬂ")) | (table.among("fil") & seen.among("ﬁﬂ"))
 
 
 def _nameless(hidden: GlyphTable) -> GlyphTable:

@@ -16,10 +16,16 @@ from pymupdf import mupdf
 from pdfexorcist_assets.core.merge.glyphs import DIGITS, UNKNOWN, Floats
 
 SIDE_PX = 20
+SAMPLES = 12  # each way, of the blurred picture
 MARGIN_PX = 2
 ALIKE = 0.80  # a likeness from which a glyph is taken to be that character
-CLEARLY_MORE = {"digit": 0.07, "other": 0.25}  # by which another character must be the likelier
-KNOWN = string.digits + string.ascii_letters + ".,-+()%$/:=<>*"
+CLEARLY_MORE = {
+    "digit": 0.07,
+    "letter": 0.33,
+    "other": 0.25,
+}  # by which another character must be the likelier
+LIGATURES = "ﬁﬂ"
+KNOWN = string.digits + string.ascii_letters + ".,-+()%$/:=<>*•" + LIGATURES
 REFERENCE_FONTS = (
     "Helvetica Helvetica-Bold Helvetica-Oblique Times-Roman Times-Bold Times-Italic Courier Courier-Bold"
 )
@@ -54,7 +60,7 @@ def misread(glyphs: Sequence[Glyph], claims: Sequence[str]) -> list[str | None]:
 
 
 def checkable(claim: str) -> bool:
-    return claim in KNOWN or _meaningless(claim) or "\x80" <= claim <= "\xff"
+    return (claim in KNOWN and claim != "•") or _meaningless(claim) or "\x80" <= claim <= "\xff"
 
 
 def likeness(glyphs: Sequence[Glyph]) -> Floats:
@@ -80,8 +86,10 @@ def _meaningless(claim: str) -> bool:
 def _verdict(glyph: Glyph, claim: str, scores: Floats) -> str | None:
     best = KNOWN[scores.argmax()]
     if claim not in KNOWN:
-        # A bullet resembles a point or an o, and a signed or accented character its plain form.
-        plain = best in DIGITS[2:] or (_meaningless(claim) and best not in ".*oO:=")
+        if _meaningless(claim) and best in "•-" and scores.max() >= ALIKE - 0.05:
+            return best
+        # Many a symbol resembles one of these, and an accented character its plain form.
+        plain = best in DIGITS[2:] or (_meaningless(claim) and best not in "*oO:=+")
         lookalike = best in unicodedata.normalize("NFKD", claim)
         return best if plain and not lookalike and scores.max() >= ALIKE + 0.05 else None
     same = {claim, claim.swapcase()}.union(*(twins for twins in TWINS if claim in twins))
@@ -93,7 +101,10 @@ def _verdict(glyph: Glyph, claim: str, scores: Floats) -> str | None:
             return named
         if scores[int(digit)] >= ALIKE - 0.1 and scores[int(digit)] - own >= CLEARLY_MORE["digit"]:
             return digit
-    return best if scores.max() >= ALIKE and scores.max() - own >= CLEARLY_MORE["other"] else None
+    if best == "•" and claim not in DIGITS:  # symbol fonts keep their bullets at the codes of letters
+        return None
+    margin = CLEARLY_MORE["letter" if claim.isalpha() and best in string.ascii_letters else "other"]
+    return best if scores.max() >= ALIKE and scores.max() - own >= margin else None
 
 
 @cache
@@ -126,8 +137,8 @@ def _portraits(glyphs: Sequence[Glyph]) -> tuple[Floats, Floats]:
         -1, SIDE_PX, SIDE_PX
     )
     steps = np.arange(SIDE_PX, dtype=np.float32)
-    blur = np.exp(-((steps[:, None] - steps) ** 2) / 2)
-    flat = (blur @ pictures @ blur).reshape(len(glyphs), -1)
+    blur = np.exp(-((steps[:, None] - np.linspace(1, SIDE_PX - 2, SAMPLES, dtype=np.float32)) ** 2) / 2)
+    flat = (blur.T @ pictures @ blur).reshape(len(glyphs), -1)
     flat -= flat.mean(axis=1, keepdims=True)
     return flat / np.maximum(np.linalg.norm(flat, axis=1, keepdims=True), 1e-6), np.array(
         proportions, np.float32

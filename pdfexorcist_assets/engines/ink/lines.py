@@ -7,7 +7,7 @@ import numpy as np
 from pdfexorcist_assets.core.merge.glyphs import DIGITS, Floats, GlyphTable, Mask, Trait, glyph_table, joined
 from pdfexorcist_assets.engines.ink.camera import Camera
 from pdfexorcist_assets.engines.ink.visibility import VISIBLE_LEVELS, Exposure
-from pdfexorcist_assets.engines.scene.trace import Shape
+from pdfexorcist_assets.engines.scene.trace import Scene, Shape
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.page import Fill, Rule
 
@@ -18,6 +18,7 @@ MINUS_THICKNESS_EM = 0.2
 MINUS_HEIGHT_EM = (0.15, 0.55)  # above the baseline
 MINUS_GAP_EM = (-0.1, 0.65)
 MINUS_CLEARANCE_EM = 0.3
+HUE_LEVELS = 100  # of 255
 NUMBER_STARTS = DIGITS + ".$€£¥₹"
 
 
@@ -50,11 +51,9 @@ def showing_fills(fills: Sequence[Fill], exposure: Exposure) -> tuple[Fill, ...]
     )
 
 
-def with_drawn_minus(
-    table: GlyphTable, shapes: Sequence[Shape], camera: Camera
-) -> tuple[GlyphTable, set[Box]]:
+def with_drawn_minus(table: GlyphTable, scene: Scene, camera: Camera) -> tuple[GlyphTable, set[Box]]:
     """Puts a minus sign before each number that has a short, lone line there. Also gives those lines."""
-    dx, dy = table.direction()
+    shapes, (dx, dy) = scene.shapes, table.direction()
     gap = (
         (table.x - np.roll(table.x, 1)) * dx
         + (table.y - np.roll(table.y, 1)) * dy
@@ -69,10 +68,13 @@ def with_drawn_minus(
     sides, em = np.sort(boxes[:, 2:] - boxes[:, :2], axis=1), table.size[heads].max()
     short = (sides[:, 1] <= MINUS_LENGTH_EM[1] * em) & (sides[:, 1] > 2 * sides[:, 0]) & (sides[:, 1] > 1)
     numbers, signs, lines = table[heads], {}, set()
-    for box in map(Box._make, boxes[short].tolist()):
+    for shape in (shapes[row] for row in np.flatnonzero(short)):
+        box = shape.box
         fits, start = _before(box, numbers)
         for index in np.flatnonzero(fits).tolist():
-            if _stands_alone(box, float(numbers.size[index]), camera):
+            if _in_its_colour(shape, scene, numbers.x[index], numbers.y[index]) and _stands_alone(
+                box, float(numbers.size[index]), camera
+            ):
                 signs[int(heads[index])] = start[index]
                 lines.add(box)
     if not signs:
@@ -100,6 +102,16 @@ def _before(box: Box, numbers: GlyphTable) -> tuple[Mask, Floats]:
     ):
         fits &= (value >= least * em) & (value <= most * em)
     return fits, middle - length / 2
+
+
+def _in_its_colour(line: Shape, scene: Scene, x: float, y: float) -> bool:
+    """A line of another hue than the number is the key of a chart."""
+    text = scene.text
+    colour = int(text.colour[np.flatnonzero((text.table.x == x) & (text.table.y == y))[-1]])
+    if line.colour is None or colour < 0:
+        return True
+    differences = [a - b for a, b in zip(line.colour.to_bytes(3), colour.to_bytes(3), strict=True)]
+    return max(differences) - min(differences) < HUE_LEVELS or line.colour == 0
 
 
 def _stands_alone(box: Box, em: float, camera: Camera) -> bool:

@@ -11,11 +11,14 @@ from pdfexorcist_assets.engines.scene.trace import Scene
 from pdfexorcist_assets.model.geometry import Box, enclosing
 
 INK_LEVELS = 60  # of 255, from the ground
-SCAN_COVER = 0.5  # of the page
+SCAN_COVER = 0.85  # of the page
+PASTED_SCAN_COVER = 0.5  # of the page, for a picture that is mostly lines of text
+LETTERED_SHARE = 0.75  # of a picture's strokes
 LONE_PICTURE_COVER = 0.12  # of a page without text
 LINE_PT = (3.5, 26.0)  # the height of a line of text
 LINE_GAP_PT = 40  # between the outlined lines of one block
 RULE_PT = 22  # a longer straight stroke is no part of a character
+STRIP_PT = 100
 TABLE_ROWS = 3
 CELL_PIXELS_PER_PT = 4
 NEIGHBOUR_EM = 6  # how far above or below the next number of a column may be
@@ -27,17 +30,19 @@ def is_scan(scene: Scene, printed: int, exposure: Exposure) -> bool:
     cover = sum(box.width * box.height for box in pictures) / (scene.width * scene.height)
     if not printed and cover >= LONE_PICTURE_COVER:
         return True
-    if cover >= SCAN_COVER:
+    if cover >= PASTED_SCAN_COVER:
         ground = exposure.view.crop(exposure.bare, enclosing(pictures))
         paper = np.mean(np.abs(ground[::4, ::4] - np.median(ground[::4, ::4])) < INK_LEVELS / 2)
         drawn = _strokes(exposure.bare)
-        return bool(
-            paper > 0.6 and drawn > 2 * (_strokes(exposure.full) - drawn) and _has_lines(ground, exposure)
-        )
+        if paper > 0.6 and drawn > 2 * (_strokes(exposure.full) - drawn):
+            return _lettered_share(ground, exposure.view.scale) > (
+                0 if cover >= SCAN_COVER else LETTERED_SHARE
+            )
     outlines = _outlines(scene)
     if sum(box.width / box.height for box in outlines) < max(printed, 10):
         return False
-    return _has_lines(exposure.view.crop(exposure.bare, enclosing(outlines)), exposure)
+    ground = exposure.view.crop(exposure.bare, enclosing(outlines))
+    return _lettered_share(ground, exposure.view.scale) > LETTERED_SHARE
 
 
 def patches(
@@ -124,15 +129,17 @@ def _text_lines(edges: Mask, scale: float) -> list[Mask]:
     return [band for band in bands if LINE_PT[0] <= len(band) / scale <= LINE_PT[1]]
 
 
-def _has_lines(pixels: Pixels, exposure: Exposure) -> bool:
-    """Looks at narrow strips, in which the lines of a skewed or sideways scan are still apart."""
-    scale = exposure.view.scale
-    width = max(int(100 * scale), 2)
-    return any(
-        len(_text_lines(_lettering(turned[:, left : left + width], scale), scale)) >= 2 * TABLE_ROWS
-        for turned in (pixels, pixels.T)
-        for left in range(0, turned.shape[1] - width // 2, width)
-    )
+def _lettered_share(pixels: Pixels, scale: float) -> float:
+    """Of the strokes, those in lines of text. In narrow strips, the lines of a skewed scan are still apart."""
+    width, shares = max(int(STRIP_PT * scale), 2), [0.0]
+    for turned in (pixels, pixels.T):
+        edges = _lettering(turned, scale)
+        strips = [
+            _text_lines(edges[:, left : left + width], scale) for left in range(0, edges.shape[1], width)
+        ]
+        if max(map(len, strips), default=0) >= 2 * TABLE_ROWS:
+            shares.append(sum(np.count_nonzero(line) for lines in strips for line in lines) / edges.sum())
+    return max(shares)
 
 
 def _holds_table(pixels: Pixels, scale: float) -> bool:
@@ -140,7 +147,9 @@ def _holds_table(pixels: Pixels, scale: float) -> bool:
     for turned in (pixels, pixels.T):
         edges = _lettering(turned, scale)
         lines = _text_lines(edges, scale)
-        if len(lines) < TABLE_ROWS or sum(map(np.count_nonzero, lines)) < 0.75 * np.count_nonzero(edges):
+        if len(lines) < TABLE_ROWS or sum(map(np.count_nonzero, lines)) < LETTERED_SHARE * np.count_nonzero(
+            edges
+        ):
             continue
         rows = []
         for line in lines:

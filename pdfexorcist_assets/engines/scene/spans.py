@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from pymupdf import mupdf
 
-from pdfexorcist_assets.core.merge.glyphs import Floats, GlyphTable, Ints, Trait, glyph_table
+from pdfexorcist_assets.core.merge.glyphs import Floats, GlyphTable, Ints, Trait, glyph_table, share_widths
 
 # MuPDF's fz_text_item. Reading a run's items as one block is some fifty times faster than through the bindings.
 ITEM = np.dtype([("x", "f4"), ("y", "f4"), ("adv", "f4"), ("gid", "i4"), ("ucs", "i4"), ("cid", "i4")])
@@ -58,7 +58,7 @@ def gather(spans: list[Span], fonts: list[Any]) -> Text:
     angle = np.degrees(np.arctan2(-matrix[:, 1], matrix[:, 0])).round(1) % 360
     x, y = items["x"] * a + items["y"] * c + e, items["x"] * b + items["y"] * d + f
     table = glyph_table(items["ucs"], x, y, items["adv"] * width, size, angle, traits)
-    _share_ligatures(table, gid)
+    share_widths(table, gid < 0)
     step, opacity, colour = state[:, 14].astype(int), state[:, 15], state[:, 16].astype(int)
     table.traits[opacity * (255 - grey(colour)) < FAINT_LEVELS] |= int(Trait.FAINT)
     return Text(table, fonts, font, gid, matrix, state[:, 10:14], step, opacity, colour, span)
@@ -66,18 +66,6 @@ def gather(spans: list[Span], fonts: list[Any]) -> Text:
 
 def grey(colour: Ints) -> Floats:
     return 0.3 * (colour >> 16 & 255) + 0.59 * (colour >> 8 & 255) + 0.11 * (colour & 255)
-
-
-def _share_ligatures(table: GlyphTable, gid: Ints) -> None:
-    """The characters of one glyph share its width."""
-    if (gid >= 0).all():
-        return
-    rows = np.arange(len(gid))
-    first = np.maximum.accumulate(np.where(gid >= 0, rows, 0))
-    table.advance[:] = table.advance[first] / np.bincount(first)[first]
-    dx, dy = table.direction()
-    table.x[:] = table.x[first] + dx * table.advance * (rows - first)
-    table.y[:] = table.y[first] + dy * table.advance * (rows - first)
 
 
 def _is_bold(font: Any) -> bool:
