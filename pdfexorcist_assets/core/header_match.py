@@ -102,14 +102,12 @@ class HeaderMatcher:
         for bottom, row in enumerate(rows, start=1):
             if not any(cell.text and self.ends_a_label(cell.text) for cell in row) and self._all:
                 continue
+            whole = all(cell.row + cell.row_span <= bottom for cell in row if cell.text)
             for top in range(bottom - 1, max(bottom - MAX_LEVELS, 0) - 1, -1):
                 for paths in _readings(rows[top:bottom]):
                     header = self._read(paths, top, bottom, filled)
-                    spelled = sum(bool(printed.path) for printed in header.named.values())
-                    faults = len(header.unknown) + len(header.missing)
-                    turned = len(header.turned)
-                    rank = (spelled, header.matched, -faults, turned, bottom == grid.header_rows)
-                    if (spelled or turned > 1) and (best is None or rank > best[0]):
+                    rank = (*_merit(header, whole), bottom == grid.header_rows)
+                    if (rank[0] or len(header.turned) > 1) and (best is None or rank > best[0]):
                         best = rank, header
             if best and best[1].likeness == 1 and bottom >= grid.header_rows:
                 break
@@ -147,7 +145,7 @@ class HeaderMatcher:
         return Header(top, bottom, named, turned, unknown, tuple(missing))
 
     def _name_the_stub(self, free: list[Printed], named: dict[str, Printed]) -> None:
-        """The labels of the rows often have no header. They go to the first column, if that holds no amounts."""
+        """The labels of the rows often have no header. They go to a first column of labels."""
         first = next(iter(self.columns), None)
         if first is None or first in named or not free or free[0].path:
             return
@@ -158,6 +156,14 @@ class HeaderMatcher:
     def _is_ignored(self, printed: Printed) -> bool:
         texts = (printed.text, *(cell.text for cell in printed.path))
         return any(map(self.ignores, texts))
+
+
+def _merit(header: Header, whole: bool) -> tuple[int, ...]:
+    """`whole`: no cell of the header reaches down into the body."""
+    spelled = sum(bool(printed.path) for printed in header.named.values())
+    faults = len(header.unknown) + len(header.missing)
+    told_apart = len({printed.text for printed in (*header.unknown, *header.turned)})
+    return spelled, header.matched, whole, -faults, told_apart
 
 
 def leading_rows(grid: Grid, count: int) -> list[list[Cell]]:

@@ -71,26 +71,25 @@ class _Sorter:
     def take(self, block: list[Line]) -> None:
         """The lines of one grid."""
         complete = [self._is_complete(line) for line in block]
-        if all(complete) and not any(map(self._is_total, block)):
-            self.kept += block
-            return
-        items = [i for i, line in enumerate(block) if complete[i] and not self._is_total(line)]
-        foot = items[-1] + 1 if items else 0
-        declared = [i for i, line in enumerate(block) if self._is_declared(line)]
+        totals = {i for i, line in enumerate(block) if self._is_total(line)}
+        declared = {i for i in totals if self._is_declared(block[i])}
+        first = next((i for i in range(len(block)) if i not in totals), None)
+        foot = max((i + 1 for i in range(len(block)) if complete[i] and i not in totals), default=0)
         closed = signing = False
         for index, line in enumerate(block):
             whole, in_foot = complete[index], index >= foot
             signing = not whole and not self._has_figures(line) and (signing or self._is_approval(line))
-            if index in declared or (self._is_total(line) and not closed):
+            if index in declared or (index in totals and not closed):
                 line.role, closed = "total", in_foot and not is_carried(self._label(line))
             elif whole:
-                pass
-            elif closed and declared and index < declared[-1] and self._has_figures(line):
+                if index == first and self._joins_the_last(line, first=True):
+                    continue
+            elif closed and index < max(declared, default=0) and self._has_figures(line):
                 line.role = "heading"  # such as a tax: no item, but a part of the total below
             elif closed or signing or self._is_aside(line, in_foot):
                 self._leave_out(line)
                 continue
-            elif self._joins_the_last(line, first=index == 0):
+            elif self._joins_the_last(line, first=index == first):
                 continue
             elif self._is_heading(line):
                 line.role = "heading"
@@ -159,9 +158,8 @@ class _Sorter:
     def _joins_the_last(self, line: Line, first: bool) -> bool:
         """Text that wraps, or the rest of an item that a page break cut in two."""
         last = self.kept[-1] if self.kept else None
-        while first and last and last.role == "total" and is_carried(self._label(last)):
-            before = [other for other in self.kept[-3:] if other.role != "total"]
-            last = before[-1] if before else None
+        if first:
+            last = next((other for other in self.kept[:-4:-1] if not is_carried(self._label(other))), None)
         if last is None or last.role != "data" or line.turned or last.entries.keys() != line.entries.keys():
             return False
         filled = {name for name, entry in line.entries.items() if entry.text}

@@ -8,6 +8,7 @@ from pdfexorcist_assets.core import totals
 from pdfexorcist_assets.core.conform.roles import is_carried
 from pdfexorcist_assets.core.conform.summed import factors, summed_columns
 from pdfexorcist_assets.core.places import place, row_name
+from pdfexorcist_assets.core.values import is_null
 from pdfexorcist_assets.core.wording import quoted
 from pdfexorcist_assets.model.table import Row, Table, Value
 from pdfexorcist_assets.model.verdict import Check, Finding, Ref
@@ -127,7 +128,7 @@ class _Totals:
 
     def _subtotals(self, lane: Sequence[int], cols: Sequence[int], level: int) -> Iterator[Finding]:
         parents = [index for index in lane if index in self.children and self.rows[index].level == level]
-        # A level whose rows are all bare headings prints no subtotals; one bare row among them has lost its own.
+        # A level of bare headings prints no subtotals, but one bare row among subtotals has lost its own.
         if any(self.rows[index].role == "total" for index in parents):
             for index in parents:
                 parts = [part for child in self.children[index] for part in self._figures(child)]
@@ -196,6 +197,4 @@ def _is_printed(row: Row, col: int) -> bool:
     if cell is None:
         return False
     doubtful = cell.status == "unresolved" or col in row.unparsed
-    return (
-        doubtful or row.values[col] is not None or (bool(cell.text) and not any(map(str.isalpha, cell.text)))
-    )
+    return doubtful or row.values[col] is not None or (bool(cell.text) and is_null(cell.text))

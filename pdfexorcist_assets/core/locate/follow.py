@@ -62,7 +62,7 @@ class Follower:
         return not _is_title(piece.grid.caption)
 
     def _continuation(self, view: View, piece: Piece) -> Piece | None:
-        """The piece in the table's columns, if it has no header of its own and its rows look like the table's."""
+        """The piece in the table's columns, if it has no header and its rows look like the table's."""
         outline, grid = self.outline, piece.grid
         if outline is None or not outline.spans or piece.box is None or view.page is None or self.ended:
             return None
@@ -168,19 +168,18 @@ def _is_title(text: str) -> bool:
 
 
 def _rows_among(lines: Sequence[TextLine], outline: Outline, top: float | None) -> list[TextLine]:
-    """From the first line that looks like a row to the last, with its wrapped text. A title ends the search."""
+    """From the first line that looks like a row to the last, short of another table's title or header."""
     found: list[int] = []
     for index, line in enumerate(lines):
-        if _is_title(line.text):
+        followed = index + 1 < len(lines) and outline.holds_line(lines[index + 1])
+        if _is_title(line.text) or (followed and outline.is_headed_by(line)):
             break
         above = lines[found[-1]].box.bottom if found else top
         adjacent = above is not None and line.box.top - above < ADJACENT_LINES * line.box.height
         # Two columns are also what a running footer has: a title and a page number.
         sure = len(line.phrases) >= SURE_COLUMNS or adjacent
-        followed = index + 1 < len(lines) and outline.holds_line(lines[index + 1])
-        if (sure or followed) and outline.holds_line(line):
-            found.append(index)
-        elif adjacent and mentions_total(line.text) and len(line.phrases) > SURE_COLUMNS:
+        total = adjacent and mentions_total(line.text) and len(line.phrases) > SURE_COLUMNS
+        if total or ((sure or followed) and outline.holds_line(line)):
             found.append(index)
     if not found:
         return []

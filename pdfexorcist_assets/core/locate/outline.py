@@ -22,7 +22,7 @@ SLACK_EMS = 1.5  # by which text may pass the ends of a column
 class Outline:
     """In the coordinates of the page's words."""
 
-    spans: tuple[tuple[float, float], ...]  # of each column's text; () where it has no place on a page
+    spans: tuple[tuple[float, float], ...]  # of each column; () where the grid has no place on a page
     figures: frozenset[int]  # columns that hold numbers
     filled: frozenset[int]  # columns that are all but never blank
     size: float  # of the font
@@ -48,6 +48,15 @@ class Outline:
         return not self.figures or (numbers > 0 and 2 * (numbers + sum(map(is_null, printed))) > len(printed))
 
     def holds_line(self, line: TextLine) -> bool:
+        return bool(self.figures) and len(line.phrases) > 1 and self.holds(self._texts(line))
+
+    def is_headed_by(self, line: TextLine) -> bool:
+        """Whether a line has words over every column of figures, as another table's header has."""
+        texts = self._texts(line)
+        worded = all(col in texts and _is_wording(texts[col]) for col in self.figures)
+        return worded and len(line.phrases) > max(len(self.figures), 1) and ":" not in line.text
+
+    def _texts(self, line: TextLine) -> dict[int, str]:
         texts: dict[int, str] = {}
         for phrase in line.phrases:
             # A label may run on over blank columns; a figure stands in its own.
@@ -59,7 +68,11 @@ class Outline:
             for word in phrase.words:
                 if (col := self.column_at(word.box.centre[0]) if split else ends[0]) is not None:
                     texts[col] = f"{texts.get(col, '')} {word.text}".strip()
-        return bool(self.figures) and len(line.phrases) > 1 and self.holds(texts)
+        return texts
+
+
+def _is_wording(text: str) -> bool:
+    return not is_null(text) and not any(map(str.isdigit, text))
 
 
 def outline(grid: Grid, page: Page | None, body_from: int) -> Outline:

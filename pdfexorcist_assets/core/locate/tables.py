@@ -141,7 +141,7 @@ class _Search:
                     if following and not self.spec.before:
                         windows = [window for window in windows if window.page <= following.page]
                     found, trouble = self._among(windows, pointed_at, first_only=self._is_open_ended)
-                    # A title that is printed again, as "Table 1 (continued)" is, leads more of the same table.
+                    # A title printed again, as "Table 1 (continued)" is, leads more of the same table.
                     if found and (not grids or self.spec.columns or _heading(found[0]) == _heading(grids[0])):
                         grids, problems = grids + found, problems + trouble
                         reached = found[-1].page, found[-1].box.bottom if found[-1].box else 0.0
@@ -236,7 +236,7 @@ class _Search:
         return any(header and header.likeness > piece.likeness for header in headers)
 
     def _lookalikes(self, pieces: Sequence[Piece], taken: Sequence[Grid]) -> list[Problem]:
-        """A table with some of the headers is another one, unless it has the table's width and its very place."""
+        """A table with only some of the headers is another one, unless it lies amid the table's pages."""
         widths = {grid.page: grid.n_cols for grid in taken}
         boxes = [(grid.page, grid.box) for grid in taken]
         problems = []
