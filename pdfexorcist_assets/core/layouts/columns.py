@@ -262,6 +262,8 @@ def _attach_names(tracks: list[Track], head: Sequence[Line], walls: list[float])
     for depth, line in enumerate(reversed(head)):
         _free_covered_names(tracks, line, named)
         lower = set(named)
+        beside = runs_of(other for other in head if abs(other.y - line.y) < 1.5 * line.size)
+        claimed = {id(track) for track in tracks if any(_is_set_over(run, track) for run in beside)}
         strays = []
         for run in line.runs:
             hit = _touched(tracks, run.x0, run.x1)
@@ -275,7 +277,7 @@ def _attach_names(tracks: list[Track], head: Sequence[Line], walls: list[float])
         )
         left = dict(enumerate(strays))
         for _, k, n in offers:
-            if k in left and id(tracks[n]) not in named and _is_next_to(left[k], tracks[n], line):
+            if k in left and id(tracks[n]) not in named | claimed and _is_next_to(left[k], tracks[n], line):
                 named.add(id(tracks[n]))
                 tracks[n].take(Track(left[k].x0, left.pop(k).x1))
         for run in left.values():
@@ -287,6 +289,11 @@ def _attach_names(tracks: list[Track], head: Sequence[Line], walls: list[float])
                 blank = Track(run.x0, run.x1)
                 tracks.insert(_touched(tracks, run.x0, run.x1).start, blank)
                 named.add(id(blank))
+
+
+def _is_set_over(run: Run, track: Track) -> bool:
+    offsets = run.x0 - track.x0, run.x1 - track.x1, run.middle - track.middle
+    return min(map(abs, offsets)) < OVERHANG_EM * run.size
 
 
 def _on_level(tracks: Sequence[Track], line: Line) -> bool:

@@ -134,13 +134,29 @@ def _span_columns(grid: dict[tuple[int, int], Piece], columns: Columns, ruling: 
         run = max(piece.runs, key=lambda run: run.width)
         span = columns.touched(run.x0, run.x1)
         if col == 0 and (counts[row] > 1 or abs(run.x0 - columns.lefts[0]) < 3 * run.size):
-            continue
+            if counts[row] > 1 or not all(columns.ruled):
+                continue
+            span = range(1)
+        elif (
+            counts[row] == 1 and not run.value and len(columns) > 2 and all(columns.numeric[n] for n in span)
+        ):
+            span = _centred_span(run, columns) or span
         if any(columns.ruled[max(col - 1, 0) : col + 1]):
             boxed = ruled_span(run, columns, ruling.walls(run.y), 0.0)
             span = boxed if all(columns.ruled[n] for n in boxed[:-1]) and not run.value else span
         if len(span) > 1 and col in span and all(n == col or (row, n) not in grid for n in span):
             piece.col, piece.cols = span.start, len(span)
             grid.update(dict.fromkeys(piece.places, piece))
+
+
+def _centred_span(run: Run, columns: Columns) -> range:
+    """A heading among the rows is centred over the figures, or over the whole table."""
+    end = columns.rights[-1]
+    starts = [(columns.lefts[0], 0), (columns.rights[0], 1), (columns.lefts[1], 1)]
+    off, first = min((abs(run.middle - (x + end) / 2), col) for x, col in starts)
+    return (
+        range(first, len(columns)) if off < 2 * run.size and len(run.words) + len(run.text) > 6 else range(0)
+    )
 
 
 def _framed(extent: Box, ruling: Ruling) -> Box:

@@ -70,6 +70,12 @@ class Lanes:
             {h[0] for run, h in hits if len(h) == 1 and (not h[0] or (self.values[h[0]] > 0) == run.value)}
         )
 
+    def aligns(self, run: Run) -> bool:
+        edges = ((run.x0 - self.lefts[n], run.x1 - self.rights[n]) for n in self.hits(run))
+        return any(
+            min(abs(left), abs(right), abs(left + right) / 2) < 1.5 * run.size for left, right in edges
+        )
+
     def fit(self, line: Line) -> Fit:
         first = line.runs[0]
         if wording.opens_caption(line.text) or wording.opens_note(line.text):
@@ -125,7 +131,9 @@ def grow_rows(lines: Sequence[Line], edge: int, step: int, lanes: Lanes, ruling:
             if wide > WIDE_LINES or (step < 0 and len(line.runs) > 1) or _is_sentence(line, lanes):
                 break
         elif fit is Fit.ROW:
-            apart = bool(wide) or widest > max(ROW_GAP_EM, 1.3 * usual)
+            upper, lower = sorted((lines[edge], line))
+            closed = widest > usual + 1 and lanes.ruled(ruling, upper.y, lower.y)
+            apart = bool(wide) or closed or widest > max(ROW_GAP_EM, 1.3 * usual)
             if lanes.names_columns(line):
                 if step < 0 or apart or _heads_another(lines, n, edge, lanes, gap > usual + WRAP_GAP_EM):
                     break
@@ -141,7 +149,7 @@ def grow_rows(lines: Sequence[Line], edge: int, step: int, lanes: Lanes, ruling:
 
 
 def _matches(line: Line, lanes: Lanes) -> bool:
-    matched = lanes.matched(line)
+    matched = min(lanes.matched(line), 1 + sum(lanes.aligns(run) for run in line.runs[1:]))
     return matched >= max(2, 0.75 * len(line.runs)) and 2 * matched >= len(lanes.lefts)
 
 
@@ -209,7 +217,10 @@ def grow_header(lines: Sequence[Line], first: int, lanes: Lanes, ruling: Ruling)
             break
         in_stub = [run for run in line.runs if run.x0 < lanes.rights[0]]
         beyond = len(line.runs) - len(in_stub)
-        if any(len(lanes.hits(run)) > 1 and run.x1 > lanes.lefts[1] + size for run in in_stub):
+        row_of_names = beyond > 2 and lanes.names_columns(line) and len(line.runs[0].words) <= 4
+        if not row_of_names and any(
+            len(lanes.hits(run)) > 1 and run.x1 > lanes.lefts[1] + size for run in in_stub
+        ):
             if named or top < first or beyond or _is_sentence(line, lanes):
                 break
             continue  # a long heading over the first rows

@@ -12,6 +12,8 @@ from pdfexorcist_assets.model.page import Page
 
 FIGURE_SHARE = 0.12  # of a table's area, which curves and pictures cover in a chart
 FILLED_SHARE = 0.3  # of a table's places, unless it has labels and a header to read the rest by
+PLOT_TEXT_SHARE = 0.06  # of its area
+ON_CHART_SHARE = 0.3
 AXIS_TICKS = 4
 BARS = 3
 PROSE_WORDS = 5  # on the average line of a column
@@ -38,6 +40,26 @@ def lookalike(draft: Draft, page: Page, framed: bool) -> str | None:
     return None if _has_substance(draft, by_column, framed) else "fragment"
 
 
+def is_plot(box: Box, page: Page, runs: Sequence[Run]) -> bool:
+    """Whether a frame holds bars or curves, and little text."""
+    inside = [run for run in runs if box.contains(run.middle, run.y)]
+    area = box.width * box.height
+    if sum(run.width * run.size for run in inside) > PLOT_TEXT_SHARE * area:
+        return False
+    curves = sum(
+        _shared_area(figure, box) for figure in page.figures if _shared_area(figure, box) < 0.9 * area
+    )
+    return curves > FIGURE_SHARE * area / 2 or _has_bars(
+        box, min((run.size for run in inside), default=6.0), page
+    )
+
+
+def is_on_chart(draft: Draft, charts: Sequence[Box]) -> bool:
+    """Whether the draft is made of the labels around a chart."""
+    box = draft.box
+    return sum(_shared_area(chart, box) for chart in charts) > ON_CHART_SHARE * box.width * box.height
+
+
 def _shared_area(a: Box, b: Box) -> float:
     return max(min(a.x1, b.x1) - max(a.x0, b.x0), 0) * max(min(a.bottom, b.bottom) - max(a.top, b.top), 0)
 
@@ -55,12 +77,21 @@ def _is_chart(draft: Draft, page: Page, texts: Sequence[list[Run]]) -> bool:
     covered = sum(
         _shared_area(figure, box) for figure in drawn if max(figure.width, figure.height) > 2.5 * size
     )
-    if covered > FIGURE_SHARE * box.width * box.height and (filled < 0.9 or rows < 3 or cols < 3):
+    if covered > FIGURE_SHARE * box.width * box.height and (
+        filled < 0.9 or rows < 3 or cols < 3 or not any(draft.columns.numeric)
+    ):
         return True
+    words = [page.words[n] for runs in texts for run in runs for n in run.words]
+    if (
+        not page.scanned
+        and not any(draft.columns.numeric)
+        and 2 * sum(w.from_pixels and not w.agreed for w in words) > len(words)
+    ):
+        return True  # a picture's texture, read as text
     axes = [n for n, runs in enumerate(texts) if _is_axis(runs)]
     if axes and (filled < 0.75 or len(axes) == sum(map(bool, texts))):
         return True
-    return _has_bars(draft, page) and (filled < 0.75 or cols < 3)
+    return _has_bars(box, size, page) and (filled < 0.75 or cols < 3)
 
 
 def _is_axis(runs: Sequence[Run]) -> bool:
@@ -78,12 +109,9 @@ def _is_axis(runs: Sequence[Run]) -> bool:
     return step > 0 and even and not years and all(tick % step == 0 for tick in ticks[1:AXIS_TICKS])
 
 
-def _has_bars(draft: Draft, page: Page) -> bool:
+def _has_bars(area: Box, size: float, page: Page) -> bool:
     """Rectangles that stand on one line and end in many places."""
-    size = draft.lines[-1].size
-    boxes = [
-        f.box for f in page.fills if f.box.overlaps(draft.box) and min(f.box.width, f.box.height) > size / 3
-    ]
+    boxes = [f.box for f in page.fills if f.box.overlaps(area) and min(f.box.width, f.box.height) > size / 3]
     for base, tip, thickness in ((0, 2, "height"), (3, 1, "width")):
         tips: dict[tuple[int, int], set[int]] = {}
         for box in boxes:
@@ -115,7 +143,7 @@ def _is_contents(draft: Draft, page: Page, texts: Sequence[list[Run]], framed: b
     ]
     if len(texts) > 3 or len(pages) < max(3, 0.6 * len(texts[-1])) or draft.columns.numeric[-2]:
         return False
-    if any(a > b for a, b in pairwise(pages)):
+    if sum(a > b for a, b in pairwise(pages)) > len(pages) // 10:
         return False
     names = [
         run.text.lower()

@@ -8,7 +8,7 @@ from pdfexorcist_assets.core.layouts.draft import make_draft
 from pdfexorcist_assets.core.layouts.frames import find_frames, parted_stretches, widen
 from pdfexorcist_assets.core.layouts.growth import Fit, Lanes
 from pdfexorcist_assets.core.layouts.header import holds_data
-from pdfexorcist_assets.core.layouts.lookalikes import lookalike
+from pdfexorcist_assets.core.layouts.lookalikes import is_on_chart, is_plot, lookalike
 from pdfexorcist_assets.core.layouts.neighbours import find_seam
 from pdfexorcist_assets.core.layouts.ruling import Ruling
 from pdfexorcist_assets.core.layouts.runs import Line, Run, runs_of, to_lines
@@ -18,6 +18,7 @@ from pdfexorcist_assets.model.page import Page
 
 SEED_LINES = 6  # from one row to the next, with wrapped text between
 SEED_GAP_EM = 3.0
+NAME_PITCH_EM = 12.0  # the most between two vertical names
 OUTSIDE_GAP_EM = 1.5  # from a frame to a row or a header that it leaves out
 
 
@@ -31,18 +32,45 @@ def find_drafts(page: Page, runs: Sequence[Run], ruling: Ruling) -> tuple[list[D
         if len(frame.across) + len(frame.down) < 3 or box.height < 10:
             continue
         others = [other for other, _ in frames if not other.overlaps(box)] + list(page.figures)
+        charted = False
         for draft in _framed_drafts(page, free, box, frame, ruling, others):
             kind = lookalike(draft, page, framed=True)
             if kind is None:
                 drafts.append(draft)
                 free = _without(free, [draft])
-            elif kind == "chart" and box.width * box.height < page.width * page.height / 2:
-                charts.append(box)
-    loose = [run for run in free if not any(box.contains(run.middle, run.y) for box in charts)]
+            elif kind == "chart":
+                charted = True
+        taken = any(draft.box.overlaps(box) for draft in drafts)
+        if (
+            not taken
+            and box.width * box.height < page.width * page.height / 2
+            and (charted or is_plot(box, page, free))
+        ):
+            charts.append(box)
+    loose = [
+        run for run in _with_neighbours(free) if not any(box.contains(run.middle, run.y) for box in charts)
+    ]
     fences = [draft.box for draft in drafts]
     for zone in split_zones(loose, page.words, ruling):
-        drafts += _open_drafts(page, zone, ruling, fences)
+        found = _open_drafts(page, zone, ruling, fences)
+        drafts += [draft for draft in found if not is_on_chart(draft, charts)]
     return drafts, _without(free, drafts[len(fences) :])
+
+
+def _with_neighbours(runs: Sequence[Run]) -> list[Run]:
+    """Without lone vertical text, which is an axis title or a running head. Vertical names come in rows."""
+    vertical = [run for run in runs if run.angle]
+    lone = {
+        run
+        for run in vertical
+        if not any(
+            0 < abs(other.x0 - run.x0) < NAME_PITCH_EM * run.size
+            and other.top < run.bottom
+            and run.top < other.bottom
+            for other in vertical
+        )
+    }
+    return [run for run in runs if not run.angle or run not in lone]
 
 
 def _without(runs: Sequence[Run], drafts: Sequence[Draft]) -> list[Run]:
@@ -55,8 +83,10 @@ def _framed_drafts(
 ) -> list[Draft]:
     if sum(box.contains(run.middle, run.y) for run in free) < 3:
         return []
-    box = widen(box, free, others)
-    lines = to_lines(run for run in free if box.x0 <= run.middle <= box.x1)
+    box = widen(box, [run for run in free if not run.angle], others)
+    across = [run for run in free if box.x0 <= run.middle <= box.x1]
+    framed = [run for run in across if run.angle and box.top <= run.y <= box.bottom]
+    lines = to_lines({*_with_neighbours(across), *framed})
     drafts, floor = [], 0
     for start, stop in parted_stretches(lines, box, frame):
         start = max(start, floor)
@@ -129,7 +159,7 @@ def _open_drafts(page: Page, lines: list[Line], ruling: Ruling, fences: Sequence
             continue
         start, stop = (floor + n for n in _grow(lines[floor:ceiling], upper - floor, lower - floor, ruling))
         draft = make_draft(lines[start:stop], page.words, ruling)
-        if (seam := find_seam(draft)) is not None:
+        if (seam := find_seam(draft, page.words)) is not None:
             # Each of the two may be taller than the lines that they share.
             start, stop = _clear_of(lines, start, stop, seam)
             runs = runs_of(lines[start:stop])

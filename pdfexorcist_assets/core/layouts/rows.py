@@ -158,6 +158,8 @@ def _pull(
     label = min(a.cells)
     if a.figures and b.figures:
         return pull - 1
+    if a.figures & b.cells.keys() or b.figures & a.cells.keys():
+        return pull - 4  # words under a figure are a row of their own, or the figure would be lost
     if not b.figures and label not in b.cells and min(b.cells) > 0:
         return pull + (1.5 if readings else -1)  # text with no label of its own
     if b.figures and not a.figures and not a.cells.keys() & b.cells.keys():

@@ -21,6 +21,9 @@ FIXED_PITCH_EM = 0.6  # the advance of every character of a typewriter font
 WIDE_SPACE_EM = 0.8  # in a typewriter font, or between the ink of two scanned words
 STRETCHED_SPACE_EM = 1.0  # a typed space in justified text
 CURRENCY_REACH_EM = 12.0  # accountants set the sign at the cell's far edge
+JUSTIFIED_EM = 3.0
+JUSTIFIED_GAPS = 3
+EVEN_PT = 0.15
 SPACED_SHARE = 0.3  # of the narrow gaps, from which a page counts as one that types its spaces
 
 _THOUSANDS = re.compile(r"\D{0,3}\d{1,3} \d{3}(?:[.,]\d+)?\D{0,2}")
@@ -124,8 +127,12 @@ def read_runs(page: Page, indices: Iterable[int], ruling: Ruling) -> list[Run]:
     for line in lines:
         walls = ruling.walls(words[line[0]].box.centre[1])
         pieces = [[line[0]]]
+        stretched = _justified(words, line)
         for before, after in pairwise(line):
-            if _continues(words[before], words[after], walls, typed, alone=len(pieces[-1]) == 1):
+            prose = after in stretched and not any(
+                words[before].box.x1 < x < words[after].box.x0 for x in walls
+            )
+            if prose or _continues(words[before], words[after], walls, typed, alone=len(pieces[-1]) == 1):
                 pieces[-1].append(after)
             else:
                 pieces.append([after])
@@ -161,6 +168,21 @@ def _types_spaces(words: Sequence[Word], lines: list[list[int]]) -> bool:
         and words[after].text[:1].isalpha()
     ]
     return bool(narrow) and sum(narrow) >= SPACED_SHARE * len(narrow)
+
+
+def _justified(words: Sequence[Word], line: list[int]) -> set[int]:
+    """The words that follow a stretched space: justifying gives a sentence equal gaps."""
+    found: set[int] = set()
+    gaps = [words[after].box.x0 - words[before].box.x1 for before, after in pairwise(line)]
+    start = 0
+    for end in range(1, len(gaps) + 1):
+        if end == len(gaps) or abs(gaps[end] - gaps[start]) > EVEN_PT:
+            if end - start >= JUSTIFIED_GAPS and gaps[start] < JUSTIFIED_EM * words[line[start]].size:
+                texts = [words[n].text for n in line[start : end + 1]]
+                if 2 * len({text for text in texts if text[0].islower() and text.isalpha()}) >= len(texts):
+                    found.update(line[start + 1 : end + 1])
+            start = end
+    return found
 
 
 def _continues(before: Word, after: Word, walls: list[float], typed: bool, alone: bool) -> bool:

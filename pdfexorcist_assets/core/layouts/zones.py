@@ -9,7 +9,7 @@ from pdfexorcist_assets.core.layouts.runs import Line, Run, bounds, runs_of, to_
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.page import Word
 
-PROSE_WORDS = 4  # on a line
+PROSE_WORDS = 3  # on a line
 PROSE_WIDTH_EM = 11.0
 PROSE_LINES = 4
 LEADING_EM = 2.1  # the most from one line of a paragraph to the next
