@@ -21,11 +21,14 @@ _MARKS = str.maketrans(
         **dict.fromkeys("‘’′`´", "'"),
         **dict.fromkeys("“”″", '"'),
         **dict.fromkeys("∗⁎", "*"),
-        "×": "x", "…": "...", "ﬁ": "fi", "ﬂ": "fl",
+        "×": "x",
+        "…": "...",
+        "ﬁ": "fi",
+        "ﬂ": "fl",
     }
 )
 # Letters that are printed like a digit, and that a reader takes for it among figures.
-_DIGITS = str.maketrans("Oo©Il|", "000111")
+_DIGITS = str.maketrans("Oo©Il|]tS", "000111115")
 
 
 class Glance(NamedTuple):
@@ -54,9 +57,14 @@ def as_figure(text: str) -> str:
 
 def expects_figure(readings: Collection[str], column: Sequence[str]) -> bool:
     """Whether a word is a figure, by the words above and below it or by the digits that all read in it."""
-    if readings and all(2 * sum(c.isdigit() for c in text) > len(text) for text in readings):
+    if readings and all(_mostly_digits(text) for text in readings):
         return True
     return 2 * sum(bool(NUMBER.fullmatch(text)) for text in column) > len(column)
+
+
+def _mostly_digits(text: str) -> bool:
+    """A leading letter may be that of a code, such as S101."""
+    return not text[:1].isalpha() and 2 * sum(c.isdigit() or c in ".,-" for c in text) >= max(len(text), 1)
 
 
 def _spelling(text: str, read: Collection[str | None], among_figures: bool) -> str:

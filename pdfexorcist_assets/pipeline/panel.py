@@ -128,7 +128,8 @@ class Panel:
 
         for n, case in enumerate(cases):
             if not trusted[n]:
-                column = [] if neighbours.in_run(n) else [min(texts[m]) for m in neighbours.in_column(n)]
+                worded = not all(any(map(str.isdigit, "".join(texts[m]))) for m in neighbours.in_run(n))
+                column = [] if worded else [min(texts[m]) for m in neighbours.in_column(n)]
                 case.among_figures = case.piece.run.role == "note" or ocr_vote.expects_figure(
                     texts[n], column
                 )

@@ -11,7 +11,7 @@ from PIL import Image
 
 from pdfexorcist_assets.engines.render import POINTS_PER_INCH, native_dpi, page_size, render
 from pdfexorcist_assets.model.geometry import Box, enclosing
-from pdfexorcist_assets.model.page import Page
+from pdfexorcist_assets.model.page import Page, Rule
 from pdfexorcist_assets.model.reading import Reading
 from pdfexorcist_assets.pipeline.desk import Desk
 
@@ -37,37 +37,42 @@ def read_scan(desk: Desk, number: int, layer: Reading | None) -> Page:
     return Page(number, width, height, engines=desk.names("ocr"), scanned=True, trouble=BLANK)
 
 
-def read_patches(desk: Desk, page: Page, areas: Sequence[Box]) -> Page:
-    """The page with the words added that are printed in some areas of it."""
-    if not areas or not (found := _sheet(desk, page.number, areas)):
+def read_patches(desk: Desk, page: Page, areas: Sequence[Box], angle: int = 0) -> Page:
+    """The page with the words added that are printed in some areas of it, reading at `angle`."""
+    if not areas or not (found := _sheet(desk, page.number, areas, angle)):
         return page
     from pdfexorcist_assets.pipeline.scan import voted_page
 
     patch = voted_page(*found, None)
+    assert patch.to_page
+    back = patch.to_page.box
     known = [word.box for word in page.words if any(word.box.overlaps(area) for area in areas)]
-    words = [word for word in patch.words if not any(box.contains(*word.box.centre) for box in known)]
+
+    def is_new(box: Box) -> bool:
+        return not any(other.contains(*box.centre) for other in known)
+
+    words = (replace(word, box=back(word.box), angle=(word.angle + angle) % 360) for word in patch.words)
     return replace(
         page,
-        words=(*page.words, *words),
-        rules=(*page.rules, *patch.rules),
-        unread=(
-            *page.unread,
-            *(box for box in patch.unread if not any(k.contains(*box.centre) for k in known)),
-        ),
+        words=(*page.words, *(word for word in words if is_new(word.box))),
+        rules=(*page.rules, *(Rule(back(rule.box)) for rule in patch.rules)),
+        unread=(*page.unread, *filter(is_new, map(back, patch.unread))),
         failures=(*page.failures, *patch.failures),
     )
 
 
-def read_engine(desk: Desk, number: int, engine: str, areas: Sequence[Box] | None) -> Reading:
+def read_engine(desk: Desk, number: int, engine: str, areas: Sequence[Box] | None, angle: int = 0) -> Reading:
     """What one engine reads at first sight, in the whole page or in some areas."""
-    if areas is not None and not areas or not (found := _sheet(desk, number, areas)):
+    if (areas is not None and not areas) or not (found := _sheet(desk, number, areas, angle)):
         return Reading(engine, number, *page_size(desk.document, desk.settings, number))
     from pdfexorcist_assets.pipeline.scan import engine_reading
 
     return engine_reading(*found, engine) if engine in found[0].engines else desk.read(engine, number)
 
 
-def _sheet(desk: Desk, number: int, areas: Sequence[Box] | None) -> "tuple[Panel, Sheet] | None":
+def _sheet(
+    desk: Desk, number: int, areas: Sequence[Box] | None, angle: int = 0
+) -> "tuple[Panel, Sheet] | None":
     """The picture made ready for the engines, or None if it has no ink."""
     document, settings = desk.document, desk.settings
     clip = enclosing(areas).padded(MARGIN_POINTS) if areas else None
@@ -82,7 +87,7 @@ def _sheet(desk: Desk, number: int, areas: Sequence[Box] | None) -> "tuple[Panel
 
     panel, scale = Panel(desk, number), image.info["dpi"][0] / POINTS_PER_INCH
     if clip and areas:
-        return panel, areas_sheet(panel, image, scale, clip, areas)
+        return panel, areas_sheet(panel, image, scale, clip, areas, angle)
     return panel, page_sheet(panel, image, scale)
 
 

@@ -32,9 +32,11 @@ def page_sheet(panel: Panel, image: Image.Image, scale: float) -> Sheet:
     return _with_turned_runs_upright(panel, sheet)
 
 
-def areas_sheet(panel: Panel, image: Image.Image, scale: float, clip: Box, areas: Sequence[Box]) -> Sheet:
+def areas_sheet(
+    panel: Panel, image: Image.Image, scale: float, clip: Box, areas: Sequence[Box], angle: int
+) -> Sheet:
     cv2.setNumThreads(1)
-    return _with_turned_runs_upright(panel, prepare_areas(np.asarray(image), scale, clip, areas))
+    return _with_turned_runs_upright(panel, prepare_areas(np.asarray(image), scale, clip, areas, angle))
 
 
 def engine_reading(panel: Panel, sheet: Sheet, name: str) -> Reading:
@@ -139,4 +141,5 @@ def _trouble(panel: Panel, sheet: Sheet, words: Sequence[Word]) -> str | None:
         for engine in registry.default_engines()
         if engine.kind == "ocr" and engine.name not in desk.names("ocr")
     ]
-    return f"a scan needs {quorum} OCR engines to agree, but {' and '.join(causes) or f'there are {len(working)}'}"
+    cause = " and ".join(causes) or f"there are {len(working)}"
+    return f"a scan needs {quorum} OCR engines to agree, but {cause}"

@@ -22,7 +22,7 @@ SPECK_CAPS = 0.11  # the side of a square; a mark with less ink may be dirt
 COMMA_DROP_CAPS = 0.075  # a comma hangs lower than this below the digits, and a point does not
 UNSURE_DROP_CAPS = 0.02
 # The least and the most width of a character's ink, in caps.
-_DIGIT = (0.36, 0.93)
+_DIGIT = (0.28, 0.95)
 _WIDTHS = {
     "1": (0.08, 0.8),
     "-": (0.18, 1.5),
@@ -43,6 +43,14 @@ class Glyph:
     foot: float
     head: float
     area: float
+    # A letter for each column of pixels, for what its ink alone would be: a stop, a serif, a dash, a raised
+    # mark or part of a tall glyph. It shows the marks that touch a digit.
+    profile: str = ""
+
+    def stretches(self, pattern: str, caps: float) -> int:
+        """How often columns that match follow one another for at least that width."""
+        columns = caps * len(self.profile) / (self.right - self.left)
+        return sum(len(stretch) >= columns for stretch in re.findall(pattern, self.profile))
 
     @property
     def kind(self) -> Literal["low", "dash", "high", "tall"]:
@@ -62,11 +70,16 @@ def find_glyphs(run: Run) -> tuple[Glyph, ...]:
     blobs = find_blobs(run.ink)
     merged = stacked(np.column_stack([blobs.boxes, blobs.areas])).tolist()
     cap = run.cap
-    feet = [box[3] for box in merged if abs(box[3] - run.baseline) < 0.17 * cap < (box[3] - box[1]) / 3]
-    baseline = float(np.median(feet)) if feet else run.baseline
+    standing = [box[3] for box in merged if abs(box[3] - run.baseline) < 0.17 * cap < (box[3] - box[1]) / 3]
+    baseline = float(np.median(standing)) if standing else run.baseline
+    heads = (baseline - run.ink.argmax(axis=0)) / cap
+    feet = (baseline - len(run.ink) + run.ink[::-1].argmax(axis=0)) / cap
+    low, flat = (heads < 0.33) & (feet < 0.12), heads - feet < 0.27
+    kinds = [~run.ink.any(axis=0), low & (heads > 0.15), low, flat & (heads < 0.68), feet > 0.33]
+    profile = "".join(np.select(kinds, list(" ._-^"), "|").tolist())
     return tuple(
-        Glyph(left / cap, right / cap, (baseline - bottom) / cap, (baseline - top) / cap, area / cap**2)
-        for left, top, right, bottom, area in merged
+        Glyph(x0 / cap, x1 / cap, (baseline - y1) / cap, (baseline - y0) / cap, area / cap**2, profile[x0:x1])
+        for x0, y0, x1, y1, area in merged
     )
 
 
@@ -85,7 +98,9 @@ def _fits_roughly(text: str, glyphs: tuple[Glyph, ...]) -> bool:
     if not 0.5 * advance(text) - 0.3 < width < 1.15 * max(advance(text), len(text)) + 0.3:
         return False
     for glyph, character in ((glyphs[0], text[0]), (glyphs[-1], text[-1])):
-        if character.isalnum() and glyph.kind in ("low", "dash") and glyph.area > 2 * SPECK_CAPS**2:
+        # The arm of a worn r or T is also a dash, but a short one.
+        mark = glyph.kind == "low" or (glyph.kind == "dash" and glyph.right - glyph.left > 0.28)
+        if character.isalnum() and mark and glyph.area > 2 * SPECK_CAPS**2:
             return False
         if character in ".," and glyph.kind == "low" and not _is_stop(character, glyph):
             return False
@@ -95,6 +110,13 @@ def _fits_roughly(text: str, glyphs: tuple[Glyph, ...]) -> bool:
 def _fits_exactly(text: str, glyphs: tuple[Glyph, ...]) -> bool:
     """Match characters with glyphs in order. Characters may touch, and one may be broken in pieces."""
 
+    widths = [glyph.right - glyph.left for glyph in glyphs if glyph.kind == "tall"]
+    # In any one typeface, all digits but 1 are about equally wide.
+    narrowest = max(_DIGIT[0], 0.6 * min(max(widths, default=0), 0.7))
+
+    def holds(part: str, glyph: Glyph) -> bool:
+        return _holds(part, glyph) and (part not in "023456789" or glyph.right - glyph.left >= narrowest)
+
     @cache
     def rest(at: int, glyph: int) -> bool:
         if glyph == len(glyphs):
@@ -102,7 +124,7 @@ def _fits_exactly(text: str, glyphs: tuple[Glyph, ...]) -> bool:
         if glyphs[glyph].speck and rest(at, glyph + 1):
             return True
         for end in range(at + 1, len(text) + 1):
-            if _holds(text[at:end], glyphs[glyph]) and rest(end, glyph + 1):
+            if holds(text[at:end], glyphs[glyph]) and rest(end, glyph + 1):
                 return True
         return at < len(text) and any(
             _broken(text[at], glyphs[glyph:end]) and rest(at + 1, end)
@@ -129,12 +151,31 @@ def _holds(text: str, glyph: Glyph) -> bool:
         return text == "-"
     if glyph.kind == "high" or set(text) <= set(".,-"):
         return False
-    hangs = -glyph.foot > 0.14
-    if text.isdigit():
-        return -glyph.foot < 0.2 and glyph.head > 0.75
     if text == "$":
         return glyph.head - glyph.foot > 1.06
-    return hangs if set(text) <= set("()") else True
+    if set(text) <= set("()"):
+        return -glyph.foot > 0.08
+    if text.isdigit():
+        # Old-style figures hang, or are as low as small letters.
+        if -glyph.foot > (0.4 if set(text) & set("34579") else 0.17) or glyph.head < 0.62:
+            return False
+        if len(text) == 1 and glyph.head > 1.03 and -glyph.foot > 0.09 and text in "358":
+            return False  # a dollar sign
+    return _marks_match(text, glyph)
+
+
+def _marks_match(text: str, glyph: Glyph) -> bool:
+    """Whether the marks that touch a digit are those that were read."""
+    stops, dashes = text.count(".") + text.count(","), text.count("-")
+    if stops > glyph.stretches("[._]+", 0.08) or dashes > glyph.stretches("-+", 0.12):
+        return False
+    if "+" in text or "%" in text:
+        return True
+    if glyph.stretches(r"\.+", 0.19) > stops or glyph.stretches("^-+", 0.26) > dashes:
+        return False
+    if stops and not set(text) & set("$()/") and not _is_stop("," if "," in text else ".", glyph):
+        return False
+    return not glyph.stretches(r"\^+$", 0.52 if text[-1] in "7/" else 0.3)
 
 
 def _broken(character: str, pieces: tuple[Glyph, ...]) -> bool:

@@ -13,6 +13,7 @@ GAP_CAPS = 1.0  # wider than a space, even after a 1
 MARK_SHARE = 0.68  # a group this much lower than its neighbour is punctuation or a footnote mark
 SAME_SIZE = 0.13  # share by which the heights of one font differ
 LEADER_DOTS = 4
+SHORT_BLOBS = 5  # a phrase of no more may have no capital, or only glyphs that hang
 STACKED_SHARE = 0.7  # of the narrower box; a comma tucked under a 7 overlaps less
 
 
@@ -48,7 +49,7 @@ def link(boxes: np.ndarray, among: np.ndarray, walls: np.ndarray, cap: float) ->
         else measure(boxes, np.concatenate([phrases[n].blobs for n in group]))
         for group in _touching(cores, reach, walls, cap)
     ]
-    phrases = _steadied(phrases, cap)
+    phrases = _steadied(boxes, phrases, cap)
     return phrases + _lone_marks(boxes, left_over, phrases, walls, cap)
 
 
@@ -159,13 +160,13 @@ def _attach(
     for _ in range(2):
         waiting = [mark for mark in waiting if not adopt([mark], boxes[mark])]
     grown = [
-        replace(phrases[n], blobs=tuple(members[n]), box=bounds(boxes[members[n]]))
+        phrases[n] if len(members[n]) == len(phrases[n].blobs) else measure(boxes, np.array(members[n]))
         for n in np.flatnonzero(alive)
     ]
     return grown, np.array(waiting, int)
 
 
-def _steadied(phrases: list[Phrase], cap: float) -> list[Phrase]:
+def _steadied(boxes: np.ndarray, phrases: list[Phrase], cap: float) -> list[Phrase]:
     """Let a phrase with too few capitals to show its size or its baseline take those of its row."""
     if not phrases:
         return []
@@ -180,16 +181,26 @@ def _steadied(phrases: list[Phrase], cap: float) -> list[Phrase]:
         baseline, size = (
             (np.median(baselines[row]), np.median(caps[row])) if len(row) else (phrase.baseline, cap)
         )
-        if len(phrase.blobs) <= 3 and phrase.box[3] - phrase.box[1] < 0.62 * size and len(row):
-            phrase = replace(phrase, baseline=float(baseline), cap=float(size))
-        elif 0.6 * size < phrase.cap < 0.8 * size and abs(phrase.baseline - baseline) < 0.15 * size:
-            phrase = replace(phrase, cap=float(size)) if len(phrase.blobs) <= 12 else phrase
-        elif size < phrase.cap < 1.45 * size and 0.12 * size < phrase.baseline - baseline < 0.4 * size:
-            phrase = (
-                replace(phrase, baseline=float(baseline), cap=float(size))
-                if len(phrase.blobs) <= 3
-                else phrase
-            )
+        own = stacked(boxes[list(phrase.blobs)]) if len(phrase.blobs) <= SHORT_BLOBS else None
+        if own is not None and len(row):
+            feet = own[own[:, 3] - own[:, 1] > 0.5 * size, 3]
+            stands = len(feet) and np.abs(feet - baseline).min() < 0.3 * size
+            if (
+                stands
+                and 0.6 * size < baseline - phrase.box[1] < 1.2 * size
+                and phrase.box[3] < baseline + 0.4 * size
+            ):
+                near = feet[np.abs(feet - baseline).argmin()]
+                level = near if abs(near - baseline) < 0.15 * size else baseline
+                phrase = replace(phrase, baseline=float(level), cap=float(size))
+            elif phrase.box[3] - phrase.box[1] < 0.62 * size and len(own) <= 3:
+                phrase = replace(phrase, baseline=float(baseline), cap=float(size))
+        elif (
+            own is not None
+            and 0.62 * cap < phrase.cap < 0.78 * cap
+            and phrase.box[2] - phrase.box[0] < 3 * cap
+        ):
+            phrase = replace(phrase, cap=cap)
         steadied.append(phrase)
     return _in_few_sizes(steadied)
 

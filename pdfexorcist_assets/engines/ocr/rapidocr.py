@@ -26,9 +26,11 @@ STYLES = (
     Style(height=48, baseline=34, cap=23, stretch=1.3, gap=0.5, weight=1.4),
 )
 # What the model was trained on, by Tesseract's names.
-LATIN = frozenset(
-    ["afr", "aze", "bos", "cat", "ces", "cym", "dan", "deu", "eng", "est", "eus", "fin", "fra", "gle", "glg", "hrv", "hun", "ind", "isl", "ita", "kmr", "lat", "lav", "lit", "ltz", "mlt", "mri", "msa", "nld", "nor", "oci", "pol", "por", "que", "ron", "slk", "slv", "spa", "sqi", "srp_latn", "swa", "swe", "fil", "tur", "uzb", "vie"]
+_LATIN = (
+    "afr aze bos cat ces cym dan deu eng est eus fil fin fra gle glg hrv hun ind isl ita kmr lat lav lit ltz "
+    "mlt mri msa nld nor oci pol por que ron slk slv spa sqi srp_latn swa swe tur uzb vie"
 )
+LATIN = frozenset(_LATIN.split())
 IDEOGRAPHIC = frozenset({"chi_sim", "chi_tra", "jpn"})
 FIRST_IDEOGRAPH = "\u2e80"
 

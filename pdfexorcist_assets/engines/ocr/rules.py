@@ -55,7 +55,10 @@ def find_rules(ink: np.ndarray, cap: float) -> tuple[list[tuple[float, ...]], np
 def _stands_alone(trace: _Trace, cap: float) -> bool:
     if trace.length < max(SHORTEST_CAPS * cap, SLENDERNESS * trace.thickness):
         return False
-    return trace.length > SURELY_CAPS * cap or bool(np.mean(~trace.above & ~trace.below) > BARE_SHARE)
+    bare = float(np.mean(~trace.above & ~trace.below))
+    # The crossbars of a headline join into a line too, but a stout one that is touched all along.
+    stout = trace.length < 1.6 * SLENDERNESS * trace.thickness
+    return trace.length > SURELY_CAPS * cap or bare > (0.85 if stout else BARE_SHARE)
 
 
 def _bridges(trace: _Trace, crossing: list[_Trace], cap: float) -> bool:

@@ -12,6 +12,8 @@ from pdfexorcist_assets.model.geometry import Box
 
 DUST_CAPS = 0.085  # the side of a square that holds less ink than any full stop
 FIGURE_CAPS = 5.0  # no glyph is taller
+ITALIC_SLANT = 0.21
+ITALIC_GAIN = 1.08  # in how closely the ink stacks into columns
 MARGIN_CAPS = 0.2  # around a crop, so that the engines also see ink too faint to be a blob
 
 
@@ -143,8 +145,8 @@ def _upward(boxes: np.ndarray, among: np.ndarray, walls: np.ndarray, cap: float)
         )
 
     gap = 0.28 * cap / step
-    down, across = chains(1, gap), chains(1.5 * gap, 1)
-    alone = across[:, 0] < 1.7
+    down, across = chains(1, gap), chains(gap, 1)
+    alone = across[:, 0] < np.maximum(1.7, 0.8 * down[:, 1])
     sideways = (boxes[glyphs, 2] - boxes[glyphs, 0]) > 0.55 * cap
     seeds = glyphs[alone & sideways & (down[:, 1] > 2.2) & (down[:, 0] < 1.8)]
     if len(seeds) < 2:
@@ -205,10 +207,11 @@ def _crop(darkness: np.ndarray, blobs: Blobs, phrase: Phrase, angle: int) -> Run
     own[np.array(phrase.blobs) + 1] = True
     ink = own[labels]
     picture = darkness[window].copy()
-    # Dust stays, since it may be the tip of a faint stroke.
-    foreign = (np.append(False, blobs.areas >= (DUST_CAPS * phrase.cap) ** 2)[labels] & ~ink).view(np.uint8)
+    foreign = (labels > 0) & ~ink
     if foreign.any():
-        picture[(cv2.dilate(foreign, block(5, 5)) > 0) & ~ink] = 0
+        # Dust right beside a glyph may be the tip of a faint stroke.
+        tips = (blobs.areas[labels - 1] < (DUST_CAPS * phrase.cap) ** 2) & (_grown(ink, 5) > 0)
+        picture[(_grown(foreign & ~tips, 5) > 0) & ~ink] = 0
     # The grain of the paper goes, and pale ink becomes as dark as any.
     strength = float(np.percentile(picture[ink], 90))
     grain = min(0.08 * strength + 4, strength / 3)
@@ -217,5 +220,26 @@ def _crop(darkness: np.ndarray, blobs: Blobs, phrase: Phrase, angle: int) -> Run
     )
     place = Box(left, top, left + labels.shape[1], top + labels.shape[0])
     if angle:
-        return Run(np.rot90(picture, -1), np.rot90(ink, -1), phrase.baseline - left, phrase.cap, place, angle)
-    return Run(picture, ink, phrase.baseline - top, phrase.cap, place, role=phrase.role)
+        picture, ink = np.rot90(picture, -1), np.rot90(ink, -1)
+    run = Run(picture, ink, phrase.baseline - (left if angle else top), phrase.cap, place, angle, phrase.role)
+    return _roman(run) if len(phrase.blobs) > 3 else run
+
+
+def _grown(mask: np.ndarray, pixels: int) -> np.ndarray:
+    return cv2.dilate(mask.view(np.uint8), block(pixels, pixels))
+
+
+def _roman(run: Run) -> Run:
+    """Stand italics upright, so that paper shows between their words."""
+    rows, cols = np.nonzero(run.ink)
+    middle = run.baseline - run.cap / 2
+
+    def sharpness(slant: float) -> int:
+        counts = np.bincount((cols + slant * rows + 0.5).astype(int))
+        return int(counts @ counts)
+
+    if sharpness(ITALIC_SLANT) < ITALIC_GAIN * sharpness(0):
+        return run
+    shear, size = np.array([[1, ITALIC_SLANT, -ITALIC_SLANT * middle], [0, 1, 0]]), run.ink.shape[::-1]
+    ink = cv2.warpAffine(run.ink.astype(np.uint8), shear, size, flags=cv2.INTER_NEAREST) > 0
+    return replace(run, picture=cv2.warpAffine(np.ascontiguousarray(run.picture), shear, size), ink=ink)

@@ -1,7 +1,7 @@
 """A picture of a page, made ready for the engines: clean, straight, without its rules, and cut into runs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -46,11 +46,9 @@ def prepare_page(grey: np.ndarray, scale: float, *, flipped: bool = False) -> Sh
     height, width = grey.shape
     if cap is None or len(blobs.boxes) > MOST_BLOBS:
         return Sheet(width / scale, height / scale, textured=cap is not None)
-    turn = np.eye(3)
-    if quarters := lies_sideways(ink, blobs, cap) + 2 * flipped:
-        for _ in range(quarters):
-            turn = np.array([[0, -1, height], [1, 0, 0], [0, 0, 1]]) @ turn
-            height, width = width, height
+    quarters = lies_sideways(ink, blobs, cap) + 2 * flipped
+    turn, width, height = _turned(width, height, quarters)
+    if quarters:
         blobs = find_blobs(np.rot90(ink, -quarters))
         cap = cap_height(blobs) or cap
     level = straightening(blobs, cap)
@@ -60,24 +58,42 @@ def prepare_page(grey: np.ndarray, scale: float, *, flipped: bool = False) -> Sh
     spill = np.maximum(0, -corners.min(axis=0))
     level, corners = shift(*spill) @ level, corners + spill
     size = np.maximum((width, height), corners.max(axis=0)) / scale
-    to_points = np.diag([1 / scale, 1 / scale, 1])
-    back = to_points @ np.linalg.inv(to_points @ level @ turn)
-    to_page = Transform(*(back / back[2, 2]).ravel()[:8].tolist())
-    page = Sheet(float(size[0]), float(size[1]), scale=scale, to_page=to_page)
+    page = Sheet(float(size[0]), float(size[1]), scale=scale, to_page=_back(level @ turn, scale))
     return _cut(page, darkness, shades, level @ turn, corners, cap)
 
 
-def prepare_areas(grey: np.ndarray, scale: float, clip: Box, areas: Sequence[Box]) -> Sheet:
-    """Only what lies in some areas of a page that is already straight. `grey` shows `clip`."""
+def prepare_areas(grey: np.ndarray, scale: float, clip: Box, areas: Sequence[Box], angle: int = 0) -> Sheet:
+    """Only what lies in some areas of a page whose text runs at `angle`. `grey` shows `clip`."""
     wanted = np.zeros(grey.shape, bool)
     for area in areas:
         left, top, right, bottom = np.maximum(0, (np.array(area) - clip[:2] * 2) * scale).astype(int)
         wanted[top : bottom + 1, left : right + 1] = True
-    darkness, shades, _, blobs, cap = _inked(grey, scale, wanted)
-    page = Sheet(clip.x1, clip.bottom, origin=(clip.x0, clip.top), scale=scale)
+    darkness, shades, ink, blobs, cap = _inked(grey, scale, wanted)
+    turn, width, height = _turned(grey.shape[1], grey.shape[0], angle // 90)
+    back = _back(turn @ shift(-clip.x0 * scale, -clip.top * scale), scale)
+    page = Sheet(width / scale, height / scale, scale=scale, to_page=back)
     if cap is None or len(blobs.boxes) > MOST_BLOBS:
-        return Sheet(page.width, page.height, textured=cap is not None)
-    return _cut(page, darkness, shades, np.eye(3), np.array([(0, 0), grey.shape[::-1]]), cap)
+        return replace(page, textured=cap is not None)
+    if angle % 180:
+        cap = cap_height(find_blobs(ink.T)) or cap
+    left, top, right, bottom = bounds(blobs.boxes)
+    return _cut(page, darkness, shades, turn, moved(turn, np.array([(left, top), (right, bottom)])), cap)
+
+
+def _turned(width: int, height: int, quarters: int) -> tuple[np.ndarray, int, int]:
+    """The map that turns a picture clockwise, and its size afterwards."""
+    turn = np.eye(3)
+    for _ in range(quarters):
+        turn = np.array([[0, -1, height], [1, 0, 0], [0, 0, 1]]) @ turn
+        width, height = height, width
+    return turn, width, height
+
+
+def _back(matrix: np.ndarray, scale: float) -> Transform:
+    """The inverse of a map of pixels, in points."""
+    to_points = np.diag([1 / scale, 1 / scale, 1])
+    back = to_points @ np.linalg.inv(to_points @ matrix)
+    return Transform(*(back / back[2, 2]).ravel()[:8].tolist())
 
 
 def _inked(
@@ -104,7 +120,7 @@ def _inked(
 def _cut(
     page: Sheet, darkness: np.ndarray, shades: list[Shade], level: np.ndarray, corners: np.ndarray, cap: float
 ) -> Sheet:
-    """Resample the inked part of the picture once, straight and at the working size, and find what is on it."""
+    """Resample the inked part once, straight and at the working size, and find what is on it."""
     start, end = corners.min(axis=0) - cap, corners.max(axis=0) + cap
     zoom = min(float(np.clip(cap, *CAP_PIXELS)) / cap, float(np.sqrt(MOST_PIXELS / np.prod(end - start))))
     matrix = np.diag([zoom, zoom, 1]) @ shift(*-start) @ level
@@ -119,7 +135,7 @@ def _cut(
     lines, ruled = find_rules(ink, cap)
     darkness[ruled > 0] = ink[ruled > 0] = 0
     runs, blobs, large = find_runs(darkness, ink, np.array(lines).reshape(-1, 4), cap)
-    origin = (page.origin[0] + float(start[0]) / page.scale, page.origin[1] + float(start[1]) / page.scale)
+    origin = float(start[0]) / page.scale, float(start[1]) / page.scale
     scale = page.scale * zoom
 
     def placed(box: Sequence[float]) -> Box:

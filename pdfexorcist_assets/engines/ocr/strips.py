@@ -26,6 +26,8 @@ class Style(NamedTuple):
     stretch: float = 1.0  # of widths against heights
     gap: float = 0.3  # between two pictures, in caps; each has a margin of its own
     weight: float = 1.0  # exponent of the darkness: above 1 thins the strokes
+    blur: float = 0.0  # smooths the ragged edges of a black-and-white scan
+    spread: float = 0.0  # paper added at every gap between glyphs, in caps
 
 
 class Symbol(NamedTuple):
@@ -75,19 +77,30 @@ def _lay(runs: Sequence[Run], style: Style) -> tuple[np.ndarray, np.ndarray]:
     pictures, spans, x = [], [], gap
     for run in runs:
         zoom = style.cap / run.cap
-        height, width = run.picture.shape
+        whole = _spread(run, round(style.spread * run.cap))
+        height, width = whole.shape
         size = max(1, round(width * zoom * style.stretch)), max(1, round(height * zoom))
         way = cv2.INTER_AREA if size[0] < width else cv2.INTER_CUBIC
-        picture = cv2.resize(np.ascontiguousarray(run.picture), size, interpolation=way)
+        picture = cv2.resize(np.ascontiguousarray(whole), size, interpolation=way)
         pictures.append((picture, round(style.baseline - run.baseline * zoom)))
-        spans.append((x, x + size[0], size[0] / width))
+        spans.append((x, x + size[0], size[0] / run.picture.shape[1]))
         x += size[0] + gap
     strip = np.zeros((style.height, max(x, style.height)), np.uint8)
     for (picture, top), (left, right, _) in zip(pictures, spans, strict=True):
         shown = picture[max(0, -top) : max(0, style.height - top)]
         strip[max(0, top) : max(0, top) + len(shown), left:right] = shown
+    if style.blur:
+        strip = cv2.GaussianBlur(strip, (0, 0), style.blur)
     tones = np.rint(255 - 255 * np.linspace(0, 1, 256) ** style.weight).astype(np.uint8)
     return cv2.LUT(strip, tones), np.array(spans)
+
+
+def _spread(run: Run, pixels: int) -> np.ndarray:
+    if not pixels:
+        return run.picture
+    inked = np.flatnonzero(run.ink.any(axis=0))
+    before = np.flatnonzero(np.diff(inked) > 1)
+    return np.insert(run.picture, np.repeat((inked[before] + inked[before + 1] + 1) // 2, pixels), 0, axis=1)
 
 
 def _share_out(symbols: list[Symbol], spans: np.ndarray, style: Style) -> list[Transcript]:

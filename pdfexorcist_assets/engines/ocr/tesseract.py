@@ -16,11 +16,11 @@ from pdfexorcist_assets.model.errors import UsageError
 
 # One for each look. They differ in what decides a doubtful glyph: its size, width and weight.
 STYLES = (
+    Style(height=56, baseline=39, cap=24, stretch=0.87, gap=0.35, blur=0.6),
+    Style(height=56, baseline=39, cap=24, weight=1.4, blur=0.8, spread=0.08),
+    Style(height=56, baseline=39, cap=24, stretch=0.72, gap=0.5, spread=0.06),
+    Style(height=64, baseline=45, cap=30, stretch=0.85, weight=2, blur=1),
     Style(height=56, baseline=39, cap=24),
-    Style(height=64, baseline=45, cap=30),
-    Style(height=56, baseline=39, cap=24, stretch=0.85, gap=0.4),
-    Style(height=56, baseline=39, cap=26, stretch=1.15, weight=1.6),
-    Style(height=48, baseline=33, cap=20, weight=0.8),
 )
 # Each strip is one line, and never white on black, which Tesseract would try whenever it is unsure.
 OPTIONS = "--psm 7 --dpi 300 -c tessedit_do_invert=0"

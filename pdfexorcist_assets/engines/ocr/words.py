@@ -64,7 +64,7 @@ def cut_words(run: Run, source: int, transcripts: Mapping[str, Transcript]) -> l
         low = max(left - margin, (ends[n - 1][1] + left) // 2 if n else 0)
         high = min(right + margin, (right + starts[n + 1][1] + 1) // 2 if n < len(cuts) else run.ink.shape[1])
         pieces.append(Piece(run.part(low, high), glances, source))
-    return pieces
+    return [piece for piece in pieces if piece.run.ink.any()]
 
 
 def _characters(transcript: Transcript) -> list[_Character]:
@@ -119,4 +119,16 @@ def _cuts(
                 bearing += STOP_SPACE_CAPS
             if widths[gap] - bearing - usual >= SPACE_CAPS[support]:
                 cuts.append((slot, int(gaps[gap, 0]), int(gaps[gap, 1])))
+                continue
+        if support == 2 and (guide[slot - 1].text + guide[slot].text).isalpha():
+            # An f or an italic letter may reach over the whole space.
+            first, last = int(max(low, places[slot - 1], 0)) + 1, int(min(high, places[slot]))
+            depths = run.ink[:, first : max(first, last)].sum(axis=0)
+            if len(depths) and depths.min() < 0.2 * run.cap:
+                at = first + int(depths.argmin())
+                if (
+                    run.ink[:, int(max(low - slack, 0)) : at].any()
+                    and run.ink[:, at : int(high + slack)].any()
+                ):
+                    cuts.append((slot, at, at))
     return sorted(cuts)
