@@ -76,7 +76,10 @@ def published(context: dg.AssetExecutionContext, bench: dg.ResourceParam[Bench])
     """Rows in Parquet and in the warehouse. It refuses a document without a passing verdict."""
     with plain_errors():
         job = bench.job(context.partition_key)
-        return dg.MaterializeResult(metadata=metadata.of_published(job, publication.publish(job)))
+        record = publication.publish(job)
+    return dg.MaterializeResult(
+        metadata=metadata.of_published(job, record), tags={keys.INPUTS_TAG: job.digest}
+    )
 
 
 def all_assets() -> list[dg.AssetsDefinition]:

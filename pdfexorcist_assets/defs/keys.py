@@ -16,7 +16,7 @@ PUBLISHED = dg.AssetKey("published")
 DISSENT = "dissent"
 JOB = "process_document"
 
-# On each materialization of `tables`: a digest of what was judged, to tell what this instance has not seen.
+# On `tables` and `published`: a digest of what was judged, to tell what an instance has not seen.
 INPUTS_TAG = "exorcist/inputs"
 
 

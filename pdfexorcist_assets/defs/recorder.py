@@ -1,13 +1,18 @@
 """Show in Dagster what `exorcist run` did, as the events that a run of the assets would have left."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 import dagster as dg
+from dagster._core.definitions.asset_checks.asset_check_evaluation import (
+    AssetCheckEvaluationTargetMaterializationData as Target,
+)
 
 from pdfexorcist_assets.defs import keys, metadata, verdicts
+from pdfexorcist_assets.defs.instance import INSTANCE_ERRORS
 from pdfexorcist_assets.groups.links import partition_key
 from pdfexorcist_assets.groups.plan import Job
+from pdfexorcist_assets.model.errors import ExorcistError
 from pdfexorcist_assets.pipeline.session import Session
 from pdfexorcist_assets.store.outcomes import load_summary
 from pdfexorcist_assets.store.records import Record
@@ -25,7 +30,8 @@ class Recorder:
         key = partition_key(job.group.name, job.name)
         if not job.stands:
             return key in self._known
-        return key not in self._known or self._judged.get(key) != job.digest
+        last = keys.PUBLISHED if job.record and job.record.route == "publish" else keys.TABLES
+        return key not in self._known or self._shown[last].get(key) != {keys.INPUTS_TAG: job.digest}
 
     def add_partitions(self, jobs: Sequence[Job]) -> None:
         wanted = (partition_key(job.group.name, job.name) for job in jobs if job.stands)
@@ -34,6 +40,15 @@ class Recorder:
             self._known.update(new)
 
     def record(self, job: Job, record: Record) -> None:
+        try:
+            self._record(job, record)
+        except INSTANCE_ERRORS as error:
+            cause = getattr(error, "orig", error)
+            raise ExorcistError(
+                f"Dagster cannot record {job.name}: {cause}. Mend that, then run again."
+            ) from error
+
+    def _record(self, job: Job, record: Record) -> None:
         key = partition_key(job.group.name, job.name)
         if not job.stands:
             self._instance.delete_dynamic_partition(PARTITIONS, key)
@@ -48,17 +63,19 @@ class Recorder:
             self._materialize(asset, key, metadata.of_ballots(ballots.get(engine)))
         self._materialize(keys.VOTE, key, metadata.of_vote(job, self._session, summary.agreement))
         self._evaluate(key, verdicts.dissent_results(job, summary.agreement))
-        self._materialize(keys.TABLES, key, metadata.of_tables(job, summary), {keys.INPUTS_TAG: job.digest})
+        tags = {keys.INPUTS_TAG: job.digest}
+        self._materialize(keys.TABLES, key, metadata.of_tables(job, summary), tags)
         self._evaluate(key, verdicts.table_results(job, summary))
         if record.route == "publish":
-            self._materialize(keys.PUBLISHED, key, metadata.of_published(job, record))
+            self._materialize(keys.PUBLISHED, key, metadata.of_published(job, record), tags)
 
     @cached_property
-    def _judged(self) -> dict[str, str]:
-        tags = self._instance.event_log_storage.get_latest_tags_by_partition(
-            keys.TABLES, dg.DagsterEventType.ASSET_MATERIALIZATION, [keys.INPUTS_TAG]
-        )
-        return {key: found[keys.INPUTS_TAG] for key, found in tags.items()}
+    def _shown(self) -> dict[dg.AssetKey, Mapping[str, Mapping[str, str]]]:
+        latest_tags = self._instance.event_log_storage.get_latest_tags_by_partition
+        return {
+            asset: latest_tags(asset, dg.DagsterEventType.ASSET_MATERIALIZATION, [keys.INPUTS_TAG])
+            for asset in (keys.TABLES, keys.PUBLISHED)
+        }
 
     def _materialize(
         self, asset: dg.AssetKey, key: str, shown: metadata.Metadata, tags: dict[str, str] | None = None
@@ -66,7 +83,21 @@ class Recorder:
         event = dg.AssetMaterialization(asset, partition=key, metadata=shown, tags=tags)
         self._instance.report_runless_asset_event(event)
 
+    def _targets(self, key: str, assets: set[dg.AssetKey]) -> dict[dg.AssetKey, Target]:
+        """The materializations just reported. The UI takes a check that names none as not yet run."""
+        found = self._instance.get_asset_records(list(assets))
+        latest = {
+            record.asset_entry.asset_key: record.asset_entry.last_materialization_record for record in found
+        }
+        return {
+            asset: Target(event.storage_id, event.run_id, event.timestamp)
+            for asset, event in latest.items()
+            if event and event.partition_key == key
+        }
+
     def _evaluate(self, key: str, results: Iterable[dg.AssetCheckResult]) -> None:
+        results = list(results)
+        targets = self._targets(key, {result.asset_key for result in results if result.asset_key})
         for result in results:
             assert result.asset_key and result.check_name
             self._instance.report_runless_asset_event(
@@ -75,6 +106,7 @@ class Recorder:
                     result.check_name,
                     result.passed,
                     result.metadata,
+                    target_materialization_data=targets.get(result.asset_key),
                     severity=result.severity,
                     description=result.description,
                     blocking=result.asset_key == keys.TABLES

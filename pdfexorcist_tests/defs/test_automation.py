@@ -25,7 +25,8 @@ def tick(folder, instance):
 
     def tick():
         nonlocal cursor
-        result = inbox_sensor.evaluate_tick(dg.build_sensor_context(instance, cursor, definitions=defs))
+        context = dg.build_sensor_context(instance, cursor, definitions=defs, instance_ref=instance.get_ref())
+        result = inbox_sensor.evaluate_tick(context)
         cursor = result.cursor
         for request in result.dynamic_partitions_requests:
             for key in request.partition_keys:

@@ -62,7 +62,7 @@ def command(groups: tuple[str, ...], data: Path, force: bool, dry_run: bool, job
                 from pdfexorcist_assets.defs.instance import open_instance
                 from pdfexorcist_assets.defs.recorder import Recorder
 
-                recorder = Recorder(stack.enter_context(open_instance(data)), session)
+                recorder = Recorder(stack.enter_context(open_instance(data, bulk=True)), session)
             # With several workers, one more thread keeps them busy while a document is checked and written.
             sweep = Sweep(session, jobs + (jobs > 1), force, dry_run)
             scores = [_run_group(group, sweep, recorder) for group in chosen]
