@@ -90,7 +90,7 @@ class Recorder:
             record.asset_entry.asset_key: record.asset_entry.last_materialization_record for record in found
         }
         return {
-            asset: Target(event.storage_id, event.run_id, event.timestamp)
+            asset: Target(storage_id=event.storage_id, run_id=event.run_id, timestamp=event.timestamp)
             for asset, event in latest.items()
             if event and event.partition_key == key
         }

@@ -21,16 +21,15 @@ from pdfexorcist_assets.store import inbox
 from pdfexorcist_assets.store.records import load_records, save_record
 from pdfexorcist_tests.benchmarks.measure import EXORCIST, extract, measure, report
 from pdfexorcist_tests.group_folder import GroupFolder
-from pdfexorcist_tests.samples.clinic_visits import RECIPE, edition
+from pdfexorcist_tests.samples.clinic_visits import PLAIN_RECIPE, edition
 
 FILES_A_DOCUMENT = 10  # the tick looks at ten times as many files as were run
-# Without column rules, whose cost is the same on both sides and would flatter the ratio.
-PLAIN_RECIPE = RECIPE.replace(", unique = true", "").replace(", min = 0", "")
 
 
 def main(documents=1_000):
     os.environ.pop("DAGSTER_HOME", None)
     with tempfile.TemporaryDirectory() as scratch:
+        # Column rules cost the same on both sides, and would flatter the ratio.
         folder = GroupFolder(Path(scratch) / "data", recipe=PLAIN_RECIPE)
         files = [folder.drop(f"{seed}.pdf", edition(seed)) for seed in range(1, documents + 1)]
         alone = extract(files, Path(scratch) / "out", "--recipe", folder.group.recipe)

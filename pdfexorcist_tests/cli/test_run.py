@@ -88,7 +88,8 @@ def test_the_status_is_2_for_wrong_usage_or_when_nothing_could_be_read(folder):
     assert exorcist(folder, "run").exit_code == 2
 
 
-def test_up_refuses_an_open_address_without_a_token_and_worker_needs_a_cluster(folder):
+def test_up_refuses_an_open_address_without_a_token_and_worker_needs_a_cluster(folder, monkeypatch):
+    monkeypatch.setattr("pdfexorcist_assets.cli.servers.listen", lambda *_: pytest.fail("it listens"))
     for arguments, word in ((("up", "--host", "0.0.0.0"), "token"), (("worker",), "EXORCIST_CLUSTER_REDIS")):
         result = exorcist(folder, *arguments)
         assert (result.exit_code, word in result.output) == (2, True)

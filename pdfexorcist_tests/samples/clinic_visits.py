@@ -39,6 +39,8 @@ adults = { type = "int", min = 0 }
 children = { type = "int", min = 0 }
 total = "int"
 """
+# Without column rules, and so without the seconds that Great Expectations takes to load.
+PLAIN_RECIPE = RECIPE.replace(", unique = true", "").replace(", min = 0", "")
 
 # It maps the 7 to one byte where two are due. Other engines forgive that, and pdfplumber loses the digit.
 SLOPPY_MAP = b"""/CIDInit /ProcSet findresource begin 12 dict begin begincmap
