@@ -13,7 +13,7 @@ from pdfexorcist_assets import (
     read_tables,
     register,
 )
-from pdfexorcist_tests.samples.permits import VALUES, draw_permits, with_cell
+from pdfexorcist_tests.samples.permits import ROWS, VALUES, draw_permits, with_cell
 
 pytestmark = pytest.mark.usefixtures("plug_ins")
 
@@ -146,9 +146,15 @@ columns = {{ district = "text", homes = "int", shops = "int", total = "int" }}
 
 
 @pytest.mark.parametrize(
-    ("more", "route"), [("", "review"), ('totals = "Total"', "publish"), ("needs_total = false", "publish")]
+    ("rows", "more", "route"),
+    [
+        (ROWS[:-1], "", "review"),
+        (ROWS, 'totals = "Total"', "publish"),
+        (ROWS[:-1], "needs_total = false", "publish"),
+    ],
 )
-def test_a_recipes_parser_publishes_only_under_a_total_unless_it_says_otherwise(permits, more, route):
+def test_a_recipes_parser_publishes_only_under_a_total_unless_it_says_otherwise(permits, rows, more, route):
+    draw_permits(permits, rows)
     (permits.parent / "mine.py").write_text("from pdfexorcist_assets import parse_rows as rows")
     (permits.parent / "recipe.toml").write_text(RECIPE.format(parser="mine.py:rows", more=more))
     report = read_tables(permits, permits.parent)

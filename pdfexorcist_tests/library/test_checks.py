@@ -45,8 +45,7 @@ def test_where_picks_the_rows():
 def test_checks_add_their_names_once_and_cannot_drop_rows():
     @check("big")
     def big(cells):
-        cells.drop(index=0, inplace=True)
-        return cells.value > 1
+        return cells.pop("value").drop(index=0) > 1
 
     cells = pd.DataFrame({"value": [5, 1, 3], "failed": ["", "", "old"]})
     assert list(validate(validate(cells, [big]), [big]).failed) == ["", "", "old; big"]

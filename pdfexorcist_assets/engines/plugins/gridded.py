@@ -45,7 +45,8 @@ class GriddedReader:
     def _alone(self, number: int) -> Iterator[tuple[Path, float, float]]:
         """The page as its own file, upright, cropped and unlocked, so that boxes need no mapping."""
         with tempfile.TemporaryDirectory() as folder, pymupdf.open() as copy, pymupdf.open() as plain:
-            copy.insert_pdf(shared_pdf(self._document, self._settings.password), number - 1, number - 1)
+            source = shared_pdf(self._document, self._settings.password)
+            copy.insert_pdf(source, from_page=number - 1, to_page=number - 1)
             copy.bake()
             turn, size = copy[0].rotation, copy[0].rect
             copy[0].set_rotation(0)
