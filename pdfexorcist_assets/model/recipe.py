@@ -12,6 +12,7 @@ from pdfexorcist_assets.model.recipe_fields import FieldSpec
 from pdfexorcist_assets.model.recipe_tables import (
     Anchor,
     ColumnSpec,
+    DateFormats,
     Labels,
     Misplaced,
     Pages,
@@ -52,7 +53,7 @@ class Recipe(Section):
 
     decimal: Literal[".", ","] | None = None
     nulls: Texts = ()  # marks that mean "no value"
-    date_format: Labels = ()  # as for strptime
+    date_format: DateFormats = ()  # as for strptime
 
     fields: dict[str, FieldSpec] = {}
     tables: dict[str, TableSpec] = {}

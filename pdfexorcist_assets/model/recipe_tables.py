@@ -69,8 +69,16 @@ def _page_ranges(given: Any) -> Any:
     return pages
 
 
+def _date_formats(formats: tuple[str, ...]) -> tuple[str, ...]:
+    for text in formats:
+        if "%" not in text:
+            raise ValueError(f'{text!r} is no format of a date: write it like "%d/%m/%Y"')
+    return formats
+
+
 Texts = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 Labels = Annotated[Texts, AfterValidator(_printable)]
+DateFormats = Annotated[Texts, AfterValidator(_date_formats)]
 Pages = Annotated[str, BeforeValidator(_page_ranges)]
 Points = Annotated[float, Field(allow_inf_nan=False, strict=True)]
 
@@ -98,7 +106,7 @@ class ColumnSpec(Section):
     type: ColumnType = "text"
     optional: bool = False  # a cell may be blank; also written as a "?" after the type
     may_be_absent: bool = False  # an edition may lack the whole column
-    format: Labels = ()  # of a date, as for strptime
+    format: DateFormats = ()  # as for strptime
     decimal: Literal[".", ","] | None = None
     nulls: Texts = ()  # marks that mean "no value", beside the recipe's
     choices: Labels = ()
@@ -215,6 +223,18 @@ class TableSpec(Section):
                 f'{self.row_total!r} must hold numbers: give it a type such as "int"', "row_total"
             )
         return self
+
+    @field_validator("values")
+    @classmethod
+    def _each_spelling_has_one_value(cls, values: dict[str, dict[str, Texts]]) -> dict[str, dict[str, Texts]]:
+        for column, mapping in values.items():
+            meant: dict[str, str] = {}
+            for value, text in ((value, text) for value, texts in mapping.items() for text in texts):
+                if (other := meant.setdefault("".join(text.casefold().split()), value)) != value:
+                    raise Misplaced(
+                        f"{text!r} stands for both {other!r} and {value!r}: keep one", column, value
+                    )
+        return values
 
     def _require_column(self, name: str, *keys: str) -> None:
         if name not in self.columns:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from pathlib import Path
 from types import UnionType
-from typing import Any, NamedTuple, Union, get_args, get_origin
+from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
@@ -81,9 +81,11 @@ def _syntax_message(error: str, text: str, origin: str | Path) -> str:
     lines = text.rstrip().split("\n")
     place = re.search(r"\(at line (\d+)", error)
     number = min(int(place[1]), len(lines)) if place else len(lines)
-    line = lines[number - 1].strip()
+    line = lines[number - 1].strip(" \t\r")
     if re.search("[“”‘’]", line):
         advice = "Use straight quotes."
+    elif "\xa0" in line:
+        advice = "Replace the no-break space by a plain one."
     elif "\\" in line:
         advice = "Put a text with backslashes in 'single quotes'."
     elif re.search("overwrite|twice|uplicate|mutate", error):
@@ -135,6 +137,8 @@ def _keys_at(keys: tuple[str | int, ...]) -> list[str]:
             kind = get_args(kind)[0]
         elif key in getattr(kind, "model_fields", ()):
             kind = kind.model_fields[key].annotation
+        if get_origin(kind) is Annotated:
+            kind = get_args(kind)[0]
         if get_origin(kind) in (Union, UnionType):
             kind = next((m for m in get_args(kind) if isinstance(m, type) and issubclass(m, BaseModel)), None)
     return list(getattr(kind, "model_fields", ()))

@@ -119,7 +119,7 @@ class Follower:
     def _gather_strays(
         self, view: View, taken: list[tuple[Piece, Outline]], others: Sequence[Piece], carried: Outline | None
     ) -> None:
-        """Lines outside every grid that look like the table's rows. They are arranged, or else reported."""
+        """Lines outside every grid that look like the table's rows are arranged, or else reported."""
         boxes = [piece.box for piece in (*(piece for piece, _ in taken), *others) if piece.box]
         stop = [piece.box.top for piece in others if piece.box]
         free = [line for line in view.lines if not any(box.contains(*line.box.centre) for box in boxes)]

@@ -27,7 +27,9 @@ def grid(text, page=1, status="verified", **more):
             state = "unresolved" if mark.startswith("?") else status
             indent = 8.0 * (len(mark) - len(mark.lstrip("_")))
             bold = mark.startswith("!")
-            cells[row, col] = Cell(page, 0, row, col, mark.lstrip("?!_"), state, indent=indent, size=10, bold=bold)
+            cells[row, col] = Cell(
+                page, 0, row, col, mark.lstrip("?!_"), state, indent=indent, size=10, bold=bold
+            )
     return Grid(page, 0, tuple(cells.values()), table="t", **more)
 
 

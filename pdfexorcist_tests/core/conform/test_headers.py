@@ -71,7 +71,9 @@ def test_a_renamed_header_is_suggested_and_never_applied():
     assert conformed.rows == [("Goa", None, 2)]
 
 
-@pytest.mark.parametrize(("ignore", "held"), [("[]", 1), ('"notes"', 0), ('"No*"', 0), ('"*"', 0), ('"N"', 1)])
+@pytest.mark.parametrize(
+    ("ignore", "held"), [("[]", 1), ('"notes"', 0), ('"No*"', 0), ('"*"', 0), ('"N"', 1)]
+)
 def test_a_new_header_holds_the_document_unless_it_is_ignored(ignore, held):
     conformed = Conformed(f"{KEYS}\nignore = {ignore}", "State | Long Gun | Other | Notes \n Goa | 1 | 2 | x")
     assert [problem.kind for problem in conformed.held] == ["drift"] * held
@@ -106,7 +108,9 @@ def test_a_sheet_is_found_by_its_columns_without_pages():
 
 def test_values_are_mapped_and_the_cell_keeps_the_printed_text():
     keys = f'{KEYS}\nvalues.state = {{ Illinois = "llinois", Statewide = ["total", "all"] }}'
-    conformed = Conformed(keys, "State | Long Gun | Other \n llinois | 1 | 2 \n ILLINOIS | 1 | 2 \n TOTAL | 9 | 9")
+    conformed = Conformed(
+        keys, "State | Long Gun | Other \n llinois | 1 | 2 \n ILLINOIS | 1 | 2 \n TOTAL | 9 | 9"
+    )
     assert [row[0] for row in conformed.rows] == ["Illinois", "Illinois", "Statewide"]
     assert conformed.table.rows[0].cells[0].text == "llinois"
 

@@ -37,7 +37,9 @@ def test_a_wrapped_part_that_is_unresolved_leaves_the_description_unresolved():
 
 def carried(amount):
     forward = f"Carried forward | | | | {amount}\n"
-    return HEAD + DOORS + forward, HEAD + forward.replace("Carried", "Brought") + "and frames | | | |\n" + SLAB
+    return HEAD + DOORS + forward, HEAD + forward.replace(
+        "Carried", "Brought"
+    ) + "and frames | | | |\n" + SLAB
 
 
 def test_carried_lines_are_checked_and_are_no_items():
@@ -66,11 +68,15 @@ def test_a_lump_sum_has_no_quantity(quantity):
 
 @pytest.mark.parametrize("credit", ["({})", "-{}", "(${})", "-${}"])
 def test_a_credit_is_negative(credit):
-    conformed = Conformed(KEYS, HEAD + f"Delete door | 2 | EA | {credit.format('5.50')} | {credit.format('11.00')}")
+    conformed = Conformed(
+        KEYS, HEAD + f"Delete door | 2 | EA | {credit.format('5.50')} | {credit.format('11.00')}"
+    )
     assert conformed.rows[0][3:] == (Decimal("-5.50"), -11)
 
 
-@pytest.mark.parametrize("line", ["| | | Total: | 31.00", "Grand Total | < | < | < | 31.00", "| | | Net Change | 31.00"])
+@pytest.mark.parametrize(
+    "line", ["| | | Total: | 31.00", "Grand Total | < | < | < | 31.00", "| | | Net Change | 31.00"]
+)
 def test_a_total_line_inside_the_grid_is_no_item(line):
     foot = "\n| | Original Contract Sum | < | 900.00\nRevised Contract Total | | | | 931.00"
     conformed = Conformed(KEYS, HEAD + DOORS + SLAB + line + foot, top=NET_CHANGE)

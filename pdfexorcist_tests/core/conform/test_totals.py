@@ -41,7 +41,9 @@ def test_one_changed_number_is_pointed_at(row, col, change):
     rows = [line.split("|") for line in (BODY + TOTAL).splitlines()]
     rows[row][col] = str(int(rows[row][col]) + change)
     conformed = Conformed(KEYS, HEAD + BODY + TOTAL, HEAD + "\n".join(map("|".join, rows)))
-    assert {(fault.outcome, fault.suspect) for fault in conformed.faults} == {("failed", Ref("t", 3 + row, col))}
+    assert {(fault.outcome, fault.suspect) for fault in conformed.faults} == {
+        ("failed", Ref("t", 3 + row, col))
+    }
 
 
 @pytest.mark.parametrize(
@@ -68,7 +70,10 @@ def test_a_page_that_lost_its_total_is_not_covered_by_the_next():
 
 def test_a_row_total_adds_whichever_columns_are_present():
     keys = KEYS.replace('female = "int"', 'female = { type = "int", may_be_absent = true }')
-    assert Conformed(keys, HEAD + BODY + TOTAL, "State | Male | Both\nGoa | 4 | 4\nAll India | 4 | 4").outcomes == PASSED
+    assert (
+        Conformed(keys, HEAD + BODY + TOTAL, "State | Male | Both\nGoa | 4 | 4\nAll India | 4 | 4").outcomes
+        == PASSED
+    )
 
 
 def test_rates_serial_numbers_and_unsummed_columns_are_not_added_up():
@@ -118,7 +123,9 @@ def test_indent_levels_become_columns_across_pages():
         ("ABE", 2020, "Locks", 3),
         ("ABI", 2019, "Locks", 4),
     ]
-    assert conformed.outcomes == dict.fromkeys(["column totals", "airport subtotals", "year subtotals"], "passed")
+    assert conformed.outcomes == dict.fromkeys(
+        ["column totals", "airport subtotals", "year subtotals"], "passed"
+    )
     assert conformed.problems == ()
 
 
@@ -156,9 +163,16 @@ WIDE = "State | 2019 | 2020 | Both\n" + BODY + TOTAL
 
 def test_years_as_columns_are_unpivoted_and_their_totals_checked():
     conformed = Conformed(YEARS, WIDE)
-    assert conformed.rows == [("Goa", 2019, 1, 3), ("Goa", 2020, 2, 3), ("Kerala", 2019, 10, 30), ("Kerala", 2020, 20, 30)]
+    assert conformed.rows == [
+        ("Goa", 2019, 1, 3),
+        ("Goa", 2020, 2, 3),
+        ("Kerala", 2019, 10, 30),
+        ("Kerala", 2020, 20, 30),
+    ]
     assert (conformed.outcomes, conformed.problems) == (PASSED, ())
-    assert {fault.suspect for fault in Conformed(YEARS, WIDE.replace("| 20 |", "| 21 |")).faults} == {Ref("t", 3, 2)}
+    assert {fault.suspect for fault in Conformed(YEARS, WIDE.replace("| 20 |", "| 21 |")).faults} == {
+        Ref("t", 3, 2)
+    }
 
 
 def test_a_header_that_is_no_year_is_drift():

@@ -85,7 +85,10 @@ def test_headless_rows_under_another_title_are_another_table():
 
 def test_a_page_whose_header_drifted_is_not_passed_over():
     held = Read(RECIPE, FIRST, FIRST.replace("Waiting", "  Queue")).held
-    assert [(p.kind, p.page, p.subject) for p in held] == [("drift", 2, "Queue"), ("missing_column", 2, "waiting")]
+    assert [(p.kind, p.page, p.subject) for p in held] == [
+        ("drift", 2, "Queue"),
+        ("missing_column", 2, "waiting"),
+    ]
 
 
 def test_a_missing_table_shows_the_nearest_header():

@@ -106,7 +106,9 @@ def test_a_section_spans_pages(header, columns):
 
 
 def test_a_section_that_is_titled_again_on_the_next_page_goes_on():
-    again = TWO_TABLES.split("Source: registrars")[0].replace("Table 10: Deaths by state", "Table 1 (continued)")
+    again = TWO_TABLES.split("Source: registrars")[0].replace(
+        "Table 10: Deaths by state", "Table 1 (continued)"
+    )
     read = Read(recipe('after = "Table 1"\nbefore = "Source:"'), TWO_TABLES, again + "Source: hospitals")
     assert read.rows == {"cases": CASES + DEATHS}
 
@@ -168,5 +170,8 @@ def test_an_optional_section_may_be_absent():
 
 
 def test_a_section_with_other_headers_is_drift():
-    read = Read(recipe('after = "Table 1"\nbefore = "Source:"'), TWO_TABLES.replace(" Male     Female", "  Men      Women"))
+    read = Read(
+        recipe('after = "Table 1"\nbefore = "Source:"'),
+        TWO_TABLES.replace(" Male     Female", "  Men      Women"),
+    )
     assert {problem.subject for problem in read.held if problem.kind == "drift"} == {"Men", "Women"}

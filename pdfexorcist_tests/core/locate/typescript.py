@@ -27,7 +27,9 @@ def page(text, number=1):
             spaced = re.search(r"\S $", line[: match.start()]) is not None
             role = "leader" if match[0].startswith("....") else "text"
             ballots = (Ballot(match[0], ENGINES),)
-            words.append(Word(match[0], box, SIZE, ballots, True, True, role, order=len(words), spaced=spaced))
+            words.append(
+                Word(match[0], box, SIZE, ballots, True, True, role, order=len(words), spaced=spaced)
+            )
     return Page(number, 612, 792, tuple(words), engines=ENGINES)
 
 
@@ -45,4 +47,6 @@ class Read:
         self.problems = problems + more
         self.held = [problem for problem in self.problems if problem.blocking]
         self.checks = declared_totals(self.tables, self.recipe)
-        self.rows = {table.name: [row.values for row in table.rows] for table in shape(self.tables, self.recipe)}
+        self.rows = {
+            table.name: [row.values for row in table.rows] for table in shape(self.tables, self.recipe)
+        }
