@@ -6,6 +6,7 @@ places are wanted here, so the page is run against a device that records nothing
 
 import logging
 import math
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ import pdfplumber
 from pdfminer.pdfdevice import PDFDevice
 from pdfminer.pdffont import PDFUnicodeNotDefined
 from pdfminer.pdfinterp import PDFPageInterpreter
+from pdfminer.pdfpage import PDFPage
 from pdfminer.pdftypes import PDFStream, resolve1, stream_value
 from pdfminer.utils import apply_matrix_rect, mult_matrix
 
@@ -31,11 +33,15 @@ logging.getLogger("pdfminer").setLevel(logging.ERROR)
 class Reader:
     def __init__(self, document: Document, settings: Settings) -> None:
         self._pdf = pdfplumber.open(document.path, password=settings.password)
+        # `PDF.pages` would parse every page of a long document to give the first.
+        self._unread = PDFPage.create_pages(self._pdf.doc)
+        self._pages: list[PDFPage] = []
         self._most = settings.limits.page_characters
         self._fonts: dict[Any, _Font] = {}
 
     def read(self, page: int) -> Reading:
-        sheet = self._pdf.pages[page - 1].page_obj
+        self._pages += islice(self._unread, max(page - len(self._pages), 0))
+        sheet = self._pages[page - 1]
         matrix, width, height = upright(sheet.mediabox, sheet.cropbox, sheet.rotate)
         device = _Recorder(self._pdf.rsrcmgr, self._fonts, self._most)
         interpreter = _Interpreter(self._pdf.rsrcmgr, device)
@@ -49,7 +55,7 @@ class Reader:
         return Reading("pdfplumber", page, width, height, glyphs=device.glyphs())
 
     def close(self) -> None:
-        self._pdf.close()
+        self._pdf.stream.close()
 
 
 def _numbers(array: Any) -> Any:

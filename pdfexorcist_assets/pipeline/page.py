@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from pdfexorcist_assets.core.merge.glyphs import UNKNOWN
-from pdfexorcist_assets.core.merge.mending import doubted_areas, mend
+from pdfexorcist_assets.core.merge.mending import doubted_areas, mend, prevailing_angle
 from pdfexorcist_assets.core.merge.page import INK, merge, sketch
 from pdfexorcist_assets.core.merge.scrub import scrub
 from pdfexorcist_assets.core.merge.tally import Electorate
@@ -40,9 +40,8 @@ def read_page(desk: Desk, number: int, wanted: Wanted) -> Page | None:
     if areas := doubted_areas(ink):
         from pdfexorcist_assets.pipeline import pixels
 
-        return mend(
-            page, ink.sight.patches, pixels.read_patches(desk, replace(page, words=(), rules=()), areas)
-        )
+        seen = pixels.read_patches(desk, replace(page, words=(), rules=()), areas, prevailing_angle(ink))
+        return mend(page, ink.sight.patches, seen)
     return page
 
 
@@ -61,7 +60,7 @@ def read_engine(desk: Desk, number: int, engine: str, wanted: Wanted) -> Reading
         return None
     from pdfexorcist_assets.pipeline import pixels
 
-    return pixels.read_engine(desk, number, engine, areas)
+    return pixels.read_engine(desk, number, engine, areas, prevailing_angle(ink))
 
 
 def _is_scan(desk: Desk, sight: Sight) -> bool:

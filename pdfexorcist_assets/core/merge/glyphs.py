@@ -27,7 +27,7 @@ class Trait(IntFlag):
     SPACED = 2  # painted after a space
     DRAWN = 4  # a drawn line that reads as a character
     MISMAPPED = 8  # the glyph does not look like the character that the font calls it
-    CUT = 16  # its run goes on out of sight
+    CUT = 16  # a word ends here, whatever follows: its run is cut off, or another cell's begins
     FAINT = 32  # pale or translucent
     DOUBLED = 64  # painted again on the same spot
     MAIMED = 128  # part of a number that is cut off or half covered

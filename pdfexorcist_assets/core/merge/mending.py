@@ -29,10 +29,15 @@ def doubted_areas(ink: Reading) -> tuple[Box, ...]:
     return *patches, *map(Box._make, boxes.round(2).tolist())
 
 
+def prevailing_angle(ink: Reading) -> int:
+    turns = (unpack(ink.glyphs).angle / 90).round().astype(int) % 4
+    return 90 * int(np.bincount(turns, minlength=1).argmax())
+
+
 def mend(page: Page, patches: Sequence[Box], seen: Page) -> Page:
     """`seen` has only the words and the unread marks that OCR found in the doubted areas."""
     doubted = {
-        index: [other for other in seen.words if word.box.contains(*other.box.centre)]
+        index: _within(word, seen.words)
         for index, word in enumerate(page.words)
         if word.ballots[0].note == MISMAPPED
     }
@@ -69,10 +74,18 @@ def mend(page: Page, patches: Sequence[Box], seen: Page) -> Page:
     )
 
 
+def _within(word: Word, others: Sequence[Word]) -> list[Word]:
+    """In reading order."""
+    inside = [other for other in others if word.box.contains(*other.box.centre)]
+    return sorted(
+        inside, key=lambda other: other.box.centre[word.angle // 90 % 2], reverse=word.angle in (90, 180)
+    )
+
+
 def _readings(others: Sequence[Word]) -> dict[str, str]:
     """What each OCR engine makes of the words, without spaces."""
     texts: dict[str, str] = {}
-    for other in sorted(others, key=lambda other: other.box.x0):
+    for other in others:
         for ballot in other.ballots:
             for engine in ballot.engines if ballot.text is not None else ():
                 texts[engine] = texts.get(engine, "") + comparable(ballot.text or "").replace(" ", "")
@@ -93,7 +106,7 @@ def _reread(word: Word, others: Sequence[Word], confirmed: Counter[tuple[str, st
     """Two of three must agree: the glyphs' shapes, OCR and the text layer. For letters, OCR's own quorum will do."""
     readings = _readings(others)
     agreed = bool(others) and all(other.agreed for other in others)
-    read = "".join(other.text for other in sorted(others, key=lambda other: other.box.x0))
+    read = "".join(other.text for other in others)
     shapes, layer, swaps = word.text, word.ballots[1].text or "", _swaps(word)
     if agreed and comparable(read) != comparable(shapes):
         text, settled = (

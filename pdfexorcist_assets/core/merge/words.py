@@ -16,6 +16,7 @@ SPACE_EM = 0.07  # the same, where the file paints a space that is not inside a 
 SEAM_EM = 0.06  # the same, either way, between a letter and a digit, which fonts do not kern
 OVERLAP_EM = 0.28  # more than any kerning
 TRACKING_EM = 0.3  # the widest even spacing of the letters of one word
+DIGIT_TRACKING_EM = 0.22  # less, since tight columns of single digits are evenly spaced too
 SHIFT_EM = 0.13  # of the baseline
 NOTE_SIZE = 0.87  # of the size of the text that it marks, at most
 NOTE_RISE_EM = (0.14, 0.75)
@@ -44,7 +45,7 @@ def word_starts(table: GlyphTable, rules: Sequence[Rule]) -> Ints:
     accent = np.isin(table.codes, _ACCENTS)
     accented = (accent[:-1] | accent[1:]) & (gap > -1) & (np.abs(shift) < 0.5)
     even = np.abs(np.diff(gap)) < 0.02
-    tracked = letter[:-1] & letter[1:] & (gap < TRACKING_EM)
+    tracked = gap < np.where(letter[:-1] & letter[1:], TRACKING_EM, DIGIT_TRACKING_EM)
     tracked &= np.append(even, False)[: len(gap)] | np.append(False, even)[: len(gap)]
     figure = digit | table.among(".,")
     spaced = after.has(Trait.SPACED) & ~(figure[:-1] & figure[1:])

@@ -72,8 +72,8 @@ class Camera:
         pixels = np.array(mupdf.fz_pixmap_samples_memoryview(pixmap), np.uint8)
         return pixels.reshape((height, width, 3) if colour else (height, width))
 
-    def shoot_only(self, view: View, glyphs: Mask) -> Pixels:
-        """In colour, with every other glyph left out.
+    def shoot_only(self, view: View, glyphs: Mask, colour: bool) -> Pixels:
+        """With every other glyph left out.
 
         MuPDF can leave out text only by area, which cannot part a number from the one painted over it.
         It skips a glyph whose id is negative, so the ids in the display list are changed for one rendering.
@@ -85,7 +85,7 @@ class Camera:
             for live, rows in self._live:
                 if (chosen := glyphs[rows]).any():
                     live[chosen] = gids[rows][chosen]
-            return self.shoot(view, colour=True)
+            return self.shoot(view, colour=colour)
         finally:
             for live, rows in self._live:
                 live[:] = gids[rows]

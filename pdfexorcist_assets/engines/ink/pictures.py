@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from pdfexorcist_assets.core.merge.glyphs import DIGITS, Floats, GlyphTable, Ints, Mask
 from pdfexorcist_assets.engines.ink.camera import Camera, Pixels
@@ -34,7 +35,7 @@ def is_scan(scene: Scene, printed: int, exposure: Exposure) -> bool:
         ground = exposure.view.crop(exposure.bare, enclosing(pictures))
         paper = np.mean(np.abs(ground[::4, ::4] - np.median(ground[::4, ::4])) < INK_LEVELS / 2)
         drawn = _strokes(exposure.bare)
-        if paper > 0.6 and drawn > 2 * (_strokes(exposure.full) - drawn):
+        if paper > (0.6 if cover >= SCAN_COVER else 0.85) and drawn > 2 * (_strokes(exposure.full) - drawn):
             return _lettered_share(ground, exposure.view.scale) > (
                 0 if cover >= SCAN_COVER else LETTERED_SHARE
             )
@@ -206,4 +207,6 @@ def _holds_phrase(box: Box, em: float, sideways: bool, camera: Camera) -> bool:
     widths = ends - starts
     slender = np.median(widths) < 0.9 * len(line) or (len(starts) > 1 and widths.sum() > 2 * len(line))
     weight = np.count_nonzero(line) / (widths.sum() * len(line))
-    return bool(0.45 <= len(line) / view.scale / em <= 1.6 and slender and 0.15 < weight < 0.72)
+    core = max(round(0.36 * len(line)), 2)  # no stroke of a character is this thick, but an icon is
+    solid = min(line.shape) >= core and sliding_window_view(line, (core, core)).all(axis=(2, 3)).any()
+    return bool(not solid and 0.45 <= len(line) / view.scale / em <= 1.6 and slender and 0.15 < weight < 0.72)

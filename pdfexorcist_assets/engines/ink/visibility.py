@@ -18,7 +18,7 @@ SMALLEST_PT = 0.8  # smaller text is a speck
 PRINTED_SHARE = 0.35  # of a glyph's extent; less is the sliver that shows beside a cover
 WHOLE_SHARE = 0.55  # below which a digit could be another
 CUT_EM = 0.25  # how far beyond the cut a label's last letter may start
-CLOSE_PIXELS_PER_EM = 28
+CLOSE_PIXELS_PER_EM = 20
 MOST_LAYERS = 6
 BLOCKS = "█▇▉■▮"  # drawn over text to black it out
 SMALL_MARKS = ".,'’_"
@@ -46,9 +46,16 @@ def printed_glyphs(scene: Scene, ink: Floats, camera: Camera, exposure: Exposure
     word = np.zeros(len(table), int)
     word[rows[word_starts(table[rows], ())]] = 1
     word = np.cumsum(word)
-    doubtful = (share[rows] < WHOLE_SHARE) | _may_be_hidden(scene, rows, clipped[rows], word[rows], exposure)
+    # The changed pixels in a glyph's box may be those of other glyphs, so some need a closer look.
+    x, y = (clipped[rows, :2] + clipped[rows, 2:]).T / 2
+    contrast = (
+        np.abs(grey(text.colour[rows]) - exposure.view.sample(exposure.bare, x, y)) * text.opacity[rows]
+    )
+    covered = _painted_over(scene, rows, x, y, exposure.view)
+    pale = contrast < CLEAR_LEVELS
+    doubtful = (share[rows] < WHOLE_SHARE) | pale | covered | _crowded(table[rows], word[rows])
     if len(suspects := rows[doubtful]):
-        share[suspects] = _close_look(text, suspects, clipped[suspects], word[suspects], camera)
+        share[suspects] = _close_look(text, suspects, clipped[suspects], word[suspects], camera, pale.any())
     share *= unclipped
     printed = share >= PRINTED_SHARE
     follows = _follows(table)
@@ -89,15 +96,6 @@ def _area(boxes: Floats) -> Floats:
 def _changed(one: Pixels, other: Pixels) -> Mask:
     changed = np.maximum(one, other) - np.minimum(one, other) > VISIBLE_LEVELS
     return changed if changed.ndim == 2 else changed[..., 0] | changed[..., 1] | changed[..., 2]
-
-
-def _may_be_hidden(scene: Scene, rows: Ints, boxes: Floats, word: Ints, exposure: Exposure) -> Mask:
-    """The glyphs whose box may owe its changed pixels to other glyphs."""
-    text = scene.text
-    x, y = (boxes[:, 0] + boxes[:, 2]) / 2, (boxes[:, 1] + boxes[:, 3]) / 2
-    ground = exposure.view.sample(exposure.bare, x, y)
-    pale = np.abs(grey(text.colour[rows]) - ground) * text.opacity[rows] < CLEAR_LEVELS
-    return pale | _painted_over(scene, rows, x, y, exposure.view) | _crowded(text.table[rows], word)
 
 
 def _painted_over(scene: Scene, rows: Ints, x: Floats, y: Floats, page: View) -> Mask:
@@ -143,17 +141,19 @@ def _crowded(table: GlyphTable, word: Ints) -> Mask:
     return crowded[word]
 
 
-def _close_look(text: Text, rows: Ints, boxes: Floats, word: Ints, camera: Camera) -> Floats:
-    """Renders the glyphs finely, in colour and with no other text, a set that does not overlap at a time."""
+def _close_look(text: Text, rows: Ints, boxes: Floats, word: Ints, camera: Camera, colour: bool) -> Floats:
+    """Renders the glyphs finely and with no other text, a set that does not overlap at a time."""
     area = Box(*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist()).padded(1)
     view = camera.view(area, CLOSE_PIXELS_PER_EM / max(float(np.median(text.table.size[rows])), 5))
     blocks = text.table.among(BLOCKS)
-    ground = camera.shoot_only(view, blocks)
+    ground = camera.shoot_only(view, blocks, colour)
     layers, share = _layers(boxes, word), np.zeros(len(rows))
     for layer in range(layers.max() + 1):
         here, glyphs = layers == layer, blocks.copy()
         glyphs[rows[here]] = True
-        share[here] = extent(_changed(camera.shoot_only(view, glyphs), ground), view.pixel_boxes(boxes[here]))
+        share[here] = extent(
+            _changed(camera.shoot_only(view, glyphs, colour), ground), view.pixel_boxes(boxes[here])
+        )
     return np.where(blocks[rows], 1, share)
 
 

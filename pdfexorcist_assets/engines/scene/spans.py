@@ -4,13 +4,25 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from pymupdf import mupdf
 
-from pdfexorcist_assets.core.merge.glyphs import Floats, GlyphTable, Ints, Trait, glyph_table, share_widths
+from pdfexorcist_assets.core.merge.glyphs import (
+    DIGITS,
+    Floats,
+    GlyphTable,
+    Ints,
+    Mask,
+    Trait,
+    glyph_table,
+    share_widths,
+)
 
 # MuPDF's fz_text_item. Reading a run's items as one block is some fifty times faster than through the bindings.
 ITEM = np.dtype([("x", "f4"), ("y", "f4"), ("adv", "f4"), ("gid", "i4"), ("ucs", "i4"), ("cid", "i4")])
 BOLD_NAMES = ("bold", "black", "heavy", "demi", "-bd", "cmbx")
+SEAM_CHARACTERS = 3  # a file that paints fewer at a time says nothing by where it pauses
+MISFIT_EM = 0.12  # between a glyph's width and the step to the next
 FAINT_LEVELS = 110  # of 255, darker than paper
 TYPE3_GLYPH_EM = 0.72  # the height of a tall glyph, from which a Type 3 font's true size follows
 
@@ -57,11 +69,42 @@ def gather(spans: list[Span], fonts: list[Any]) -> Text:
     traits = state[:, 17].astype(int) | bold * int(Trait.BOLD)
     angle = np.degrees(np.arctan2(-matrix[:, 1], matrix[:, 0])).round(1) % 360
     x, y = items["x"] * a + items["y"] * c + e, items["x"] * b + items["y"] * d + f
-    table = glyph_table(items["ucs"], x, y, items["adv"] * width, size, angle, traits)
+    table = glyph_table(
+        items["ucs"], x, y, _advances(items, font, fonts, state[:, :2], span) * width, size, angle, traits
+    )
     share_widths(table, gid < 0)
     step, opacity, colour = state[:, 14].astype(int), state[:, 15], state[:, 16].astype(int)
     table.traits[opacity * (255 - grey(colour)) < FAINT_LEVELS] |= int(Trait.FAINT)
+    table.traits[:-1][_seams(table, state[:, 10:14], step)] |= int(Trait.CUT)
     return Text(table, fonts, font, gid, matrix, state[:, 10:14], step, opacity, colour, span)
+
+
+def _advances(items: NDArray, font: Ints, fonts: list[Any], baseline: Floats, span: Ints) -> Floats:
+    """In ems. A file that places every glyph itself may declare false widths, and then the font's own are right."""
+    advances = items["adv"].astype(float)
+    steps = np.hypot(np.diff(items["x"]), np.diff(items["y"])) / np.maximum(np.hypot(*baseline[:-1].T), 1e-6)
+    close = (np.diff(span) == 0) & (steps < 1.2) & (items["gid"][:-1] >= 0)
+    misfit = close & (np.abs(steps - advances[:-1]) > MISFIT_EM)
+    counts = [np.bincount(font[:-1][chosen], minlength=len(fonts)) for chosen in (misfit, close)]
+    for index in np.flatnonzero(2 * counts[0] > counts[1]).tolist():
+        rows = (font == index) & (items["gid"] >= 0)
+        gids, kind = np.unique(items["gid"][rows], return_inverse=True)
+        own = advances.copy()
+        own[rows] = np.array([fonts[index].fz_advance_glyph(gid, 0) for gid in gids.tolist()])[kind]
+        if (
+            2 * np.count_nonzero(close & rows[:-1] & (np.abs(steps - own[:-1]) > MISFIT_EM))
+            < counts[0][index]
+        ):
+            advances = own
+    return advances
+
+
+def _seams(table: GlyphTable, clip: Floats, step: Ints) -> Mask:
+    """Where two cells or form fields meet with no gap: the clip changes, or one number follows another."""
+    digit, long = table.among(DIGITS), np.bincount(step)[step] >= SEAM_CHARACTERS
+    numbers = digit[:-1] & digit[1:] & long[:-1] & long[1:]
+    reclipped = (np.abs(np.diff(clip, axis=0)) > 1).any(axis=1) & long[:-1] & long[1:]
+    return (np.diff(step) != 0) & (numbers | reclipped)
 
 
 def grey(colour: Ints) -> Floats:
