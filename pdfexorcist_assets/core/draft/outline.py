@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from pdfexorcist_assets.core.conform.summed import summed_columns
-from pdfexorcist_assets.core.draft.toml_text import comment, identifier, key, value
+from pdfexorcist_assets.core.draft.toml_text import MAX_NAME_CHARACTERS, comment, identifier, key, value
 from pdfexorcist_assets.core.values import decimal_mark
 from pdfexorcist_assets.core.wording import fold
 from pdfexorcist_assets.model.recipe import TableSpec
+from pdfexorcist_assets.model.recipe_tables import NUMERIC_TYPES
 from pdfexorcist_assets.model.table import Table
 from pdfexorcist_assets.model.verdict import Check, Finding
 
@@ -91,7 +92,9 @@ def with_columns(outline: Outline, table: Table) -> Outline:
     comma = decimal_mark(cell.text for row in table.rows for cell in row.cells if cell) == ","
     columns: dict[str, Keys] = {}
     for col, column in enumerate(table.columns):
-        name = identifier(column.name, (*columns, *_KEYWORDS), "column")
+        lowest = [other.header[-1:] for other in table.columns]
+        is_enough = len(column.name) > MAX_NAME_CHARACTERS and lowest.count(lowest[col]) == 1
+        name = identifier(column.header[-1] if is_enough else column.name, (*columns, *_KEYWORDS), "column")
         header = " ".join(column.header) or f"column {col + 1}"
         may_be_blank = any(row.values[col] is None for row in data)
         keys: Keys = {} if fold(header) == fold(name) else {"label": header}
@@ -105,7 +108,15 @@ def with_columns(outline: Outline, table: Table) -> Outline:
 def with_sums(outline: Outline, table: Table, checks: Sequence[Check]) -> Outline:
     """Declares the totals that were discovered, so that an edition without them is held."""
     names = list(outline.columns)
-    findings = [finding for check in checks for finding in check.findings if finding.at and finding.parts]
+    numeric = {col for col, column in enumerate(table.columns) if column.type in NUMERIC_TYPES}
+    findings = [
+        finding
+        for check in checks
+        for finding in check.findings
+        if finding.at
+        and finding.parts
+        and numeric.issuperset(ref.col for ref in (finding.at, *finding.parts))
+    ]
     down = [f for f in findings if f.at and f.at.col == f.parts[0].col and not f.signs]
     across: dict[tuple[int, tuple[int, ...], tuple[int, ...]], list[Finding]] = {}
     for f in findings:

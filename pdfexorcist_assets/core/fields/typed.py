@@ -11,7 +11,6 @@ from pdfexorcist_assets.model.table import Value
 if TYPE_CHECKING:
     from pdfexorcist_assets.model.recipe import FieldSpec, Recipe
 
-NUMERIC_TYPES = ("int", "number", "money", "percent")
 MAX_CHARACTERS = 2_000  # that a pattern is tried on
 
 _MONTH_FORMATS = ("%B %Y", "%b %Y", "%Y %B", "%Y %b", "%m %Y", "%Y %m")
