@@ -7,10 +7,10 @@ from decimal import Decimal
 
 from pdfexorcist_assets.core.conform.summed import summed_columns
 from pdfexorcist_assets.core.draft.toml_text import MAX_NAME_CHARACTERS, comment, identifier, key, value
+from pdfexorcist_assets.core.totals.amounts import NUMERIC_TYPES
 from pdfexorcist_assets.core.values import decimal_mark
 from pdfexorcist_assets.core.wording import fold
 from pdfexorcist_assets.model.recipe import TableSpec
-from pdfexorcist_assets.model.recipe_tables import NUMERIC_TYPES
 from pdfexorcist_assets.model.table import Table
 from pdfexorcist_assets.model.verdict import Check, Finding
 

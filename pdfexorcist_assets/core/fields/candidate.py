@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from pdfexorcist_assets.core.fields.form import Phrase
 from pdfexorcist_assets.core.fields.labels import is_marked_as_label, looks_like_label
 from pdfexorcist_assets.core.fields.typed import fits, matches
+from pdfexorcist_assets.core.totals.amounts import NUMERIC_TYPES
 from pdfexorcist_assets.model.page import Page
-from pdfexorcist_assets.model.recipe_tables import NUMERIC_TYPES
 
 if TYPE_CHECKING:
     from pdfexorcist_assets.model.recipe import FieldSpec, Recipe

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from pdfexorcist_assets.core.fields.settle import CONFLICT, MISMATCH
 from pdfexorcist_assets.core.fields.typed import is_monthly, matches, typed
+from pdfexorcist_assets.core.totals.amounts import NUMERIC_TYPES
 from pdfexorcist_assets.core.values import Unparsed
 from pdfexorcist_assets.model.grid import Cell
 from pdfexorcist_assets.model.recipe_fields import PAGE_FIELDS_TABLE
-from pdfexorcist_assets.model.recipe_tables import NUMERIC_TYPES
 from pdfexorcist_assets.model.result import Voted
 from pdfexorcist_assets.model.table import FIELDS_TABLE, Column, Row, Table, Value
 from pdfexorcist_assets.model.verdict import Problem
