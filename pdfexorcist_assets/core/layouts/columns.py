@@ -31,7 +31,12 @@ class Track:
 
     @property
     def numeric(self) -> bool:
-        return 2 * sum(run.value for run in self.runs) > len(self.runs)
+        texts = sum(not run.value for run in self.runs)
+        if not texts or 2 * texts > len(self.runs):
+            return bool(self.runs) and not texts
+        return sum(
+            run.value and not wording.is_nothing(run.text) for run in self.runs
+        ) > texts or 4 * texts < len(self.runs)
 
     @property
     def middle(self) -> float:
@@ -237,6 +242,8 @@ def _is_fragment(border: Border) -> bool:
 def _is_unconfirmed(border: Border) -> bool:
     """Whether too few lines have text on both sides for there to be two columns."""
     left, right, pairs, crossing = border[:4]
+    if border.headed and not crossing and not border.boxed:
+        return False
     if border.headed and (pairs or left.numeric or right.numeric):
         if right.numeric or (len(pairs) > len(crossing) and not border.boxed):
             return False

@@ -53,7 +53,9 @@ class Lanes:
             if len(hit) <= 1:
                 n = hit.start
                 self.lefts[n], self.rights[n] = min(self.lefts[n], run.x0), max(self.rights[n], run.x1)
-                self.values[n] += 1 if run.value else -1
+                self.values[n] += (
+                    -2 if not run.value else 1 if len(run.text) < 5 and wording.is_nothing(run.text) else 2
+                )
                 self.inner[n] += -1 if run is line.runs[0] else 1
         # Labels at several indents are one column.
         while len(self.lefts) > 2 and self.inner[1] < 0 and self.lefts[1] - self.rights[0] < 2 * line.size:
@@ -165,8 +167,11 @@ def _is_header_band(lines: Sequence[Line], lanes: Lanes) -> bool:
 
 def _heads_another(lines: Sequence[Line], n: int, edge: int, lanes: Lanes, spaced: bool) -> bool:
     """A line of names, under rows of figures and set off from them, begins the next table."""
-    named = sum(lanes.over_values(run) for run in lines[n].runs)
-    whole = 2 * named > sum(count > 0 for count in lanes.values[1:])
+    named = sum(
+        lanes.over_values(run) and (not run.value or wording.is_year(run.text)) for run in lines[n].runs
+    )
+    sure = sum(count > 4 for count in lanes.values[1:])
+    whole = sure > 0 and 2 * named > sure
     return whole and (spaced or n - edge > 1 or lines[n].bold > lines[edge].bold)
 
 
@@ -265,5 +270,8 @@ def _heads_columns(line: Line, below: Line, lanes: Lanes, ruling: Ruling) -> boo
     if wording.is_unit_note(run.text) or run.size > SIZE_STEP * below.size or white(line, below) > 1:
         return False
     whole, figures = (lanes.lefts[0] + lanes.rights[-1]) / 2, (lanes.lefts[1] + lanes.rights[-1]) / 2
-    wrapped = len(lanes.hits(run)) <= 1 and white(line, below) <= WRAP_GAP_EM
-    return wrapped or abs(run.middle - figures) < abs(run.middle - whole)
+    wrapped = len(lanes.hits(run)) <= 1 and (white(line, below) <= WRAP_GAP_EM or lanes.aligns(run))
+    off_centre = abs(run.middle - whole) > 2 * run.size and run.x1 < lanes.rights[-1] + run.size
+    return (
+        wrapped or (off_centre and len(run.words) <= 5) or abs(run.middle - figures) < abs(run.middle - whole)
+    )

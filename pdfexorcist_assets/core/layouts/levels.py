@@ -55,7 +55,11 @@ def _cut_line(head: Sequence[Line], n: int, columns: Columns, ruling: Ruling, wo
             below = [other for line in head[n + 1 :] for other in _under(run, [line])]
             below = [part for other in below for part in cut(other, columns, words, eager=True)]
             ruled = any(columns.ruled[col] for col in columns.touched(run.x0, run.x1)[:-1])
-            stacked = len(head[n].runs) > 1 and all(any(_in_line(a, b) for b in below) for a in pieces)
+            under = runs_of(head[n + 1 :])
+            wrapping = sum(any(_in_line(a, b) for b in under) for a in head[n].runs)
+            stacked = wrapping > max(len(head[n].runs) / 2, 2) and all(
+                any(_in_line(a, b) for b in below) for a in pieces
+            )
             lowest = not below and (len(head[n].runs) > 1 or len(head) == 1)
             if ruled or not (lowest or (stacked and len(pieces) == len(run.words))):
                 pieces = cut(run, columns, words)

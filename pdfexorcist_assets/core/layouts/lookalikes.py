@@ -81,6 +81,9 @@ def _is_chart(draft: Draft, page: Page, texts: Sequence[list[Run]]) -> bool:
         filled < 0.9 or rows < 3 or cols < 3 or not any(draft.columns.numeric)
     ):
         return True
+    curves = sum(figure.width > 2 * size for figure in drawn)
+    if 2 * curves > len(draft.body) and not any(draft.columns.numeric):
+        return True
     words = [page.words[n] for runs in texts for run in runs for n in run.words]
     if (
         not page.scanned
@@ -118,7 +121,7 @@ def _has_bars(area: Box, size: float, page: Page) -> bool:
             tips.setdefault((round(box[base]), round(getattr(box, thickness))), set()).add(
                 round(box[tip] / 2)
             )
-        if any(len(ends) > BARS for ends in tips.values()):
+        if any(len(ends) >= BARS for ends in tips.values()):
             return True
     return False
 
@@ -193,6 +196,8 @@ def _has_substance(draft: Draft, by_column: Sequence[list[Piece]], framed: bool)
         return False
     if framed:
         return sum(count > 1 for count in counts) >= 2 or (labelled and rows > 1)
+    if len(body) < 0.7 * rows * cols and (names < cols - 1 or not by_column[0]) and rows < 6:
+        return False
     figures = sum(wording.is_number(piece.runs[0].text) for piece in body if piece.col)
     if full < 3:
         return (

@@ -48,6 +48,11 @@ def is_value(text: str) -> bool:
     return is_number(text) or bool(_NOTHING.fullmatch(text) or _DATE.fullmatch(text))
 
 
+def is_nothing(text: str) -> bool:
+    """A dash or `n/a`, which may stand in a column of any kind."""
+    return bool(_NOTHING.fullmatch(text))
+
+
 def is_year(text: str) -> bool:
     return bool(_YEAR.fullmatch(text))
 

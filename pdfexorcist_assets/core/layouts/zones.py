@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
 
+from pdfexorcist_assets.core.layouts.painting import painted_columns
 from pdfexorcist_assets.core.layouts.ruling import Ruling
 from pdfexorcist_assets.core.layouts.runs import Line, Run, bounds, runs_of, to_lines
 from pdfexorcist_assets.model.geometry import Box
@@ -21,6 +22,8 @@ NEIGHBOURS = 2  # lines beside a paragraph, from which the page has another colu
 
 def split_zones(runs: Sequence[Run], words: Sequence[Word], ruling: Ruling) -> list[list[Line]]:
     lines = to_lines(runs)
+    if parts := painted_columns(runs, words, ruling):
+        return [zone for part in parts if part for zone in split_zones(part, words, ruling)]
     for paragraph in sorted(paragraphs(lines), key=len, reverse=True):
         box, size = bounds(paragraph), paragraph[0].size
         for x in (box.x1 + size / 4, box.x0 - size / 4):
@@ -86,7 +89,12 @@ def _wall(
 
     def passes(line: Line) -> bool:
         own = sum(run.x0 < box.x1 and run.x1 > box.x0 for run in line.runs)
-        tabular = own > 1 and own < len(line.runs) and sum(run.value for run in line.runs) > own
+        others = [run for run in line.runs if run.x0 >= box.x1 or run.x1 <= box.x0]
+        tabular = (
+            own > 1
+            and len(others) > 0
+            and 2 * sum(run.value for run in others) >= len(others) + (len(others) > 2)
+        )
         return not tabular and not any(run.x0 < x < run.x1 for run in line.runs)
 
     while start > 0 and passes(lines[start - 1]) and not ruled(lines[start - 1], lines[start]):
