@@ -62,6 +62,10 @@ def word_starts(table: GlyphTable, rules: Sequence[Rule]) -> Ints:
             if pattern is _RAISED_DIGITS or starts[match.start() + 1 : end].sum() < (end - match.start()) / 4:
                 starts[match.start()] = True
                 starts[end : end + 1] = True
+            elif (
+                np.ptp(gap[match.start() : match.end() - 1][:2]) < SEAM_EM
+            ):  # its first dot touches the label
+                starts[match.start()] = True
     starts[1:] |= _ruled_apart(table, ~starts[1:], rules)
     return np.flatnonzero(starts)
 

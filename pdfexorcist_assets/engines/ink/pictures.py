@@ -139,7 +139,11 @@ def _lettered_share(pixels: Pixels, scale: float) -> float:
             _text_lines(edges[:, left : left + width], scale) for left in range(0, edges.shape[1], width)
         ]
         if max(map(len, strips), default=0) >= 2 * TABLE_ROWS:
-            shares.append(sum(np.count_nonzero(line) for lines in strips for line in lines) / edges.sum())
+            lines = [line for strip in strips for line in strip]
+            usual = np.median([len(line) for line in lines])  # the bands of a hatched chart have any height
+            shares.append(
+                sum(np.count_nonzero(line) for line in lines if len(line) < 1.7 * usual) / edges.sum()
+            )
     return max(shares)
 
 

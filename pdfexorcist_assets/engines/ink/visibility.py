@@ -186,7 +186,7 @@ def _cut_letters(text: Text, printed: Mask, follows: Mask, clipped: Mask) -> Mas
     )
     space = table.codes == SPACE
     led = np.roll(printed | (space & follows & np.roll(printed, 1)), 1) & follows
-    return clipped & at_cut & led & (text.span == np.roll(text.span, 1)) & ~table.among(DIGITS)
+    return clipped & at_cut & led & ~table.among(DIGITS)
 
 
 def _traits(
