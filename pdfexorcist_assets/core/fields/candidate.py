@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from pdfexorcist_assets.core.fields.form import Phrase
 from pdfexorcist_assets.core.fields.labels import is_marked_as_label, looks_like_label
 from pdfexorcist_assets.core.fields.typed import fits, matches
+from pdfexorcist_assets.core.respace import respaced
 from pdfexorcist_assets.core.totals.amounts import NUMERIC_TYPES
 from pdfexorcist_assets.model.page import Page
 
@@ -59,6 +60,10 @@ class Sought:
         """The value in these phrases: the one that they start with, or else the only one."""
         whole = joined(page, phrases, label)
         spans = self.spans(whole.text)
+        if not spans and self.spec.pattern and page.words[whole.words[0]].from_pixels:
+            code = respaced(whole.text, self.spec.pattern)
+            if self.spans(code) == [(0, len(code))]:
+                return replace(whole, text=code)
         if not spans:
             return replace(whole, fitting=False)
         found = narrowed(whole, *spans[0])

@@ -74,6 +74,9 @@ def _vote(candidate: Candidate, col: int, sought: Sought) -> Cell:
 
 def _with_text(cell: Cell, text: str) -> Cell:
     """Leave out what shares a word with the value, such as a label with no space after it."""
+    if cell.from_pixels and "".join(cell.text.split()) == "".join(text.split()):
+        ballots = tuple(b._replace(text=text) if b.text == cell.text else b for b in cell.ballots)
+        return replace(cell, text=text, ballots=ballots)
     # The vote joins touching words with no space, so spaces may differ.
     match = re.fullmatch(f"(.*?)({' ?'.join(map(re.escape, text.split()))})(.*)", cell.text)
     if match is None or not (match[1] or match[3]):
