@@ -5,11 +5,12 @@ spreadsheet has no layout. Every run of a few rows is tried, and the one that na
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
+from pdfexorcist_assets.core.header_spans import Path, last_col, paths_of, readings
 from pdfexorcist_assets.core.values import Unparsed, parse
 from pdfexorcist_assets.core.wording import any_of, fold, squeeze
 from pdfexorcist_assets.model.grid import Cell, Grid
@@ -19,8 +20,6 @@ if TYPE_CHECKING:
 
 SEARCHED_ROWS = 60  # from the top of a grid
 MAX_LEVELS = 4
-
-Path = tuple[Cell, ...]  # the header cells above one column, from the top level down
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +64,7 @@ class HeaderMatcher:
         self.required = [name for name, column in self.columns.items() if not column.may_be_absent]
         self.ignores = any_of(label for label in spec.ignore if label.strip() != "*")
         self._ignores_the_rest = "*" in map(str.strip, spec.ignore)
-        self._all = {label for labels in self.labels.values() for label in labels}
+        self._all = {label: rank for rank, labels in enumerate(self.labels.values()) for label in labels}
         self._endings = {label[start:] for label in self._all for start in range(len(label))}
 
     def ends_a_label(self, text: str) -> bool:
@@ -104,7 +103,7 @@ class HeaderMatcher:
                 continue
             whole = all(cell.row + cell.row_span <= bottom for cell in row if cell.text)
             for top in range(bottom - 1, max(bottom - MAX_LEVELS, 0) - 1, -1):
-                for paths in _readings(rows[top:bottom]):
+                for paths in readings(rows[top:bottom], self._all):
                     header = self._read(paths, top, bottom, filled)
                     rank = (*_merit(header, whole), bottom == grid.header_rows)
                     if (rank[0] or len(header.turned) > 1) and (best is None or rank > best[0]):
@@ -116,7 +115,7 @@ class HeaderMatcher:
     def as_laid_out(self, grid: Grid) -> Header:
         """The header where the layout saw it, or in the first row, whatever it says."""
         bottom = max(grid.header_rows, 1)
-        return self._read(next(_readings(leading_rows(grid, bottom))), 0, bottom, last_filled_rows(grid))
+        return self._read(paths_of(leading_rows(grid, bottom)), 0, bottom, last_filled_rows(grid))
 
     def _read(self, paths: Sequence[Path], top: int, bottom: int, filled: dict[int, int]) -> Header:
         free = _printed_columns(paths, {col for col, row in filled.items() if row >= bottom})
@@ -131,8 +130,12 @@ class HeaderMatcher:
             for choice in range(max(map(len, self.labels.values()), default=0)):
                 for name, labels in self.labels.items():
                     found = by_text.get(labels[choice], ()) if choice < len(labels) else ()
-                    if name not in named and len(found) == 1:
-                        named[name] = by_text.pop(labels[choice])[0]
+                    if name not in named and found:
+                        # Columns that share a label take its printed columns from the left.
+                        takers = [n for n, own in self.labels.items() if labels[choice] in own[: choice + 1]]
+                        takers = [taker for taker in takers if taker not in named]
+                        if len(found) in (1, len(takers)):
+                            named.update(zip(takers, by_text.pop(labels[choice]), strict=False))
             taken = {printed.cols for printed in named.values()}
             free = [printed for printed in free if printed.cols not in taken]
         self._name_the_stub(free, named)
@@ -182,7 +185,7 @@ def last_filled_rows(grid: Grid) -> dict[int, int]:
 def _printed_columns(paths: Sequence[Path], filled: set[int]) -> list[Printed]:
     columns: list[Printed] = []
     for col, path in enumerate(paths):
-        if path and columns and columns[-1].path == path and path[-1].col < col <= _last_col(path[-1]):
+        if path and columns and columns[-1].path == path and path[-1].col < col <= last_col(path[-1]):
             columns[-1] = Printed((*columns[-1].cols, col), path)
         elif path or col in filled:
             columns.append(Printed((col,), path))
@@ -190,56 +193,3 @@ def _printed_columns(paths: Sequence[Path], filled: set[int]) -> list[Printed]:
     shared = [column.path[-1] for column in columns if column.path]
     groups = {cell.key for column in columns for cell in column.path[:-1]} & {cell.key for cell in shared}
     return [c for c in columns if filled.intersection(c.cols) or not c.path or c.path[-1].key not in groups]
-
-
-def _last_col(cell: Cell) -> int:
-    return cell.col + cell.col_span - 1
-
-
-def _readings(rows: Sequence[Sequence[Cell]]) -> Iterator[list[Path]]:
-    """The paths as laid out, then with each upper header widened over the blanks beside it.
-
-    Where nothing marks its extent, a group's header stands at its left, or over its middle.
-    """
-    yield _paths(rows)
-    if any(not cell.text for row in rows[:-1] for cell in row):
-        for widen in (_from_the_left, _from_the_middle):
-            yield _paths([*(widen(row, rows[-1]) for row in rows[:-1]), rows[-1]])
-
-
-def _paths(rows: Sequence[Sequence[Cell]]) -> list[Path]:
-    return [
-        tuple({id(cell): cell for cell in column if cell.text}.values()) for column in zip(*rows, strict=True)
-    ]
-
-
-def _heads_a_group(cell: Cell, lowest: Sequence[Cell]) -> bool:
-    return bool(cell.text) and lowest[cell.col] is not cell and bool(lowest[cell.col].text)
-
-
-def _from_the_left(row: Sequence[Cell], lowest: Sequence[Cell]) -> list[Cell]:
-    widened = list(row)
-    for col in range(1, len(row)):
-        if not row[col].text and _heads_a_group(widened[col - 1], lowest):
-            widened[col] = widened[col - 1]
-    return widened
-
-
-def _from_the_middle(row: Sequence[Cell], lowest: Sequence[Cell]) -> list[Cell]:
-    """Each header grows by a column on both sides at once, until it meets another or repeats a lower one."""
-    widened = list(row)
-    spans = [
-        (c, c.col, _last_col(c)) for col, c in enumerate(row) if c.col == col and _heads_a_group(c, lowest)
-    ]
-    while spans:
-        grown = []
-        for cell, first, last in spans:
-            first, last = first - 1, last + 1
-            if first < 0 or last >= len(row) or widened[first].text or widened[last].text:
-                continue
-            below = [fold(lower.text) for lower in lowest[first : last + 1]]
-            if len(set(below)) == len(below):
-                widened[first] = widened[last] = cell
-                grown.append((cell, first, last))
-        spans = grown
-    return widened

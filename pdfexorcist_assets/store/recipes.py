@@ -5,8 +5,7 @@ import tomllib
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from pathlib import Path
-from types import UnionType
-from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin
+from typing import Any, NamedTuple, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
@@ -129,19 +128,22 @@ def _suggest(word: str, known: Iterable[str]) -> str:
 
 def _keys_at(keys: tuple[str | int, ...]) -> list[str]:
     """The keys that the section at this path may have."""
-    kind: Any = Recipe
+    section: type[BaseModel] = Recipe
+    named = False  # the next key is a name that the user chose
     for key in keys:
-        if get_origin(kind) is dict:
-            kind = get_args(kind)[1]
-        elif get_origin(kind) is tuple:
-            kind = get_args(kind)[0]
-        elif key in getattr(kind, "model_fields", ()):
-            kind = kind.model_fields[key].annotation
-        if get_origin(kind) is Annotated:
-            kind = get_args(kind)[0]
-        if get_origin(kind) in (Union, UnionType):
-            kind = next((m for m in get_args(kind) if isinstance(m, type) and issubclass(m, BaseModel)), None)
-    return list(getattr(kind, "model_fields", ()))
+        if not named and key in section.model_fields:
+            kind = section.model_fields[str(key)].annotation
+            section, named = next(_sections_in(kind), section), get_origin(kind) is dict
+        else:
+            named = False
+    return list(section.model_fields)
+
+
+def _sections_in(kind: Any) -> Iterator[type[BaseModel]]:
+    if get_origin(kind) is None and isinstance(kind, type) and issubclass(kind, BaseModel):
+        yield kind
+    for inner in get_args(kind):
+        yield from _sections_in(inner)
 
 
 def _check_faults(recipe: Recipe) -> Iterator[_Fault]:

@@ -156,8 +156,8 @@ class Follower:
         assert view.page is not None
         box = enclosing(line.box for line in rows)
         message = (
-            f"Page {view.page.number}, {self.name}: {quoted(rows[0].text)} looks like a row of the table, and "
-            "could not be put in its columns. Draw the table's area, or end the table with before"
+            f"Page {view.page.number}, {self.name}: {quoted(rows[0].text)} looks like a row of the table, "
+            "and could not be put in its columns. Draw the table's area, or end the table with before"
         )
         box = view.page.to_page.box(box) if view.page.to_page else box
         self.problems.append(Problem("passed_over", message, True, self.name, view.page.number, box))

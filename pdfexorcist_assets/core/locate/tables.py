@@ -253,8 +253,8 @@ class _Search:
                 between = widths.get(grid.page - 1) == widths.get(grid.page + 1) == grid.n_cols
                 others = ", ".join(quoted(printed.text) for printed in header.unknown[:3]) or "fewer columns"
                 message = (
-                    f"Page {grid.page}, {self.name}: a table with some of its headers, but {others}, was passed "
-                    "over. If it is the same table, add its headers to the labels"
+                    f"Page {grid.page}, {self.name}: a table with some of its headers, but {others}, was "
+                    "passed over. If it is the same table, add its headers to the labels"
                 )
                 problems.append(Problem("passed_over", message, between, self.name, grid.page, grid.box))
         return problems

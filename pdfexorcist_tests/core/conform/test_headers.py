@@ -55,6 +55,19 @@ def test_a_group_header_names_the_columns_under_it_even_where_it_does_not_span_t
     assert (conformed.rows, conformed.problems) == ([("Goa", *range(1, 10))], ())
 
 
+def test_a_group_header_over_two_columns_stands_beside_their_middle():
+    keys = GROUPS.replace('pawn_other = "int"', "")
+    text = "| | | | | Pawn | | Sale |\nState | Hand | Long | Other | Hand | Long | Hand | Long | Other"
+    conformed = Conformed(keys, text + "\nGoa | 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8")
+    assert (conformed.rows, conformed.problems) == ([("Goa", *range(1, 9))], ())
+
+
+def test_columns_with_one_label_take_its_printed_columns_from_the_left():
+    keys = 'columns = { first = { label = "Age" }, count = "int", second = { label = "Age" } }'
+    conformed = Conformed(keys, "Age | Count | Age \n young | 1 | old")
+    assert (conformed.rows, conformed.problems) == ([("young", 1, "old")], ())
+
+
 def test_columns_come_and_go_between_pages():
     keys = 'columns = { state = "text", old = "int", new = { type = "int", may_be_absent = true } }'
     conformed = Conformed(keys, "State | New | Old \n Goa | 1 | 2", "State | Old \n Goa | 3")

@@ -115,7 +115,8 @@ def test_a_section_that_is_titled_again_on_the_next_page_goes_on():
 
 @pytest.mark.parametrize(("include", "rows"), [("true", DEATHS), ("false", DEATHS[:2])])
 def test_an_anchor_is_included_or_excluded(include, rows):
-    keys = f'after = {{ text = "State Male", include = true }}\nbefore = {{ text = "Assam", include = {include} }}'
+    keys = 'after = { text = "State Male", include = true }\n'
+    keys += f'before = {{ text = "Assam", include = {include} }}'
     read = Read(recipe(keys), TWO_TABLES.split("Source")[0])
     assert (read.rows, read.held) == ({"cases": rows}, [])
 
