@@ -11,6 +11,7 @@ from pdfexorcist_assets.core.conform.lines import Entry, Line, read_lines
 from pdfexorcist_assets.core.conform.roles import sort_lines
 from pdfexorcist_assets.core.conform.typed import typed_values
 from pdfexorcist_assets.core.places import place
+from pdfexorcist_assets.core.respace import respaced
 from pdfexorcist_assets.core.values import Unparsed
 from pdfexorcist_assets.core.wording import quoted
 from pdfexorcist_assets.model.grid import Grid
@@ -62,7 +63,12 @@ def _declared_table(name: str, recipe: "Recipe", grids: Sequence[Grid]) -> tuple
         problems += nest(name, spec, lines)
     records = _records(spec, lines)
     parsed = [
-        typed_values([_text(record, key) for record in records], column, spec.values.get(key, {}), recipe)
+        typed_values(
+            [_text(r.entries.get(key), column.pattern) for r in records],
+            column,
+            spec.values.get(key, {}),
+            recipe,
+        )
         for key, column in spec.columns.items()
     ]
     rows = tuple(_row(spec, record, values) for record, *values in zip(records, *parsed, strict=True))
@@ -103,9 +109,10 @@ def _records(spec: "TableSpec", lines: Sequence[Line]) -> list[_Record]:
     return records
 
 
-def _text(record: _Record, column: str) -> str:
-    entry = record.entries.get(column)
-    return "" if entry is None or entry.cell.status == "unresolved" else entry.text
+def _text(entry: Entry | None, pattern: str | None) -> str:
+    if entry is None or entry.cell.status == "unresolved":
+        return ""
+    return respaced(entry.text, pattern) if pattern and entry.cell.from_pixels else entry.text
 
 
 def _row(spec: "TableSpec", record: _Record, parsed: Sequence[Value | Unparsed]) -> Row:

@@ -1,8 +1,9 @@
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
 
-from pdfexorcist_tests.core.conform.piped import Conformed
+from pdfexorcist_tests.core.conform.piped import Conformed, grid
 
 KEYS = """
     columns.description = "text"
@@ -111,3 +112,11 @@ def test_a_bold_line_of_text_is_a_heading():
     conformed = Conformed(KEYS, HEAD + DOORS, HEAD + "!Concrete | | | |\n" + SLAB)
     assert conformed.rows == ITEMS
     assert [row.role for row in conformed.table.rows] == ["data", "heading", "data"]
+
+
+@pytest.mark.parametrize(("from_pixels", "code"), [(True, "02 41 19"), (False, "0241 19")])
+def test_spaces_that_ocr_lost_are_restored_by_the_columns_pattern(from_pixels, code):
+    read = grid("Code | Amount\n0241 19 | 5")
+    read = replace(read, cells=tuple(replace(cell, from_pixels=from_pixels) for cell in read.cells))
+    keys = r"columns = { code = { pattern = '\d{2} \d{2} \d{2}' }, amount = 'int' }"
+    assert Conformed(keys, read).rows == [(code, 5)]
