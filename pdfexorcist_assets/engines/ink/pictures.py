@@ -19,6 +19,9 @@ LONE_PICTURE_COVER = 0.12  # of a page without text
 LINE_PT = (3.5, 26.0)  # the height of a line of text
 LINE_GAP_PT = 40  # between the outlined lines of one block
 RULE_PT = 22  # a longer straight stroke is no part of a character
+USUAL_HEIGHT = 1.7  # times the median line, at most
+WRAPPED_HEIGHT = 2.4  # the same for a table's row, whose cells need not share their baselines
+UNBROKEN_HEIGHTS = 5  # times the height of its line: more than most words
 STRIP_PT = 100
 TABLE_ROWS = 3
 CELL_PIXELS_PER_PT = 4
@@ -127,7 +130,16 @@ def _text_lines(edges: Mask, scale: float) -> list[Mask]:
     counts = edges.sum(axis=1)
     busy = counts > max(3, 0.12 * np.percentile(counts, 90)) if len(counts) else counts > 0
     bands = [edges[top:bottom] for top, bottom in zip(*_runs(busy), strict=True)]
-    return [band for band in bands if LINE_PT[0] <= len(band) / scale <= LINE_PT[1]]
+    return [band for band in bands if LINE_PT[0] <= len(band) / scale <= LINE_PT[1] and not _hatched(band)]
+
+
+def _hatched(band: Mask) -> bool:
+    """Characters leave gaps between them. The pattern in a chart's bar goes on without one."""
+    columns = band.sum(axis=0)
+    starts, ends = _runs(columns > 0)
+    long = ends - starts > UNBROKEN_HEIGHTS * len(band)
+    sums = np.append(0, np.cumsum(columns))
+    return bool(2 * (sums[ends[long]] - sums[starts[long]]).sum() > sums[-1])
 
 
 def _lettered_share(pixels: Pixels, scale: float) -> float:
@@ -142,7 +154,8 @@ def _lettered_share(pixels: Pixels, scale: float) -> float:
             lines = [line for strip in strips for line in strip]
             usual = np.median([len(line) for line in lines])  # the bands of a hatched chart have any height
             shares.append(
-                sum(np.count_nonzero(line) for line in lines if len(line) < 1.7 * usual) / edges.sum()
+                sum(np.count_nonzero(line) for line in lines if len(line) < USUAL_HEIGHT * usual)
+                / edges.sum()
             )
     return max(shares)
 
@@ -152,6 +165,8 @@ def _holds_table(pixels: Pixels, scale: float) -> bool:
     for turned in (pixels, pixels.T):
         edges = _lettering(turned, scale)
         lines = _text_lines(edges, scale)
+        usual = np.median([len(line) for line in lines]) if lines else 0
+        lines = [line for line in lines if len(line) < WRAPPED_HEIGHT * usual]
         if len(lines) < TABLE_ROWS or sum(map(np.count_nonzero, lines)) < LETTERED_SHARE * np.count_nonzero(
             edges
         ):
