@@ -20,6 +20,7 @@ from pdfexorcist_assets.pipeline.desk import Desk, Failure
 LOOKS = {"rapidocr": 3, "tesseract": 5}
 SURE = 0.9  # an agreed word is looked at again unless some engine was this sure of all of it
 UPRIGHT = 0.95  # mean confidence at which nobody asks whether the text is upside down
+COARSE_PIXELS = 10  # to a cap, in the scan
 LEGIBLE_SHARE = 0.3  # of the text, by width, on which the engines agree at first sight
 
 
@@ -51,6 +52,7 @@ class _Case:
 class Panel:
     desk: Desk
     page: int
+    dpi: float  # of the scan itself
     failures: dict[str, str] = field(default_factory=dict)
     legible: bool = True
 
@@ -105,8 +107,13 @@ class Panel:
         pieces: Sequence[Piece],
         testimony: Callable[[int, Sequence[str]], Mapping[str, str | None]],
         families: Mapping[str, str],
+        sharpness: float,
     ) -> list[Outcome]:
-        """The vote on each word. `testimony` gives what other witnesses say, given what the engines read."""
+        """The vote on each word.
+
+        `testimony` gives what other witnesses say, given what the engines read. `sharpness` is the number of
+        the scanner's pixels to one of the sheet's.
+        """
         if not pieces:
             return []
         cases = [
@@ -147,6 +154,15 @@ class Panel:
             outcomes.append(
                 ocr_vote.vote(readings, families, case.fits, quorum=quorum, among_figures=case.among_figures)
             )
+        for n, outcome in enumerate(outcomes):
+            if "." in outcome.text and not any(
+                map(str.isalpha, "".join(outcomes[m].text for m in neighbours.in_run(n)))
+            ):
+                column = [outcomes[m].text for m in neighbours.in_column(n, 8)]
+                if ocr_vote.doubtful_point(
+                    outcome.text, column, pieces[n].run.cap * sharpness < COARSE_PIXELS
+                ):
+                    outcomes[n] = outcome._replace(inked=False)
         return outcomes
 
     def _look_again(self, name: str, cases: Mapping[int, _Case], neighbours: Neighbours) -> None:

@@ -76,16 +76,16 @@ def _sheet(
     """The picture made ready for the engines, or None if it has no ink."""
     document, settings = desk.document, desk.settings
     clip = enclosing(areas).padded(MARGIN_POINTS) if areas else None
-    dpi = DPI
-    if not clip and (native := native_dpi(document, settings, number)):
-        dpi = min(max(native, DPI_RANGE[0]), DPI_RANGE[1])
+    native = native_dpi(document, settings, number) if clip is None else None
+    dpi = min(max(native, DPI_RANGE[0]), DPI_RANGE[1]) if native else DPI
     image = render(document, settings, number, dpi, clip, grey=True)
     if _is_bare(image):
         return None
     from pdfexorcist_assets.pipeline.panel import Panel
     from pdfexorcist_assets.pipeline.scan import areas_sheet, page_sheet
 
-    panel, scale = Panel(desk, number), image.info["dpi"][0] / POINTS_PER_INCH
+    dpi = image.info["dpi"][0]
+    panel, scale = Panel(desk, number, min(native or dpi, dpi)), dpi / POINTS_PER_INCH
     if clip and areas:
         return panel, areas_sheet(panel, image, scale, clip, areas, angle)
     return panel, page_sheet(panel, image, scale)

@@ -13,6 +13,7 @@ from pdfexorcist_assets.engines import registry
 from pdfexorcist_assets.engines.ocr.placing import font_size, texts_by_place, word_box
 from pdfexorcist_assets.engines.ocr.runs import Run
 from pdfexorcist_assets.engines.ocr.sheet import Sheet, prepare_areas, prepare_page
+from pdfexorcist_assets.engines.render import POINTS_PER_INCH
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.page import Page, Word
 from pdfexorcist_assets.model.reading import Reading, Token
@@ -75,7 +76,7 @@ def voted_page(panel: Panel, sheet: Sheet, layer: Reading | None) -> Page:
         return texts
 
     families = {name: desk.family(name) for name in desk.names("ocr")} | {LAYER: LAYER}
-    outcomes = panel.decide(pieces, testimony, families)
+    outcomes = panel.decide(pieces, testimony, families, panel.dpi / POINTS_PER_INCH / sheet.scale)
     blots = np.array(sheet.blots).reshape(-1, 4)
     words = [_word(sheet, run, "...") for run in sheet.runs if run.role == "leader"]
     unread = []

@@ -12,6 +12,8 @@ SHADE = 0.94  # of the paper's brightness: anything darker and flat is a fill
 DARK_SHADE = 0.8  # a fill this dark may carry white text
 LEVEL_TOLERANCE = 14  # grey levels within one fill
 FAINTEST_INK = 30  # darkness, of 255
+SURE_INK = 120  # however grainy the page, since what is dropped here is missed by nobody
+SCREEN_SHARE = 0.025  # of the pixels of a halftone are specks, and fewer of any text
 BLUR_CAPS = 0.09
 SHARPENING = 0.9
 INK_SHARE = 0.36  # of the darkest ink nearby: where a stroke ends
@@ -28,22 +30,31 @@ class Shade:
 
 def find_darkness(grey: np.ndarray, reach: int) -> tuple[np.ndarray, list[Shade]]:
     """Ink as 0 to 255 on a ground of 0, and the fills. `reach` is wider than any stroke, in pixels."""
-    ground = np.maximum(closed(cv2.blur(grey, (3, 3)), reach, reach), DIMMEST_PAPER)
+    grey = _descreened(grey, reach)
+    smooth = cv2.blur(grey, (3, 3))
+    ground = np.maximum(closed(smooth, reach, reach), DIMMEST_PAPER)
     darkness = 255 - cv2.divide(grey, ground, scale=255)
     darkness[ground == DIMMEST_PAPER] = 0
     step = max(1, reach // 8)
     small = _shrunk(grey, step)
     paper = _paper(small, reach / step)
     lit = cv2.divide(small, paper, scale=255)
-    shades = []
+    shades, inverted = [], np.zeros(lit.shape, bool)
     for level in _fill_levels(lit, reach / step):
         for window, inside in _fills(lit, level, reach / step):
-            outline = cv2.findNonZero(inside) + np.array([window[1].start, window[0].start])
-            shades.append(Shade(cv2.boxPoints(cv2.minAreaRect(outline.astype(np.int32))) * step, level))
-            if level < DARK_SHADE * 255 and not _has_dark_text(lit[window][inside > 0], level):
+            if inverted[window][inside > 0].mean() > 0.9:
+                continue
+            outline = cv2.findNonZero(inside).reshape(-1, 2) + np.array([window[1].start, window[0].start])
+            rectangle = cv2.minAreaRect(outline.astype(np.int32))
+            # Shadows are flat too, but neither square nor clear of the picture's edges.
+            clear = outline.min() > 0 and np.all(outline.max(axis=0) < np.array(lit.shape[::-1]) - 1)
+            if clear and inside.sum() > 0.85 * np.prod(rectangle[1]):
+                shades.append(Shade(cv2.boxPoints(rectangle) * step, level))
+            if level < DARK_SHADE * 255 and _has_light_text(lit[window][inside > 0], level):
+                inverted[window] |= inside > 0
                 whole = tuple(slice(side.start * step, side.stop * step) for side in window)
-                bright = float(np.median(paper[window]))
-                _invert(darkness[whole], grey[whole], inside, bright, reach)
+                contrast = float(np.median(paper[window])) * (1 - level / 255)
+                _invert(darkness[whole], grey[whole], smooth[whole], inside, contrast, reach)
     return darkness, shades
 
 
@@ -52,12 +63,12 @@ def find_ink(darkness: np.ndarray, reach: int) -> np.ndarray:
     sample = darkness[::3, ::3]
     counts = np.bincount(sample.ravel(), minlength=256).cumsum()
     middle, upper = np.searchsorted(counts, [0.5 * counts[-1], 0.75 * counts[-1]])
-    floor = max(FAINTEST_INK, middle + 4 * (upper - middle))
+    floor = min(max(FAINTEST_INK, middle + 4 * (upper - middle)), SURE_INK)
     marks = sample[sample > floor]
     if marks.size:
         floor = max(floor, PAGE_INK_SHARE * np.percentile(marks, 85))
     nearby = cv2.dilate(darkness, block(reach / 3, reach / 3))
-    threshold = np.clip(INK_SHARE * np.arange(256), min(floor, 254), None).astype(np.uint8)
+    threshold = np.clip(INK_SHARE * np.arange(256), floor, None).astype(np.uint8)
     return (darkness > cv2.LUT(nearby, threshold)).view(np.uint8)
 
 
@@ -75,7 +86,8 @@ def _shrunk(grey: np.ndarray, step: int) -> np.ndarray:
 def _paper(small: np.ndarray, reach: float) -> np.ndarray:
     """The brightness of bare paper at each place: light changes slowly, fills do not."""
     coarse = closed(_shrunk(small, 4), 4 * reach, 4 * reach)
-    coarse = np.maximum(coarse, max(DIMMEST_PAPER, int(0.5 * coarse.max())))
+    white = max(DIMMEST_PAPER, int(small.max()))
+    coarse[coarse < 0.45 * white] = white
     return cv2.resize(coarse, small.shape[::-1])
 
 
@@ -103,22 +115,49 @@ def _fills(lit: np.ndarray, level: int, reach: float) -> list[tuple[tuple[slice,
         shape = np.pad(blobs.shape(blob).view(np.uint8), margin)
         solid = opened(closed(shape, 1.5 * reach, 1.5 * reach), 0.9 * reach, 0.9 * reach)
         if solid.any() and shape[solid > 0].mean() > 0.45:
-            found.append((blobs.window(blob), np.ascontiguousarray(solid[margin:-margin, margin:-margin])))
+            # The window takes in the fill's blurred edge.
+            left, top, right, bottom = blobs.boxes[blob].tolist()
+            rows = slice(max(0, top - 2), min(lit.shape[0], bottom + 2))
+            cols = slice(max(0, left - 2), min(lit.shape[1], right + 2))
+            inside = solid[margin + rows.start - top :, margin + cols.start - left :]
+            found.append(((rows, cols), inside[: rows.stop - rows.start, : cols.stop - cols.start].copy()))
     return found
 
 
-def _has_dark_text(pixels: np.ndarray, level: int) -> bool:
+def _has_light_text(pixels: np.ndarray, level: int) -> bool:
     lighter = np.count_nonzero(pixels > level + 0.35 * (255 - level))
     darker = np.count_nonzero(pixels < min(0.65 * level, level - 2 * LEVEL_TOLERANCE))
-    return darker > lighter or (lighter == 0 and level > DIMMEST_PAPER)
+    return lighter > darker or level < DIMMEST_PAPER
 
 
-def _invert(darkness: np.ndarray, grey: np.ndarray, inside: np.ndarray, paper: float, reach: int) -> None:
-    """Within one dark fill, take what is lighter than the fill for the ink."""
+def _invert(
+    darkness: np.ndarray,
+    grey: np.ndarray,
+    smooth: np.ndarray,
+    inside: np.ndarray,
+    contrast: float,
+    reach: int,
+) -> None:
+    """Within one dark fill, take the thin things that are lighter than the fill for the ink."""
     mask = cv2.resize(inside, grey.shape[::-1], interpolation=cv2.INTER_NEAREST)
-    fill = float(np.median(grey[mask > 0]))
-    light = np.clip((grey.astype(np.float32) - fill) * (255 / max(paper - fill, DIMMEST_PAPER)), 0, 255)
+    light = cv2.subtract(grey, cv2.dilate(opened(smooth, 0.6 * reach, 0.6 * reach), block(3, 3)))
     # The mask is coarse, so along its edge lies paper, which would turn into a ragged line.
-    core = cv2.erode(mask, block(reach / 6, reach / 6), borderValue=0)
+    core = cv2.erode(mask, block(reach / 4, reach / 4), borderValue=0) > 0
     darkness[cv2.dilate(mask, block(reach / 4, reach / 4)) > 0] = 0
-    darkness[core > 0] = light[core > 0]
+    darkness[core] = cv2.convertScaleAbs(light, alpha=255 / max(contrast, DIMMEST_PAPER))[core]
+
+
+def _descreened(grey: np.ndarray, reach: int) -> np.ndarray:
+    """Melt the dots that stand for shading in a black-and-white scan into an even grey."""
+    # What a median filter wipes out, away from the strokes that it leaves.
+    specks = cv2.subtract(cv2.erode(cv2.medianBlur(grey, 3), block(3, 3)), grey)
+    specks = cv2.threshold(specks, 128, 255, cv2.THRESH_BINARY)[1]
+    if cv2.countNonZero(specks) < reach * reach:
+        return grey
+    step = max(1, reach // 4)
+    dense = cv2.blur(_shrunk(specks, step), (3, 3)) > SCREEN_SHARE * 255
+    screens = cv2.dilate(opened(closed(dense.view(np.uint8), 3, 3), 15, 5), block(3, 3))
+    if not screens.any():
+        return grey
+    screened = cv2.resize(screens, grey.shape[::-1], interpolation=cv2.INTER_NEAREST) > 0
+    return np.where(screened, cv2.GaussianBlur(grey, (0, 0), reach / 14), grey)

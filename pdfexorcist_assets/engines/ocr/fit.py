@@ -5,7 +5,7 @@ a digit. This test knows no character by its shape, only by its size and its pla
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
@@ -21,6 +21,8 @@ FIGURE = re.compile(r"[-+()$€£%/.,\d]*\d[-+()$€£%/.,\d]*")
 SPECK_CAPS = 0.11  # the side of a square; a mark with less ink may be dirt
 COMMA_DROP_CAPS = 0.075  # a comma hangs lower than this below the digits, and a point does not
 UNSURE_DROP_CAPS = 0.02
+TAIL_SHARE = 0.22  # of the darkness of a comma's head
+BLUR_CAPS = 0.02  # by which any ink fades out below its edge
 # The least and the most width of a character's ink, in caps.
 _DIGIT = (0.28, 0.95)
 _WIDTHS = {
@@ -77,10 +79,26 @@ def find_glyphs(run: Run) -> tuple[Glyph, ...]:
     low, flat = (heads < 0.33) & (feet < 0.12), heads - feet < 0.27
     kinds = [~run.ink.any(axis=0), low & (heads > 0.15), low, flat & (heads < 0.68), feet > 0.33]
     profile = "".join(np.select(kinds, list(" ._-^"), "|").tolist())
-    return tuple(
-        Glyph(x0 / cap, x1 / cap, (baseline - y1) / cap, (baseline - y0) / cap, area / cap**2, profile[x0:x1])
-        for x0, y0, x1, y1, area in merged
-    )
+    glyphs = []
+    for x0, y0, x1, y1, area in merged:
+        glyph = Glyph(
+            x0 / cap, x1 / cap, (baseline - y1) / cap, (baseline - y0) / cap, area / cap**2, profile[x0:x1]
+        )
+        if glyph.kind == "low" and standing:
+            # A comma's tail may be too faint to count as ink, so it is measured in the greys.
+            tail = _lowest(run.picture[:, max(0, x0 - 1) : x1 + 1].max(axis=1), y0, TAIL_SHARE)
+            glyph = replace(glyph, foot=min(glyph.foot, (baseline - tail) / cap + BLUR_CAPS))
+        glyphs.append(glyph)
+    return tuple(glyphs)
+
+
+def _lowest(darkness: np.ndarray, start: int, share: float) -> float:
+    """Where a column of ink, followed down from its darkest row, fades below a share of that."""
+    values = np.append(darkness[start:], 0).astype(float)
+    peak = int(values[: max(1, len(values) // 2)].argmax())
+    limit = share * values[peak]
+    end = peak + int((values[peak:] <= limit).argmax())
+    return start + end - 0.5 + (values[end - 1] - limit) / max(values[end - 1] - values[end], 1)
 
 
 def fits(text: str, glyphs: tuple[Glyph, ...]) -> bool:

@@ -91,7 +91,7 @@ def leaders(boxes: np.ndarray, among: np.ndarray, cap: float) -> list[np.ndarray
     posts[:, 2] = posts[:, 0] + 1
     found = []
     for group in _touching(boxes[dots].astype(float), np.full(len(dots), 1.1 * cap), posts, cap):
-        if len(group) >= LEADER_DOTS:
+        if len(group) >= LEADER_DOTS and np.ptp(boxes[dots[group], 0]) > 0.9 * cap:
             steps = np.diff(np.sort(boxes[dots[group], 0]))
             if np.mean(np.abs(steps - np.median(steps)) <= 0.15 * cap) > 0.6:
                 found.append(dots[group])

@@ -11,6 +11,7 @@ from pdfexorcist_assets.engines.ocr.lines import Phrase, leaders, link, measure
 from pdfexorcist_assets.model.geometry import Box
 
 DUST_CAPS = 0.085  # the side of a square that holds less ink than any full stop
+SPECK_CAPS = 0.2  # the shortest hyphen is longer
 FIGURE_CAPS = 5.0  # no glyph is taller
 ITALIC_SLANT = 0.21
 ITALIC_GAIN = 1.08  # in how closely the ink stacks into columns
@@ -70,7 +71,9 @@ def find_runs(
         box = bounds(boxes[dots])
         runs.append(_crop(darkness, blobs, Phrase(tuple(dots), box, box[3], cap, "leader"), 0))
     for phrase in link(boxes, np.flatnonzero(waiting), rules[~across], cap):
-        runs += [_crop(darkness, blobs, part, 0) for part in _without_notes(boxes, phrase)]
+        runs += [
+            _crop(darkness, blobs, part, 0) for part in _without_notes(boxes, _without_dirt(boxes, phrase))
+        ]
     return _in_reading_order(runs), blobs, np.flatnonzero(large)
 
 
@@ -165,6 +168,23 @@ def _upward(boxes: np.ndarray, among: np.ndarray, walls: np.ndarray, cap: float)
     return found
 
 
+def _without_dirt(boxes: np.ndarray, phrase: Phrase) -> Phrase:
+    """Drop the specks that lie where no punctuation does: off the baseline, and neither in nor on a word."""
+    own = boxes[list(phrase.blobs)] / phrase.cap
+    left, top, right, bottom = own.T
+    small = np.maximum(right - left, bottom - top) < SPECK_CAPS
+    if small.all() or not small.any():
+        return phrase
+    kept = ~small | (np.abs(phrase.baseline / phrase.cap - bottom) < 0.1) & (bottom - top > 0.09)
+    for n in np.flatnonzero(~kept):
+        before = np.any(~small & (left < left[n]) & (right > left[n] - 0.3))
+        after = np.any(~small & (right > right[n]) & (left < right[n] + 0.3))
+        stacked = np.sum((left < right[n] + 0.05) & (right > left[n] - 0.05)) > 1
+        kept[n] = stacked or (before and after)
+    blobs = np.array(phrase.blobs)[kept]
+    return replace(phrase, blobs=tuple(blobs.tolist()), box=bounds(boxes[blobs]))
+
+
 def _without_notes(boxes: np.ndarray, phrase: Phrase) -> list[Phrase]:
     """Take the raised marks at either end of a word out of a phrase, each group as a note."""
     blobs = np.array(sorted(phrase.blobs, key=lambda blob: boxes[blob, 0]))
@@ -179,7 +199,7 @@ def _without_notes(boxes: np.ndarray, phrase: Phrase) -> list[Phrase]:
         return [phrase]
     for n in np.flatnonzero(raised):
         # The ring of a per cent sign and the top of a broken glyph stand over other ink.
-        shared = np.minimum(right[body], right[n]) - np.maximum(left[body], left[n])
+        shared = np.minimum(right[~lifted], right[n]) - np.maximum(left[~lifted], left[n])
         raised[n] = shared.max() < 0.25 * (right[n] - left[n])
     notes, kept = [], np.ones(len(blobs), bool)
     marks = np.flatnonzero(raised)
