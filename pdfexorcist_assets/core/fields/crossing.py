@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from pdfexorcist_assets.core.fields.beside import figures_of
 from pdfexorcist_assets.core.fields.candidate import Candidate, Sought
+from pdfexorcist_assets.core.fields.extent import figures_of
 from pdfexorcist_assets.core.fields.form import Form, Phrase, shared_width
 from pdfexorcist_assets.core.fields.labels import occurrences
 from pdfexorcist_assets.core.values import is_null

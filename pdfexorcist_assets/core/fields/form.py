@@ -48,6 +48,10 @@ def shared_width(one: Box, other: Box) -> float:
     return min(one.x1, other.x1) - max(one.x0, other.x0)
 
 
+def gap(left: Phrase, right: Phrase) -> float:
+    return right.box.x0 - left.box.x1
+
+
 def on_one_line(one: Box, other: Box) -> bool:
     return abs(one.centre[1] - other.centre[1]) <= SAME_LINE_HEIGHTS * max(one.height, other.height)
 
@@ -154,11 +158,13 @@ class Form:
         run, close = [line[0]], False
         for before, after in pairwise(line):
             left, right = words[before], words[after]
-            gap, size = right.box.x0 - left.box.x1, min(left.size, right.size)
-            apart = gap > max(CLOSE_EMS * size, _space(left, right)) or bool(self.walls(left.box, right.box))
+            space, size = right.box.x0 - left.box.x1, min(left.size, right.size)
+            apart = space > max(CLOSE_EMS * size, _space(left, right)) or bool(
+                self.walls(left.box, right.box)
+            )
             restyled = left.bold != right.bold and not left.from_pixels
             if right.text != ":" and (
-                apart or restyled or gap > _space(left, right) or left.text.endswith(":")
+                apart or restyled or space > _space(left, right) or left.text.endswith(":")
             ):
                 yield from self._without_label_at_end(run, close)
                 run, close = [], not apart
