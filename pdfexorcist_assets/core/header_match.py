@@ -65,6 +65,11 @@ class HeaderMatcher:
         self.ignores = any_of(label for label in spec.ignore if label.strip() != "*")
         self._ignores_the_rest = "*" in map(str.strip, spec.ignore)
         self._all = {label: rank for rank, labels in enumerate(self.labels.values()) for label in labels}
+        claims: dict[tuple[int, str], list[str]] = {}
+        for name, labels in self.labels.items():
+            for choice, label in enumerate(labels):
+                claims.setdefault((choice, label), []).append(name)
+        self._claims = [(label, names) for (_, label), names in sorted(claims.items())]
         self._endings = {label[start:] for label in self._all for start in range(len(label))}
 
     def ends_a_label(self, text: str) -> bool:
@@ -127,17 +132,13 @@ class HeaderMatcher:
                 text = "".join(fold(cell.text) for cell in printed.path[dropped:])
                 if not dropped or (text and not self._is_ignored(printed)):
                     by_text.setdefault(text or fold(printed.text), []).append(printed)
-            for choice in range(max(map(len, self.labels.values()), default=0)):
-                for name, labels in self.labels.items():
-                    found = by_text.get(labels[choice], ()) if choice < len(labels) else ()
-                    if name not in named and found:
-                        # Columns that share a label take its printed columns from the left.
-                        takers = [n for n, own in self.labels.items() if labels[choice] in own[: choice + 1]]
-                        takers = [taker for taker in takers if taker not in named]
-                        if len(found) in (1, len(takers)):
-                            named.update(zip(takers, by_text.pop(labels[choice]), strict=False))
-            taken = {printed.cols for printed in named.values()}
-            free = [printed for printed in free if printed.cols not in taken]
+            for label, names in self._claims:
+                takers = [name for name in names if name not in named] if label in by_text else ()
+                if takers and (shares := _shares(by_text[label], len(takers))):
+                    named.update(zip(takers, shares, strict=False))
+                    del by_text[label]
+            taken = {printed.cols[0] for printed in named.values()}
+            free = [printed for printed in free if printed.cols[0] not in taken]
         self._name_the_stub(free, named)
         free = [printed for printed in free if not self._is_ignored(printed)]
         turned = tuple(p for p in free if p.path and self.turns(self.turned_text(p)))
@@ -159,6 +160,14 @@ class HeaderMatcher:
     def _is_ignored(self, printed: Printed) -> bool:
         texts = (printed.text, *(cell.text for cell in printed.path))
         return any(map(self.ignores, texts))
+
+
+def _shares(found: Sequence[Printed], takers: int) -> Sequence[Printed]:
+    """Columns with one label take its printed columns from the left. None do where there are more."""
+    single = [Printed((col,), printed.path) for printed in found for col in printed.cols]
+    if len(single) == takers:
+        return single
+    return found if len(found) in (1, takers) else ()
 
 
 def _merit(header: Header, whole: bool) -> tuple[int, ...]:

@@ -57,16 +57,12 @@ class Follower:
             self._gather_strays(view, taken, [piece for piece in others if self._is_a_table(piece)], carried)
         self.grids += [piece.grid for piece, _ in taken]
 
-    def may_repeat(self, piece: Piece) -> bool:
-        """Whether a piece with the table's header can be more of it, and not the next table of a series."""
-        return not _is_title(piece.grid.caption)
-
     def _continuation(self, view: View, piece: Piece) -> Piece | None:
         """The piece in the table's columns, if it has no header and its rows look like the table's."""
         outline, grid = self.outline, piece.grid
         if outline is None or not outline.spans or piece.box is None or view.page is None or self.ended:
             return None
-        if _is_title(grid.caption) or self._has_a_header(piece, outline):
+        if is_title(grid.caption) or self._has_a_header(piece, outline):
             return None
         if not _aligned(piece.outline(view.page), outline):
             # Columns that are blank on this page are known only from the page before.
@@ -163,7 +159,8 @@ class Follower:
         self.problems.append(Problem("passed_over", message, True, self.name, view.page.number, box))
 
 
-def _is_title(text: str) -> bool:
+def is_title(text: str) -> bool:
+    """Such as "Table 2: Imports", which starts a table of its own."""
     return _TITLE.match(text) is not None and not _CONTINUED.search(text)
 
 
@@ -172,7 +169,7 @@ def _rows_among(lines: Sequence[TextLine], outline: Outline, top: float | None) 
     found: list[int] = []
     for index, line in enumerate(lines):
         followed = index + 1 < len(lines) and outline.holds_line(lines[index + 1])
-        if _is_title(line.text) or (followed and outline.is_headed_by(line)):
+        if is_title(line.text) or (followed and outline.is_headed_by(line)):
             break
         above = lines[found[-1]].box.bottom if found else top
         adjacent = above is not None and line.box.top - above < ADJACENT_LINES * line.box.height

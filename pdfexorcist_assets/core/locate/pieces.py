@@ -103,8 +103,9 @@ class View:
             best = max((piece.likeness for piece in rivals), default=0.0)
             if found and found.likeness > max(best, UNUSED_HEADER):
                 pieces = [found, *(piece for piece in pieces if all(piece is not r for r in rivals))]
-            elif best <= UNUSED_HEADER:
-                self.unarranged.append(line)
+            elif len(line.phrases) > 1 and not any(p.header and p.header.matched > 1 for p in rivals):
+                if not any(piece.box and piece.box.overlaps(line.box) for piece in pieces):
+                    self.unarranged.append(line)
         return pieces
 
     def _holding(self, anchor: Box, pieces: list[Piece]) -> list[Piece]:

@@ -1,64 +1,25 @@
 """Picks each declared table's grids out of a document."""
 
-import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from pdfexorcist_assets.core import layouts
 from pdfexorcist_assets.core.header_match import HeaderMatcher, leading_rows
-from pdfexorcist_assets.core.locate.by_header import is_header
-from pdfexorcist_assets.core.locate.follow import Follower
+from pdfexorcist_assets.core.locate.follow import Follower, is_title
+from pdfexorcist_assets.core.locate.needs import is_on
 from pdfexorcist_assets.core.locate.pieces import ARRANGED, Piece, View
 from pdfexorcist_assets.core.locate.sections import NotFound, Sections, Window
-from pdfexorcist_assets.core.locate.text import PageText
-from pdfexorcist_assets.core.page_ranges import ranges
 from pdfexorcist_assets.core.wording import fold, quoted
 from pdfexorcist_assets.model.grid import Grid
 from pdfexorcist_assets.model.page import Page
 from pdfexorcist_assets.model.verdict import Problem
 
 if TYPE_CHECKING:
-    from pdfexorcist_assets.model.recipe import Recipe, TableSpec
+    from pdfexorcist_assets.model.recipe import Recipe
 
 SAME_TABLE = 0.6  # likeness of a header that has drifted, where others have not
-SHORT_PAGE_LINES = 12  # such a page may hold the last row or two of a table, which look like no table
 
 Located = tuple[list[Grid], list[Problem]]
-
-# What only conform and the checks read.
-_LATER_KEYS = {"checks", "key", "row_total", "tolerance", "needs_total"}
-_LATER_COLUMN_KEYS = {"min", "max", "unique", "summed", "nulls", "decimal", "optional"}
-
-
-def wants(page: Page, recipe: "Recipe") -> bool:
-    specs = [spec for spec in recipe.tables.values() if _is_on(spec, page.number)]
-    if (
-        not specs
-        or any(spec.area or spec.pages or spec.parser for spec in specs)
-        or layouts.may_hold_table(page)
-    ):
-        return bool(specs)
-    text = PageText(page)
-    anchors = [a for spec in specs for a in (spec.after, spec.before, spec.right_of, spec.left_of) if a]
-    if len(text.lines) <= SHORT_PAGE_LINES or any(text.hits(anchor.text) for anchor in anchors):
-        return True
-    matchers = [HeaderMatcher(spec) for spec in specs if spec.columns]
-    return any(len(line.phrases) > 2 or any(is_header(line, m) for m in matchers) for line in text.lines)
-
-
-def locating_key(recipe: "Recipe") -> str:
-    """Changes with whatever decides which cells are read, and not with what is done with them afterwards."""
-    kept = recipe.model_dump(mode="json", exclude={"routing", "checks", "version"})
-    for table in kept["tables"].values():
-        turned = table["unpivot"] and table["unpivot"]["header"]
-        table["values"] = table["values"].get(turned)
-        for name, column in table["columns"].items():
-            for key in _LATER_COLUMN_KEYS | (set() if name == turned else {"choices", "pattern", "format"}):
-                del column[key]
-        for key in _LATER_KEYS:
-            del table[key]
-    return hashlib.sha256(repr(kept).encode()).hexdigest()
 
 
 def locate(
@@ -88,10 +49,6 @@ def table_pages(grids: Iterable[Grid], table: str | None = None) -> list[int]:
     return sorted({grid.page for grid in grids if grid.table is not None and table in (None, grid.table)})
 
 
-def _is_on(spec: "TableSpec", number: int) -> bool:
-    return not spec.pages or any(first <= number <= (last or number) for first, last in ranges(spec.pages))
-
-
 class _Search:
     def __init__(
         self, name: str, recipe: "Recipe", pages: Mapping[int, Page], detected: Mapping[int, Sequence[Grid]]
@@ -99,7 +56,7 @@ class _Search:
         self.name, self.spec, self.pages, self.detected = name, recipe.tables[name], pages, detected
         self.matcher = HeaderMatcher(self.spec)
         self.rivals = [HeaderMatcher(s) for n, s in recipe.tables.items() if n != name and s.columns]
-        self.numbers = [n for n in sorted({*pages, *detected}) if _is_on(self.spec, n)]
+        self.numbers = [n for n in sorted({*pages, *detected}) if is_on(self.spec, n)]
         self.sections = Sections(pages, self.numbers, self.spec)
         self.nearest: Piece | None = None
 
@@ -183,7 +140,7 @@ class _Search:
             if window.page > first.grid.page:
                 if window.page != follower.page + 1 or follower.outline is None:
                     break
-                if pieces and follower.may_repeat(pieces[0]) and self._repeats(pieces[0], first):
+                if pieces and not is_title(pieces[0].grid.caption) and self._repeats(pieces[0], first):
                     heads.add(id(pieces[0]))
             follower.take(self._view(window), pieces)
         return follower.grids, follower.problems
@@ -218,6 +175,8 @@ class _Search:
         if not self.spec.columns:
             return list(pieces)
         own = [p for p in pieces if p.likeness == 1 or (p.header and not self._is_a_rivals(p))]
+        if titles := {piece.grid.caption for piece in own if piece.likeness == 1}:
+            own = [p for p in own if p.grid.caption in titles or not is_title(p.grid.caption)]
         best = max(own, key=lambda piece: piece.likeness, default=None)
         if best and (self.nearest is None or best.likeness > self.nearest.likeness):
             self.nearest = best

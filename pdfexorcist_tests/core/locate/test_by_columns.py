@@ -136,3 +136,15 @@ def test_a_place_on_a_scan_is_taken_back_to_the_straightened_page():
     x, y = to_page.point(100, 200)
     back = straightener(replace(page(FIRST), to_page=to_page))(Box(x, y, x, y))
     assert back == pytest.approx((100, 200, 100, 200))
+
+
+def test_a_sibling_table_under_its_own_title_is_passed_over_with_a_notice():
+    sibling = FIRST.replace("Enrollment in March", "Table 2: Regions").replace("County", "Region")
+    read = Read(RECIPE, FIRST, sibling)
+    assert (read.rows, read.held) == ({"members": ROWS}, [])
+    assert [(problem.kind, problem.page) for problem in read.problems] == [("passed_over", 2)]
+
+
+def test_a_header_with_no_table_under_it_that_can_be_laid_out_holds_the_document(monkeypatch):
+    monkeypatch.setattr(layouts, "arrange", lambda *_: None)
+    assert [p.kind for p in Read(RECIPE, FIRST, detect=False).held] == ["missing_table", "passed_over"]
