@@ -158,7 +158,7 @@ class Panel:
             if "." in outcome.text and not any(
                 map(str.isalpha, "".join(outcomes[m].text for m in neighbours.in_run(n)))
             ):
-                column = [outcomes[m].text for m in neighbours.in_column(n, 8)]
+                column = [outcomes[m].text for m in neighbours.whole_column(n)]
                 if ocr_vote.doubtful_point(
                     outcome.text, column, pieces[n].run.cap * sharpness < COARSE_PIXELS
                 ):

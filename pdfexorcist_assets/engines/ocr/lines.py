@@ -10,6 +10,7 @@ from pdfexorcist_assets.engines.ocr.blobs import bounds
 
 TALL_CAPS = 0.42  # anything lower is a mark, which takes its line from the glyphs beside it
 GAP_CAPS = 1.0  # wider than a space, even after a 1
+DOT_GAP_CAPS = 0.6  # a dot that stands further off is no part of the word
 MARK_SHARE = 0.68  # a group this much lower than its neighbour is punctuation or a footnote mark
 SAME_SIZE = 0.13  # share by which the heights of one font differ
 LEADER_DOTS = 4
@@ -141,9 +142,8 @@ def _attach(
     def adopt(blobs: list[int], box: np.ndarray) -> bool:
         x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
         rise, gap = (baselines - y) / room, np.maximum(spans[:, 0] - box[2], box[0] - spans[:, 2]) / room
-        near = (
-            alive & (rise > -0.3) & (rise < 1.35) & (gap < GAP_CAPS) & (box[3] - box[1] < MARK_SHARE * room)
-        )
+        reach = DOT_GAP_CAPS if max(box[2] - box[0], box[3] - box[1]) < 0.25 * cap else GAP_CAPS
+        near = alive & (rise > -0.3) & (rise < 1.35) & (gap < reach) & (box[3] - box[1] < MARK_SHARE * room)
         cost = np.maximum(gap, 0) + 3 * np.maximum(0, np.abs(rise - 0.5) - 0.5)
         for host in sorted(np.flatnonzero(near), key=cost.__getitem__):
             if not _walled(walls, x, min(max(x, spans[host, 0]), spans[host, 2]), y):

@@ -51,6 +51,11 @@ class Neighbours:
         found = np.flatnonzero(over & (np.arange(len(over)) != index))
         return found[np.argsort(np.abs(self._places[found, 1] - top), kind="stable")][:most].tolist()
 
+    def whole_column(self, index: int) -> list[int]:
+        left, _, right, _ = self._places[index]
+        over = np.flatnonzero((self._places[:, 0] < right) & (self._places[:, 2] > left))
+        return over[over != index].tolist()
+
     def in_run(self, index: int) -> list[int]:
         source = self._pieces[index].source
         beside = (n for n in (index - 1, index + 1) if 0 <= n < len(self._pieces))

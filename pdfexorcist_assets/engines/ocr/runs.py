@@ -71,6 +71,8 @@ def find_runs(
         box = bounds(boxes[dots])
         runs.append(_crop(darkness, blobs, Phrase(tuple(dots), box, box[3], cap, "leader"), 0))
     for phrase in link(boxes, np.flatnonzero(waiting), rules[~across], cap):
+        if _continues_rule(phrase, rules[~across], cap):
+            continue
         runs += [
             _crop(darkness, blobs, part, 0) for part in _without_notes(boxes, _without_dirt(boxes, phrase))
         ]
@@ -99,6 +101,18 @@ def _slivers(blobs: Blobs, rules: np.ndarray, cap: float) -> np.ndarray:
         beside = (blobs.boxes[:, 2 + along] > rule[along]) & (blobs.boxes[:, along] < rule[2 + along])
         found |= beside & (low >= rule[1 - along] - 0.13 * cap) & (high <= rule[3 - along] + 0.13 * cap)
     return found
+
+
+def _continues_rule(phrase: Phrase, rules: np.ndarray, cap: float) -> bool:
+    """Whether a lone stroke is a piece of a worn upright rule: in its line, and not of a digit's height."""
+    left, top, right, bottom = phrase.box
+    if right - left > 0.3 * cap or 0.8 < (bottom - top) / cap < 1.2:
+        return False
+    reach = np.array([-0.13, -3, 0.13, 3]) * cap
+    near = rules + reach
+    return bool(
+        np.any((near[:, 0] <= left) & (right <= near[:, 2]) & (near[:, 1] < bottom) & (top < near[:, 3]))
+    )
 
 
 def _part_lines(ink: np.ndarray, blobs: Blobs, cap: float) -> bool:

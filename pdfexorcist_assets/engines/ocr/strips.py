@@ -6,6 +6,7 @@ runs of a row with the space between the columns taken out.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
 import cv2
@@ -113,7 +114,7 @@ def _share_out(symbols: list[Symbol], spans: np.ndarray, style: Style) -> list[T
     borders = (spans[1:, 0] + spans[:-1, 1]) / 2
     ends = [*np.searchsorted(sorted(c.left for c in characters), borders).tolist(), len(characters)]
     exact = all(symbol.exact for symbol in symbols)
-    if not exact and len(spans) > 1:
+    if not exact and len(spans) > 1 and not _one_each(symbols, spans, style.cap / 4):
         ends = _ends_by_width(characters, spans[:, :2] / (style.cap * style.stretch), ends)
     transcripts = []
     for start, end, (left, _, zoom) in zip([0, *ends], ends, spans.tolist(), strict=False):
@@ -127,20 +128,28 @@ def _share_out(symbols: list[Symbol], spans: np.ndarray, style: Style) -> list[T
     return transcripts
 
 
+def _one_each(symbols: list[Symbol], spans: np.ndarray, slack: float) -> bool:
+    """Whether every word lies within a run, and every run has a word."""
+    starts, ends = np.array([(symbol.left, symbol.right) for symbol in symbols]).T
+    runs = np.searchsorted(spans[:, 0] - slack, starts, "right") - 1
+    return len(set(runs.tolist()) - {-1}) == len(spans) and bool(np.all(ends <= spans[runs, 1] + slack))
+
+
 def _ends_by_width(characters: list[Symbol], spans: np.ndarray, guesses: list[int]) -> list[int]:
     """Where each run's text ends, for an engine whose boxes are only roughly right.
 
     The best division stays near the boxes, cuts at spaces, and gives each run about as much as it can hold.
     """
-    total = np.cumsum([0, *(advance(c.text) for c in characters)])
-    spaces = np.cumsum([0, *(c.spaced for c in characters)])
+    total = list(accumulate((advance(c.text) for c in characters), initial=0.0))
+    spaces = list(accumulate((c.spaced for c in characters), initial=0))
+    space = advance(" ")
     best: dict[int, tuple[float, list[int]]] = {0: (0.0, [])}
-    for n, ((left, right), guess) in enumerate(zip(spans, guesses, strict=True)):
+    for n, ((left, right), guess) in enumerate(zip(spans.tolist(), guesses, strict=True)):
         room = right - left - 2 * MARGIN_CAPS + 0.15
 
         def cost(start: int, end: int, room: float = room) -> float:
             inner = spaces[end] - spaces[min(start + 1, end)]
-            width = total[end] - total[start] + advance(" ") * inner
+            width = total[end] - total[start] + space * inner
             return abs(width - room) / (1 + 0.5 * room) + (0.6 * inner if room < 3 else 0)
 
         reach = range(max(0, guess - SLIP), min(len(characters), guess + SLIP) + 1)

@@ -1,13 +1,14 @@
 """Tesseract, given strips of text and not the page, whose layout it would misjudge."""
 
 import os
+import sys
 import tempfile
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-import pytesseract
 from PIL import Image
 
 from pdfexorcist_assets.engines.ocr.strips import Line, Style, Symbol, Transcript, transcribe
@@ -50,7 +51,7 @@ class Reader:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "strips.tif")
             first.save(path, save_all=True, append_images=rest)
-            table = pytesseract.image_to_data(str(path), self._language, OPTIONS, timeout=self._seconds)
+            table = _pytesseract().image_to_data(str(path), self._language, OPTIONS, timeout=self._seconds)
         found: list[list[Symbol]] = [[] for _ in strips]
         for row in table.splitlines()[1:]:
             _, frame, _, _, _, _, left, _, width, _, confidence, text = row.split("\t")
@@ -63,5 +64,17 @@ class Reader:
 
 
 @cache
+def _pytesseract() -> Any:
+    """pytesseract loads pandas if it can, which costs as much as reading half a page and is of no use here."""
+    hidden = sys.modules.setdefault("pandas", None) is None  # type: ignore[arg-type]
+    try:
+        import pytesseract
+    finally:
+        if hidden:
+            del sys.modules["pandas"]
+    return pytesseract
+
+
+@cache
 def _languages() -> list[str]:
-    return [language for language in pytesseract.get_languages() if language != "osd"]
+    return [language for language in _pytesseract().get_languages() if language != "osd"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,12 +14,12 @@ from pdfexorcist_assets.engines.ocr.strips import Transcript
 from pdfexorcist_assets.engines.ocr.widths import advance
 
 # By how much a space exceeds the usual gap between letters, in caps, when none, some or all engines read one.
-SPACE_CAPS = (0.25, 0.16, 0.04)
+SPACE_CAPS = (0.23, 0.16, 0.04)
 LETTER_GAP_CAPS = (0.08, 0.3)  # from print to typescript
 STOP_SPACE_CAPS = 0.3  # more, beside punctuation where no engine read a space: typescript is airy there
 # The paper that a character keeps beside itself, beyond what any does.
-BEARING_AFTER = {"1": 0.2, ".": 0.07, ",": 0.07}
-BEARING_BEFORE = {"1": 0.08, ".": 0.1, ",": 0.1, ":": 0.1, ";": 0.1}
+BEARING_AFTER = {"1": 0.17, ".": 0.07, ",": 0.07}
+BEARING_BEFORE = {"1": 0.09, ".": 0.1, ",": 0.1, ":": 0.1, ";": 0.1}
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -95,40 +96,51 @@ def _cuts(
     guide: list[_Character], votes: np.ndarray, voters: int, gaps: np.ndarray, run: Run
 ) -> list[tuple[int, int, int]]:
     """Each cut as the index of the guide's character after it, and the ends of the gap in the ink."""
-    if len(guide) < 2 or not len(gaps):
+    if len(guide) < 2:
         return []
     widths, middles = (gaps[:, 1] - gaps[:, 0]) / run.cap, gaps.mean(axis=1)
     places = np.array([c.place for c in guide])
+    pairs = ["  ", *(before.text + after.text for before, after in pairwise(guide))]
+    bearings = np.array([BEARING_AFTER.get(pair[0], 0) + BEARING_BEFORE.get(pair[-1], 0) for pair in pairs])
+    nearest = np.clip(np.searchsorted(np.sort(places), middles), 1, len(guide) - 1)
     # Letters that touch have a gap of nothing.
-    between = np.sort(np.append(widths, np.zeros(len(guide))))[-(len(guide) - 1) :]
-    usual = np.clip(between[len(between) // 3], *LETTER_GAP_CAPS) if len(guide) > 3 else 0.15
+    between = np.sort(np.append(widths - bearings[nearest], np.zeros(len(guide))))[-(len(guide) - 1) :]
+    usual = np.clip(between[len(between) // 3], *LETTER_GAP_CAPS) if len(guide) > 3 else 0.12
     cuts: list[tuple[int, int, int]] = []
+
+    def limits(slot: int, slack: float) -> tuple[float, float]:
+        """Where a cut may lie, given those that are made."""
+        low = max([places[slot - 1] - slack * run.cap, *(right for other, _, right in cuts if other < slot)])
+        return low, min([places[slot] + slack * run.cap, *(left for other, left, _ in cuts if other > slot)])
+
     # The surest spaces choose their gaps first.
-    for slot in sorted(range(1, len(guide)), key=lambda slot: -votes[slot]):
-        support = 0 if not votes[slot] else 1 if votes[slot] < voters else 2
-        slack = (0.0, 0.15, 0.3)[support] * run.cap
-        low = max([places[slot - 1] - slack, *(right for other, _, right in cuts if other < slot)])
-        high = min([places[slot] + slack, *(left for other, left, _ in cuts if other > slot)])
+    for slot in sorted((n for n in range(1, len(guide)) if votes[n]), key=lambda n: -votes[n]):
+        unanimous = votes[slot] >= voters
+        low, high = limits(slot, 0.3 if unanimous else 0.15)
         near = np.flatnonzero((middles > low) & (middles < high))
         if len(near):
             lean = (advance(guide[slot - 1].text) - advance(guide[slot].text)) * run.cap / 4
             off = np.abs(middles[near] - places[slot - 1 : slot + 1].mean() - lean) / run.cap
             gap = near[(np.minimum(widths[near], 0.45) - 0.4 * off).argmax()]
-            bearing = BEARING_AFTER.get(guide[slot - 1].text, 0) + BEARING_BEFORE.get(guide[slot].text, 0)
-            if not support and not (guide[slot - 1].text + guide[slot].text).isalnum():
-                bearing += STOP_SPACE_CAPS
-            if widths[gap] - bearing - usual >= SPACE_CAPS[support]:
+            if widths[gap] - bearings[slot] - usual >= SPACE_CAPS[1 + unanimous]:
                 cuts.append((slot, int(gaps[gap, 0]), int(gaps[gap, 1])))
                 continue
-        if support == 2 and (guide[slot - 1].text + guide[slot].text).isalpha():
-            # An f or an italic letter may reach over the whole space.
-            first, last = int(max(low, places[slot - 1], 0)) + 1, int(min(high, places[slot]))
-            depths = run.ink[:, first : max(first, last)].sum(axis=0)
-            if len(depths) and depths.min() < 0.2 * run.cap:
-                at = first + int(depths.argmin())
-                if (
-                    run.ink[:, int(max(low - slack, 0)) : at].any()
-                    and run.ink[:, at : int(high + slack)].any()
-                ):
-                    cuts.append((slot, at, at))
+        if unanimous and pairs[slot].isalpha() and (at := _waist(run, *limits(slot, 0))):
+            cuts.append((slot, at, at))
+    for gap in np.flatnonzero(widths - usual >= SPACE_CAPS[0]):
+        slot = int(nearest[gap])
+        least = SPACE_CAPS[0] + (0 if pairs[slot].isalnum() else STOP_SPACE_CAPS)
+        free = all(
+            other != slot and left != gaps[gap, 0] and (other < slot) == (left < gaps[gap, 0])
+            for other, left, _ in cuts
+        )
+        if free and widths[gap] - bearings[slot] - usual >= least:
+            cuts.append((slot, int(gaps[gap, 0]), int(gaps[gap, 1])))
     return sorted(cuts)
+
+
+def _waist(run: Run, low: float, high: float) -> int | None:
+    """The thinnest place between two letters, since an f or an italic may reach over a whole space."""
+    first = int(max(low, 0)) + 1
+    depths = run.ink[:, first : max(first, int(high))].sum(axis=0)
+    return first + int(depths.argmin()) if len(depths) and depths.min() < 0.2 * run.cap else None
