@@ -49,7 +49,8 @@ def draft_recipe(
     voted, taken = result.voted, list(RESERVED_TABLES)
     grids = {(grid.page, grid.index): grid for grid in voted.grids}
     sections: list[str] = []
-    left_out, columns = [], []
+    left_out: list[tuple[str, str]] = []
+    columns: list[str] = []
     tables = [table for table in result.tables if table.rows and table.grids]
     for table in tables:
         own = [grids[place] for place in table.grids]

@@ -82,7 +82,9 @@ class _Reader:
         def hold(kind: str, message: str) -> None:
             place = cell.page if cell and cell.box else page if spec.scope == "page" else None
             self.problems.append(
-                Problem(kind, f"Field {name} {message}.", True, table, place, cell and cell.box, name)
+                Problem(
+                    kind, f"Field {name} {message}.", True, table, place, cell.box if cell else None, name
+                )
             )
 
         if cell is None:

@@ -11,7 +11,8 @@ from pdfexorcist_assets.core.fields.beside import beside
 from pdfexorcist_assets.core.fields.candidate import Candidate, Sought, joined, narrowed
 from pdfexorcist_assets.core.fields.crossing import at_crossing
 from pdfexorcist_assets.core.fields.form import Form, Phrase
-from pdfexorcist_assets.core.fields.labels import Occurrence, label_key, occurrences, similar_phrases
+from pdfexorcist_assets.core.fields.keys import label_key
+from pdfexorcist_assets.core.fields.labels import Occurrence, occurrences, similar_phrases
 from pdfexorcist_assets.core.fields.settle import blank, given, settle
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.errors import UsageError
@@ -68,8 +69,11 @@ def find_fields(
     columns = {name: col for col, name in enumerate(recipe.fields)}
     seen = {name: _Seen() for name in printed}
     fields: list[Field] = []
+    leading: list[Form] = []
     for number in sorted(pages) if printed else ():
         form = Form(pages[number])
+        if len(leading) < NEAREST_PAGES:
+            leading.append(form)
         for name in printed:
             by_page = recipe.fields[name].scope == "page"
             into = _Seen() if by_page else seen[name]
@@ -84,7 +88,7 @@ def find_fields(
         elif name in seen and seen[name].ranks:
             fields.append(settle(name, columns[name], seen[name].best(), sought[name]))
         elif spec.source == "page" and spec.scope == "document" and not spec.optional:
-            fields.append(_missing(name, columns[name], pages, sought[name]))
+            fields.append(_missing(name, columns[name], leading, sought[name]))
     return tuple(fields), ()
 
 
@@ -156,12 +160,12 @@ def _from_file_name(name: str, col: int, document: Document, spec: "FieldSpec") 
     return [blank(name, col, f'the file name "{file_name}" {trouble} {spec.pattern}')]
 
 
-def _missing(name: str, col: int, pages: Mapping[int, Page], sought: Sought) -> Field:
+def _missing(name: str, col: int, forms: Sequence[Form], sought: Sought) -> Field:
     spec = sought.spec
     labels = [f'"{label}"' for label in spec.labels(name)]
     asked = " or ".join(labels[:3]) + (" or the like" if labels[3:] else "")
     reason = f"nothing matches {spec.pattern}" if _by_pattern(spec) else f"no value is labelled {asked}"
-    near = max(_near(name, pages, sought), key=lambda found: found[0], default=None)
+    near = max(_near(name, forms, sought), key=lambda found: found[0], default=None)
     if near is None:
         return blank(name, col, reason)
     _, page, phrase = near
@@ -174,11 +178,10 @@ def _missing(name: str, col: int, pages: Mapping[int, Page], sought: Sought) -> 
     return replace(missing, cell=replace(missing.cell, page=page.number, box=box))
 
 
-def _near(name: str, pages: Mapping[int, Page], sought: Sought) -> Iterator[tuple[float, Page, Phrase]]:
+def _near(name: str, forms: Sequence[Form], sought: Sought) -> Iterator[tuple[float, Page, Phrase]]:
     texts = _texts(name, sought.spec)
     taken = sought.labels - set(map(label_key, texts))
-    for number in sorted(pages)[:NEAREST_PAGES]:
-        form = Form(pages[number])
+    for form in forms:
         similar = [found for text in texts for found in similar_phrases(form, text)]
         for likeness, phrase in sorted(similar, key=lambda found: -found[0])[:NEAREST_PHRASES]:
             if label_key(phrase.text) not in taken:

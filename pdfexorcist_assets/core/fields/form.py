@@ -1,9 +1,11 @@
 """A page seen as a form: phrases, the neighbours of each, and the boxes drawn around them."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from pdfexorcist_assets.core.fields.keys import initial, keys_of
 from pdfexorcist_assets.model.geometry import Box, enclosing
 from pdfexorcist_assets.model.page import Page, Word
 
@@ -73,6 +75,14 @@ class Form:
         self._upright = [rule.box for rule in page.rules if not rule.horizontal]
         self._level = [rule.box for rule in page.rules if rule.horizontal]
         self.phrases = [phrase for line in _lines(page.words) for phrase in self._split(line)]
+        self._by_initial: dict[str, list[Phrase]] = defaultdict(list)
+        for phrase in self.phrases:
+            for letter in set(map(initial, keys_of([page.words[phrase.words[0]]]))):
+                self._by_initial[letter].append(phrase)
+
+    def opening_like(self, key: str) -> list[Phrase]:
+        """The few phrases that may start with a label."""
+        return [*self._by_initial[initial(key)], *self._by_initial[""]]
 
     def phrase(self, indices: Sequence[int], close: bool = False) -> Phrase:
         words = [self.page.words[index] for index in indices]

@@ -1,21 +1,17 @@
 """Where a page prints a label, and which other phrases are labels too."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
-from functools import lru_cache
-from itertools import islice, product
 
 from pdfexorcist_assets.core.fields.form import Form, Phrase, aligned, tight
+from pdfexorcist_assets.core.fields.keys import LOOK_ALIKES, keys_of, label_key
 from pdfexorcist_assets.model.geometry import enclosing
 
 MAX_LABEL_WORDS = 6  # of a phrase that is taken for a label on its wording alone
-MAX_SPELLINGS = 16  # of a label on whose words the engines differ
 LEAST_LIKENESS = 0.65  # from 0 to 1, of text that is shown in place of a missing label
 
-_IGNORED = re.compile(r"[\s:;.,_*]+")
 # Wording after which a value follows with no more than a space.
 _LEADS_IN = re.compile(r"(?:[#№=]|\b(?:no|nr|number|for|by|of|to|from|on|at|dated|ended|ending))\.?$", re.I)
 _RUNS_ON = re.compile(r"\b(?:for|by|of|to|from|on|at|dated|ended|ending)$", re.I)
@@ -29,12 +25,6 @@ _LABEL_WORDING = re.compile(
 )
 
 
-@lru_cache(maxsize=8192)
-def label_key(text: str) -> str:
-    """Equal for labels that differ only in letter case, spacing or punctuation."""
-    return _IGNORED.sub("", unicodedata.normalize("NFKC", text).casefold())
-
-
 @dataclass(frozen=True, slots=True)
 class Occurrence:
     label: Phrase
@@ -45,7 +35,7 @@ class Occurrence:
 def occurrences(form: Form, label: str) -> list[Occurrence]:
     """The phrases that start with the label. `Date` is not found in `Completion Date`."""
     key = label_key(label)
-    found = [hit for phrase in form.phrases for hit in _starting(form, phrase, key)]
+    found = [hit for phrase in form.opening_like(key) for hit in _starting(form, phrase, key)]
     found += [Occurrence(pair) for pair in _in_two_parts(form, key)]
     if not found and _RUNS_ON.search(label):
         # `Report for` is a piece of a sentence, such as `Monthly Report for May 2025`.
@@ -71,6 +61,8 @@ def similar_phrases(form: Form, label: str) -> Iterator[tuple[float, Phrase]]:
     matcher = SequenceMatcher(None, b=label_key(label))
     words = set(map(label_key, label.split()))
     for phrase in form.phrases:
+        if not any(map(str.isalpha, phrase.text)):
+            continue
         matcher.set_seq1(label_key(phrase.text))
         shares_a_word = not words.isdisjoint(map(label_key, phrase.text.split()))
         least = LEAST_LIKENESS / 2 if shares_a_word else LEAST_LIKENESS
@@ -78,16 +70,12 @@ def similar_phrases(form: Form, label: str) -> Iterator[tuple[float, Phrase]]:
             yield likeness, phrase
 
 
-def _spellings(form: Form, indices: tuple[int, ...]) -> set[str]:
-    """A label is not published, so one engine's reading of it is enough."""
-    words = [form.page.words[index] for index in indices]
-    readings = [dict.fromkeys((w.text, *(b.text for b in w.ballots if b.text))) for w in words]
-    return {label_key("".join(texts)) for texts in islice(product(*readings), MAX_SPELLINGS)}
-
-
 def _starting(form: Form, phrase: Phrase, key: str) -> Iterator[Occurrence]:
+    alike = LOOK_ALIKES if form.page.words[phrase.words[0]].from_pixels else {}
+    exact, key = key, key.translate(alike)
     for end in range(1, len(phrase.words) + 1):
-        spellings = _spellings(form, phrase.words[:end])
+        words = [form.page.words[index] for index in phrase.words[:end]]
+        spellings = {spelling.translate(alike) for spelling in keys_of(words)}
         if key in spellings:
             rest = phrase.words[end:]
             while rest and not label_key(form.page.words[rest[0]].text):
@@ -98,7 +86,7 @@ def _starting(form: Form, phrase: Phrase, key: str) -> Iterator[Occurrence]:
             )
             return
         if not any(key.startswith(spelling) for spelling in spellings):
-            yield from _glued(form, phrase, end, key)
+            yield from _glued(form, phrase, end, exact)
             return
 
 
@@ -114,7 +102,7 @@ def _glued(form: Form, phrase: Phrase, end: int, key: str) -> Iterator[Occurrenc
 
 def _in_two_parts(form: Form, key: str) -> Iterator[Phrase]:
     """A label that wraps, changes weight, or starts with its section's heading: `Agency   Name:`."""
-    for first in form.phrases:
+    for first in form.opening_like(key):
         start = label_key(first.text)
         if not start or start == key or not key.startswith(start) or first.has_colon:
             continue

@@ -4,7 +4,7 @@ from itertools import takewhile
 
 from pdfexorcist_assets.core.fields.candidate import Sought
 from pdfexorcist_assets.core.fields.form import ALIGNED_EMS, Form, Phrase, aligned, gap, shared_width, tight
-from pdfexorcist_assets.core.fields.labels import label_key
+from pdfexorcist_assets.core.fields.keys import label_key
 
 NEAR_EMS = 4  # a value this close to the right of its label needs no other sign
 FAR_EMS = 16  # words further to the right than this need one

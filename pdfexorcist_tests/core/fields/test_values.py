@@ -9,7 +9,7 @@ from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.grid import FIELDS_GRID, Cell, Grid
 from pdfexorcist_assets.model.result import Field
 from pdfexorcist_assets.store.recipes import parse_recipe
-from pdfexorcist_tests.core.fields.forms import Read, page, read, split
+from pdfexorcist_tests.core.fields.forms import Read, page, read, split, text
 
 NUMBER = r"""number = { label = ["Invoice #", "Order #"], pattern = 'A-\d{3}' }"""
 MONTH = r"""month = { pattern = '[A-Z][a-z]+ (?:- )?\d{4}', type = "date", scope = "page" }"""
@@ -64,6 +64,12 @@ def test_unread_ink_in_a_fields_space_holds_it(printed):
     form = page((50, 50, printed), unread=(Box(102, 50, 130, 60),))
     assert read('owner = "text?"', form).values == {"owner": None}
     assert read('owner = "text?"', form).problems[0].blocking
+
+
+def test_in_a_scan_look_alike_letters_match_a_label_and_the_pattern_decides_the_spaces():
+    words = [replace(word, from_pixels=True) for word in text(50, 50, "lnvoice # A- 001")]
+    assert read(NUMBER, page(words, scanned=True)).values == {"number": "A-001"}
+    assert read(NUMBER, line("lnvoice # A-001")).kinds == ["missing_field"]
 
 
 def test_a_missing_field_shows_the_nearest_text():
@@ -131,7 +137,7 @@ def test_a_value_for_an_unknown_field_is_refused():
 def test_only_a_page_that_may_print_a_field_is_wanted():
     recipe = parse_recipe(f"[fields]\n{NUMBER}\n{MONTH}")
     printed = ("INVOICE # A-001", "June 2023", "Terms and conditions")
-    assert [wants(line(text), recipe) for text in printed] == [True, True, False]
+    assert [wants(line(words), recipe) for words in printed] == [True, True, False]
 
 
 @pytest.mark.parametrize(
