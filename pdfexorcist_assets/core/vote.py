@@ -13,6 +13,7 @@ from pdfexorcist_assets.model.page import Ballot, Page, Word
 
 HIDDEN_REMOVED = "hidden text removed"
 TOUCHING_EM = 0.12  # words nearer than this were parted by something other than a space
+MISSING_VALUE_DOTS = range(2, 6)
 _EVIDENCE = [Evidence(bits) for bits in range(8)]
 _POWER_BASE = re.compile(r"(?:^|[\s(/\d])(?:[kcdm]?m|ft|in|yd|mi|R|r|χ)$|[x×*·]\s?10$")
 _POWER = re.compile(r"[-−–]?\d{1,2}")
@@ -67,7 +68,10 @@ def _cell(page: Page, slot: Slot, grid: int) -> Cell:
     elif not agreed:
         reason = _dissent(page, ballots)
     elif unseen:
-        reason = "the rendered page does not show these characters"
+        notes_of_ink = (
+            b.note for word in words if word.inked is False for b in word.ballots if INK in b.engines
+        )
+        reason = next(notes_of_ink, "the rendered page does not show these characters")
     elif not slot.placed:
         reason = "the layout methods do not agree on its row and column"
     return Cell(
@@ -101,6 +105,8 @@ def _without_marks(every: list[Word]) -> tuple[list[Word], list[str]]:
     """Sets leaders and footnote marks aside. A power or an ordinal's ending is raised too, but is text."""
     if all(word.role == "text" for word in every):
         return every, []
+    if len(every) == 1 and every[0].role == "leader" and len(every[0].text) in MISSING_VALUE_DOTS:
+        return every, []  # with nothing to lead to, it is the cell's content
     words: list[Word] = []
     notes = []
     for word in every:

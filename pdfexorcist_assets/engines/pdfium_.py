@@ -7,6 +7,7 @@ import pypdfium2
 from pypdfium2 import raw
 
 from pdfexorcist_assets.core.merge.glyphs import SPACE, GlyphTable, glyph_table, pack, share_widths
+from pdfexorcist_assets.engines.survey import needed_password
 from pdfexorcist_assets.engines.upright import Matrix, upright
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.errors import UnreadableError
@@ -18,7 +19,7 @@ LOOSE_HEIGHT_EM = 1.15
 
 class Reader:
     def __init__(self, document: Document, settings: Settings) -> None:
-        self._pdf = pypdfium2.PdfDocument(document.path, password=settings.password)
+        self._pdf = pypdfium2.PdfDocument(document.path, password=needed_password(document, settings))
         self._pdf.init_forms()
         self._most = settings.limits.page_characters
 

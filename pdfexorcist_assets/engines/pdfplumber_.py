@@ -20,6 +20,7 @@ from pdfminer.utils import apply_matrix_rect, mult_matrix
 
 from pdfexorcist_assets.core.merge.glyphs import UNKNOWN, code_points, glyph_table, pack
 from pdfexorcist_assets.engines.content_stream import operations
+from pdfexorcist_assets.engines.survey import needed_password
 from pdfexorcist_assets.engines.upright import Matrix, upright
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.errors import UnreadableError
@@ -32,7 +33,7 @@ logging.getLogger("pdfminer").setLevel(logging.ERROR)
 
 class Reader:
     def __init__(self, document: Document, settings: Settings) -> None:
-        self._pdf = pdfplumber.open(document.path, password=settings.password)
+        self._pdf = pdfplumber.open(document.path, password=needed_password(document, settings))
         # `PDF.pages` would parse every page of a long document to give the first.
         self._unread = PDFPage.create_pages(self._pdf.doc)
         self._pages: list[PDFPage] = []

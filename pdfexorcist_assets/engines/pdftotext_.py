@@ -4,6 +4,7 @@ import html
 import re
 import subprocess
 
+from pdfexorcist_assets.engines.survey import needed_password
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.reading import Reading, Token
@@ -31,7 +32,8 @@ class Reader:
             Token(html.unescape(text).strip(_CONTROLS), Box(float(x0), float(top), float(x1), float(bottom)))
             for x0, top, x1, bottom, text in _WORD.findall(self._pages[page])
         )
-        return Reading("pdftotext", page, tokens=tokens)
+        width, height = map(float, self._pages[page].split('"', 4)[1:4:2])
+        return Reading("pdftotext", page, width, height, tokens)
 
     def close(self) -> None:
         self._pages, self._unlocked = {}, None
@@ -74,9 +76,9 @@ class Reader:
 
     def _without_password(self) -> bytes | None:
         """A decrypted copy in memory: pdftotext takes a password only on its command line, which anyone can see."""
-        if self._settings.password and self._unlocked is None:
+        if self._unlocked is None and needed_password(self._document, self._settings):
             from pdfexorcist_assets.engines.scene.stage import open_pdf
 
             with open_pdf(self._document.path, self._document.name, self._settings.password) as pdf:
-                self._unlocked = pdf.tobytes() if pdf.metadata["encryption"] else b""
+                self._unlocked = pdf.tobytes()
         return self._unlocked

@@ -45,6 +45,16 @@ def identify(path: str | os.PathLike[str], settings: Settings) -> Document:
     return Document(str(file), file.name, sha256, size, kind, pages)
 
 
+def needed_password(document: Document, settings: Settings) -> str | None:
+    """None for a file that opens without. A password given for a whole batch would be a wrong one for it."""
+    if not settings.password:
+        return None
+    import pymupdf
+
+    with pymupdf.open(document.path, filetype="pdf") as pdf:
+        return settings.password if pdf.needs_pass else None
+
+
 def _kind(file: Path, head: bytes) -> Kind:
     if head.startswith(IMAGE_SIGNATURES):
         return "image"

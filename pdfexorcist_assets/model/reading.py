@@ -31,6 +31,7 @@ class Sight:
     kind: Literal["text", "scan", "blank"] = "text"  # a scan is any page that must be read from its pixels
     hidden: Glyphs = Glyphs()  # the places of unprinted characters, without the characters
     patches: tuple[Box, ...] = ()  # ink that looks like text and is not in the text layer
+    unit: float = 1.0  # points in the page's own unit, which most libraries ignore
 
 
 @dataclass(frozen=True, slots=True)

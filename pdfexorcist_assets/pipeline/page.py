@@ -6,11 +6,11 @@ A reading goes into the cache only after the ink witness has taken its hidden te
 from collections.abc import Callable
 from dataclasses import replace
 
-from pdfexorcist_assets.core.merge.glyphs import UNKNOWN
 from pdfexorcist_assets.core.merge.mending import doubted_areas, mend, prevailing_angle
 from pdfexorcist_assets.core.merge.page import INK, merge, sketch
 from pdfexorcist_assets.core.merge.scrub import scrub
 from pdfexorcist_assets.core.merge.tally import Electorate
+from pdfexorcist_assets.engines.registry import ENGINES, version
 from pdfexorcist_assets.model.page import Page
 from pdfexorcist_assets.model.reading import Reading, Sight
 from pdfexorcist_assets.pipeline.desk import Desk, Failure
@@ -18,7 +18,6 @@ from pdfexorcist_assets.pipeline.desk import Desk, Failure
 SURVEYOR = "pymupdf"
 TABLE_PICTURE_PT = 40  # the shorter side of the smallest picture that may hold a table
 OUTLINED_FIGURES = 40  # so many small figures may be text drawn as outlines
-GARBLED_SHARE = 0.2  # of a page's characters that have no meaning
 
 Wanted = Callable[[Page], bool]
 
@@ -77,23 +76,25 @@ def _inspect(desk: Desk, number: int, wanted: Wanted) -> Reading | None:
         return ink if _needs_pixels(ink) or wanted(sketch(ink)) else None
     if wanted(sketch(survey)):
         return desk.read(INK, number)
-    if _may_mislead(survey) and _needs_pixels(ink := desk.read(INK, number)):
-        return ink
+    if _may_picture_text(survey) or _is_garbled(desk, number):
+        return ink if _needs_pixels(ink := desk.read(INK, number)) else None
     return None
+
+
+def _is_garbled(desk: Desk, number: int) -> bool:
+    return desk.ask(INK, number, "garbled", None, lambda: desk.reader(INK).garbled(number)) is not False
 
 
 def _needs_pixels(ink: Reading) -> bool:
     return ink.sight is None or ink.sight.kind == "scan" or bool(ink.sight.patches)
 
 
-def _may_mislead(survey: Reading) -> bool:
+def _may_picture_text(survey: Reading) -> bool:
     """Whether the page may show text that its text layer does not have."""
-    text = survey.glyphs.text
     return (
         len(survey.figures) >= OUTLINED_FIGURES
         or any(min(box.width, box.height) >= TABLE_PICTURE_PT for box in survey.figures)
-        or (bool(survey.figures or survey.rules) and not text.strip())
-        or text.count(chr(UNKNOWN)) > GARBLED_SHARE * len(text)
+        or (bool(survey.figures or survey.rules) and not survey.glyphs.text.strip())
     )
 
 
@@ -102,7 +103,7 @@ def _printed(desk: Desk, engine: str, ink: Reading) -> Reading:
         return scrub(desk.reader(engine).read(ink.page), ink)
 
     # What is taken out depends on the ink witness, and so on the version of its library.
-    answer = desk.ask(engine, ink.page, f"printed {ink.sight and len(ink.sight.hidden.text)}", Reading, read)
+    answer = desk.ask(engine, ink.page, f"printed, by {version(ENGINES[INK])}", Reading, read)
     return Reading(engine, ink.page, error=answer.error) if isinstance(answer, Failure) else answer
 
 

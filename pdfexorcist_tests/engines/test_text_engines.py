@@ -32,10 +32,11 @@ def test_all_engines_share_the_coordinates_of_the_upright_cropped_page(tmp_path,
     page = page_of(tmp_path, pdf.tobytes())
     assert unanimous(page) == sound(page) == EVERY_TEXT
     assert {word.angle for word in page.words} == {-rotation % 360}
-    shown = pymupdf.open(stream=pdf.tobytes())[0]
-    expected = shown.search_for("Belmouth")[0] * shown.rotation_matrix
-    assert (page.width, page.height) == tuple(shown.rect[2:])
-    assert page.words[6].box.centre == pytest.approx(tuple((expected.tl + expected.br) / 2), abs=3)
+    shown = pymupdf.open(stream=pdf.tobytes())[0].get_pixmap()
+    assert (page.width, page.height) == (shown.width, shown.height)
+    for word in page.words:
+        shown.clear_with(255, pymupdf.Rect(word.box.padded(1)).irect)
+    assert shown.is_unicolor
 
 
 def test_every_engine_reads_the_value_of_a_form_field(tmp_path):
@@ -46,7 +47,7 @@ def test_every_engine_reads_the_value_of_a_form_field(tmp_path):
 def test_a_form_value_without_a_stored_appearance_is_read(tmp_path):
     pdf = pymupdf.open(stream=drawn(lambda c: c.acroForm.textfield(value="4,711", x=100, y=200, height=20)))
     pdf.xref_set_key(pdf[0].first_widget.xref, "AP", "null")
-    pdf.xref_set_key(pdf.pdf_catalog(), "AcroForm/NeedAppearances", "true")
+    pdf.need_appearances(True)
     assert sound(page_of(tmp_path, pdf.tobytes())) == ["4,711"]
 
 

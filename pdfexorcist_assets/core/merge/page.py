@@ -16,11 +16,13 @@ from pdfexorcist_assets.model.page import Ballot, Page, Rule, Word
 from pdfexorcist_assets.model.reading import Reading
 
 INK = "ink"
-DRAWN_MINUS = "minus sign drawn as a line"
+DRAWN = "a minus sign or a point is drawn, not typed"
+OTHER_FIGURES = "the rendered page shows other figures"
 MISMAPPED = "the glyphs are not the characters that the font calls them"
 MAIMED = "part of the number is cut off or covered"
 RESTORED = "a glyph that the font fails to name, read by its shape"
 UNREAD = "printed, but missing from the text layer"
+_SUPPLIED = Trait.DRAWN | Trait.RESTORED  # the ink witness has a character that the text layer lacks
 
 
 def sketch(reading: Reading) -> Page:
@@ -157,7 +159,7 @@ def _voted(
             continue
         texts = {e: departures[e].get(index, w.text) if e in paired else None for e in electorate.families}
         ballots, agreed = tally(texts, electorate)
-        if traits[index] & Trait.RESTORED:
+        if traits[index] & _SUPPLIED:
             agreed = _agree_on_the_rest(frame[start : ends[index]], texts, electorate)
         word = _contested(replace(w, inked=inked), Trait(traits[index]), ballots, agreed)
         if word.text:
@@ -168,8 +170,8 @@ def _voted(
 
 
 def _agree_on_the_rest(word: GlyphTable, texts: Mapping[str, str | None], electorate: Electorate) -> bool:
-    """Whether a quorum reads the word, whatever each engine makes of the glyphs that the font fails to name."""
-    parts = zip(word.text, word.has(Trait.RESTORED), strict=True)
+    """Whether a quorum reads the word, whatever each engine makes of the characters that the ink witness supplies."""
+    parts = zip(word.text, word.has(_SUPPLIED), strict=True)
     pattern = re.compile(
         "".join(r"\D{0,2}" if restored else re.escape(comparable(c)) for c, restored in parts)
     )
@@ -190,14 +192,18 @@ def _contested(word: Word, traits: Trait, ballots: tuple[Ballot, ...], agreed: b
         )
     if Trait.MISMAPPED in traits:
         return replace(word, ballots=(Ballot(word.text, (INK,), MISMAPPED), *ballots), inked=False)
-    if Trait.RESTORED in traits:
-        text = word.text
-        ballots = Ballot(text, (INK,), RESTORED), *ballots
-    elif Trait.DRAWN in traits:
-        text = f"-{text}"
-        ballots = Ballot(text, (INK,), DRAWN_MINUS), *ballots
+    if traits & _SUPPLIED:
+        own = Ballot(word.text, (INK,), DRAWN if Trait.DRAWN in traits else RESTORED)
+        return replace(word, ballots=(own, *ballots), agreed=agreed and chr(UNKNOWN) not in word.text)
     if word.inked and not text:
         return replace(word, ballots=(Ballot(word.text, (INK,), UNREAD), *ballots))
+    if word.inked and agreed and chr(UNKNOWN) not in word.text and _figures(text) != _figures(word.text):
+        ballots = *ballots, Ballot(word.text, (INK,), OTHER_FIGURES)
+        return replace(word, text=text, ballots=ballots, agreed=True, inked=False)
     if word.inked is False and not agreed:
         text = ""  # neither the page nor a majority shows it
     return replace(word, text=text, ballots=ballots, agreed=agreed and chr(UNKNOWN) not in text)
+
+
+def _figures(text: str) -> list[str]:
+    return re.findall(r"-?[.,]?\d", comparable(text))

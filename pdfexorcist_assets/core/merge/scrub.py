@@ -6,6 +6,7 @@ import numpy as np
 
 from pdfexorcist_assets.core.merge.glyphs import Floats, GlyphTable, Mask, Trait, pack, unpack
 from pdfexorcist_assets.core.merge.pairing import NOWHERE, characters, nearest, repeats
+from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.reading import Glyphs, Reading
 
 ON_THE_SPOT_EM = 0.15
@@ -14,6 +15,8 @@ _BATCH = 256
 
 def scrub(reading: Reading, ink: Reading) -> Reading:
     """The reading without the characters that the ink witness found hidden."""
+    if ink.sight and ink.sight.unit != 1 and reading.width and abs(reading.width - ink.width) > 1:
+        reading = _enlarged(reading, ink.sight.unit)
     if ink.sight is None or not ink.sight.hidden.text:
         return reading
     printed, hidden = unpack(ink.glyphs), unpack(ink.sight.hidden)
@@ -30,6 +33,17 @@ def scrub(reading: Reading, ink: Reading) -> Reading:
     unprinted |= (rows == NOWHERE) & ((x < 0) | (y < 0) | (x > ink.width) | (y > ink.height))
     kept = table[~unprinted]
     return replace(reading, tokens=(), glyphs=pack(replace(kept, traits=kept.traits & int(Trait.SPACED))))
+
+
+def _enlarged(reading: Reading, unit: float) -> Reading:
+    table = unpack(reading.glyphs)
+    table = replace(
+        table, x=table.x * unit, y=table.y * unit, advance=table.advance * unit, size=table.size * unit
+    )
+    tokens = tuple(replace(t, box=Box(*(edge * unit for edge in t.box))) for t in reading.tokens)
+    return replace(
+        reading, width=reading.width * unit, height=reading.height * unit, tokens=tokens, glyphs=pack(table)
+    )
 
 
 def _near(table: GlyphTable, hidden: GlyphTable, from_printed: Floats) -> Mask:

@@ -101,6 +101,16 @@ def roles(table: GlyphTable, starts: Ints, texts: Sequence[str]) -> list[Role]:
     for index in np.flatnonzero(short & _above_larger_text(heads, size)).tolist():
         if found[index] == "text" and _raised(index, heads, tails, size, found):
             found[index] = "note"
+    # Some programs raise a mark without making it smaller.
+    dx, dy = tails[:-1].direction()
+    step_x, step_y, em = heads.x[1:] - tails.x[:-1], heads.y[1:] - tails.y[:-1], np.maximum(size[:-1], 0.1)
+    gap, rise = (step_x * dx + step_y * dy - tails.advance[:-1]) / em, (step_x * dy - step_y * dx) / em
+    lifted = (
+        (np.abs(gap) < SEAM_EM) & (rise > 2 * NOTE_RISE_EM[0]) & (rise < NOTE_RISE_EM[1]) & (size[1:] <= em)
+    )
+    for index in np.flatnonzero(lifted).tolist():
+        if len(texts[index + 1]) <= 2 and len(texts[index]) > 1:
+            found[index + 1] = "note"
     for index, text in enumerate(texts):
         if index and not text.isascii() and _RAISED_DIGITS.fullmatch(texts[index - 1][-1] + text, 1):
             found[index] = "note"

@@ -6,11 +6,22 @@ Its reading has the printed characters only. Of hidden ones it keeps the places 
 from dataclasses import replace
 
 import numpy as np
+import pymupdf
 
-from pdfexorcist_assets.core.merge.glyphs import SPACE, UNKNOWN, GlyphTable, Ints, Mask, Trait, pack, solid
+from pdfexorcist_assets.core.merge.glyphs import (
+    DIGITS,
+    SPACE,
+    UNKNOWN,
+    GlyphTable,
+    Ints,
+    Mask,
+    Trait,
+    pack,
+    solid,
+)
 from pdfexorcist_assets.core.merge.page import INK, sketch
 from pdfexorcist_assets.core.merge.pairing import undoubled
-from pdfexorcist_assets.engines.ink import lines, pictures
+from pdfexorcist_assets.engines.ink import lines, pictures, signs
 from pdfexorcist_assets.engines.ink.camera import Camera
 from pdfexorcist_assets.engines.ink.typecase import Typecase
 from pdfexorcist_assets.engines.ink.visibility import Exposure, printed_glyphs
@@ -46,26 +57,36 @@ class Reader:
         unprinted = ~printed & ~space
         if pictures.is_scan(scene, int(printed.sum()), exposure):
             return replace(nothing, tokens=_ocr_layer(scene, unprinted, exposure), sight=Sight("scan"))
-        lost = (mismapped & ~text.table.among("0123456789")) | (codes == UNKNOWN)
-        if lost[printed].sum() > GARBLED_SHARE * printed.sum():
+        if _is_garbled(text.table[printed], codes[printed]):
             return replace(nothing, sight=Sight("scan"))
         table = replace(
             text.table,
             codes=codes,
             traits=traits | mismapped * int(Trait.MISMAPPED) | restored * int(Trait.RESTORED),
         )
-        table, signs = lines.with_drawn_minus(undoubled(solid(table[printed | space])), scene, camera)
+        table, drawn = signs.with_drawn_signs(undoubled(solid(table[printed | space])), scene, camera)
         hidden = text.table[unprinted]
         patches = pictures.patches(scene, table, hidden.boxes(), camera, exposure)
-        rules, fills, figures = marks([shape for shape in scene.shapes if shape.box not in signs])
+        rules, fills, figures = marks([shape for shape in scene.shapes if shape.box not in drawn])
         return replace(
             nothing,
             glyphs=pack(table),
             rules=lines.showing_rules(rules, exposure),
             fills=lines.showing_fills(fills, exposure),
             figures=figures,
-            sight=Sight("text" if len(table) or patches else "blank", pack(_nameless(hidden)), patches),
+            sight=Sight(
+                "text" if len(table) or patches else "blank",
+                pack(_nameless(hidden)),
+                patches,
+                _user_unit(sheet),
+            ),
         )
+
+    def garbled(self, page: int) -> bool:
+        """Whether the text layer is nonsense. This needs no rendering of the page."""
+        text = scene_of(self._document, self._settings, page)[1].text
+        drawn = text.opacity > 0
+        return _is_garbled(text.table[drawn], self._typecase.shown_codes(text, drawn)[drawn])
 
     def close(self) -> None:
         self._typecase = Typecase()
@@ -84,11 +105,23 @@ def _expose(scene: Scene, camera: Camera) -> Exposure:
     return Exposure(view, camera.shoot(view) if scene.text.opacity.any() else bare, bare)
 
 
+def _is_garbled(table: GlyphTable, shown: Ints) -> bool:
+    """Wrong digits alone do not count: those are read again word by word."""
+    seen = replace(table, codes=shown)
+    wrong = (shown != table.codes) & ~(table.among(DIGITS) & seen.among(DIGITS)) & ~_restored(table, shown)
+    return bool((wrong | (shown == UNKNOWN)).sum() > GARBLED_SHARE * (shown != SPACE).sum())
+
+
 def _restored(table: GlyphTable, shown: Ints) -> Mask:
     """The glyphs whose shape adds to what their font says and does not contradict it."""
     unnamed = (table.codes == UNKNOWN) | ((table.codes >= 0xE000) & (table.codes < 0xF900))
     seen = replace(table, codes=shown)
     return (unnamed & seen.among("•-ﬁﬂ")) | (table.among("fil") & seen.among("ﬁﬂ"))
+
+
+def _user_unit(sheet: pymupdf.Page) -> float:
+    kind, value = sheet.parent.xref_get_key(sheet.xref, "UserUnit")
+    return float(value) if kind in ("int", "float") else 1.0
 
 
 def _nameless(hidden: GlyphTable) -> GlyphTable:

@@ -14,6 +14,7 @@ import numpy as np
 from pymupdf import mupdf
 
 from pdfexorcist_assets.core.merge.glyphs import DIGITS, UNKNOWN, Floats
+from pdfexorcist_assets.engines.scene.bounds import Bounds, bounds_of, draw
 
 SIDE_PX = 20
 SAMPLES = 12  # each way, of the blurred picture
@@ -21,6 +22,7 @@ MARGIN_PX = 2
 ALIKE = 0.80  # a likeness from which a glyph is taken to be that character
 CLEARLY_MORE = {
     "digit": 0.07,
+    "point": 0.15,
     "letter": 0.33,
     "other": 0.25,
 }  # by which another character must be the likelier
@@ -39,18 +41,9 @@ DIGIT_NAMES = dict(
 class Glyph(NamedTuple):
     font: Any
     gid: int
-    bounds: tuple[float, float, float, float]  # left, low, right, high, in the glyph's own space
+    bounds: Bounds
     flipped: bool = False  # it is designed upside down, and the page turns it over
     em: float = 1.0  # in that space
-
-
-def bounds_of(font: Any, gid: int) -> tuple[float, float, float, float]:
-    rect = mupdf.ll_fz_bound_glyph(font.m_internal, gid, _IDENTITY)
-    # MuPDF gives an empty glyph a box that is next to nothing, not none.
-    return (rect.x0, rect.y0, rect.x1, rect.y1) if rect.x1 - rect.x0 > 1e-5 else (0, 0, 0, 0)
-
-
-_IDENTITY = mupdf.fz_identity
 
 
 def misread(glyphs: Sequence[Glyph], claims: Sequence[str]) -> list[str | None]:
@@ -101,6 +94,8 @@ def _verdict(glyph: Glyph, claim: str, scores: Floats) -> str | None:
             return named
         if scores[int(digit)] >= ALIKE - 0.1 and scores[int(digit)] - own >= CLEARLY_MORE["digit"]:
             return digit
+    if claim in ".," and best in ".," and scores.max() - own >= CLEARLY_MORE["point"]:
+        return best
     if best == "•" and claim not in DIGITS:  # symbol fonts keep their bullets at the codes of letters
         return None
     margin = CLEARLY_MORE["letter" if claim.isalpha() and best in string.ascii_letters else "other"]
@@ -118,10 +113,6 @@ def _references() -> tuple[Floats, Floats]:
 
 def _portraits(glyphs: Sequence[Glyph]) -> tuple[Floats, Floats]:
     """Each glyph's blurred picture as a unit vector, and its proportions."""
-    strip = mupdf.FzIrect(0, 0, SIDE_PX, SIDE_PX * len(glyphs))
-    grey = mupdf.fz_device_gray()
-    pixmap = mupdf.fz_new_pixmap_with_bbox(grey, strip, mupdf.FzSeparations(), 0)
-    mupdf.fz_clear_pixmap_with_value(pixmap, 255)
     text, inner, proportions = mupdf.FzText(), SIDE_PX - 2 * MARGIN_PX, []
     for index, (font, gid, (left, low, right, high), flipped, em) in enumerate(glyphs):
         width, height = max(right - left, 1e-6), max(high - low, 1e-6)
@@ -130,12 +121,7 @@ def _portraits(glyphs: Sequence[Glyph]) -> tuple[Floats, Floats]:
         mupdf.fz_show_glyph(text, font, mupdf.FzMatrix(across, 0, 0, down, *shift), gid, 0, 0, 0, 0, 0)
         foot, top = (-high, -low) if flipped else (low, high)
         proportions.append((np.log(width / height), foot / em, top / em))
-    device = mupdf.fz_new_draw_device(mupdf.FzMatrix(), pixmap)
-    mupdf.fz_fill_text(device, text, mupdf.FzMatrix(), grey, (0,), 1, mupdf.FzColorParams())
-    mupdf.fz_close_device(device)
-    pictures = 255 - np.array(mupdf.fz_pixmap_samples_memoryview(pixmap), np.float32).reshape(
-        -1, SIDE_PX, SIDE_PX
-    )
+    pictures = draw(text, SIDE_PX, SIDE_PX * len(glyphs)).astype(np.float32).reshape(-1, SIDE_PX, SIDE_PX)
     steps = np.arange(SIDE_PX, dtype=np.float32)
     blur = np.exp(-((steps[:, None] - np.linspace(1, SIDE_PX - 2, SAMPLES, dtype=np.float32)) ** 2) / 2)
     flat = (blur.T @ pictures @ blur).reshape(len(glyphs), -1)

@@ -22,6 +22,8 @@ RULE_PT = 22  # a longer straight stroke is no part of a character
 USUAL_HEIGHT = 1.7  # times the median line, at most
 WRAPPED_HEIGHT = 2.4  # the same for a table's row, whose cells need not share their baselines
 UNBROKEN_HEIGHTS = 5  # times the height of its line: more than most words
+WORD_GAP_PT = 4
+LEAST_MARK_PT = 0.6  # smaller squares are the joints of rules
 STRIP_PT = 100
 TABLE_ROWS = 3
 CELL_PIXELS_PER_PT = 4
@@ -55,7 +57,7 @@ def patches(
     """The areas worth reading from their pixels: a picture of a table, or of one cell's text."""
     pictures = [shape.box for shape in scene.shapes if shape.form == "picture"]
     small = [box for box in pictures if LINE_PT[0] <= min(box.width, box.height) <= 1.5 * LINE_PT[1]]
-    phrases = _blocks(_outlines(scene), 4, 0)
+    phrases = _phrases(scene)
     regions = _blocks(pictures, 1, 1) + _blocks(phrases, scene.width, LINE_GAP_PT)
     tables = [
         box
@@ -87,6 +89,21 @@ def _outlines(scene: Scene) -> list[Box]:
         and LINE_PT[0] <= shape.box.height
         and min(shape.box[2] - shape.box[0], shape.box.height) <= LINE_PT[1]
     ]
+
+
+def _phrases(scene: Scene) -> list[Box]:
+    """Outlined characters side by side, with the points, commas and dashes among and before them."""
+    outlines = _outlines(scene)
+    if not outlines:
+        return []
+    marks = [
+        shape.box
+        for shape in scene.shapes
+        if shape.form in ("outline", "rectangle")
+        and min(shape.box.width, shape.box.height) < LINE_PT[0]
+        and LEAST_MARK_PT < max(shape.box.width, shape.box.height) < 3 * LINE_PT[0]
+    ]
+    return [box for box in _blocks(outlines + marks, WORD_GAP_PT, 0) if box.height >= LINE_PT[0]]
 
 
 def _blocks(boxes: Sequence[Box], across: float, down: float) -> list[Box]:

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from pdfexorcist_assets.core.merge.glyphs import Floats, Ints, Mask
-from pdfexorcist_assets.engines.ink.likeness import Glyph, bounds_of, checkable, misread
+from pdfexorcist_assets.engines.ink.likeness import Glyph, checkable, misread
+from pdfexorcist_assets.engines.scene.bounds import EMPTY, Bounds, bounds_of
 from pdfexorcist_assets.engines.scene.spans import Text
 
 MOST_FONTS = 500  # remembered at a time: some files embed new ones on every page
@@ -14,7 +15,7 @@ MOST_FONTS = 500  # remembered at a time: some files embed new ones on every pag
 class Typecase:
     def __init__(self) -> None:
         self._fonts: dict[int, Any] = {}  # held, so that no other font takes the address
-        self._bounds: dict[tuple[int, int], tuple[float, float, float, float]] = {}
+        self._bounds: dict[tuple[int, int], Bounds] = {}
         self._shown: dict[tuple[int, int, int], int] = {}
 
     def ink_boxes(self, text: Text) -> Floats:
@@ -57,9 +58,9 @@ class Typecase:
         self._fonts.update(zip(addresses, text.fonts, strict=True))
         return addresses
 
-    def _bound(self, address: int, gid: int) -> tuple[float, float, float, float]:
+    def _bound(self, address: int, gid: int) -> Bounds:
         if (address, gid) not in self._bounds:
-            self._bounds[address, gid] = bounds_of(self._fonts[address], gid) if gid >= 0 else (0, 0, 0, 0)
+            self._bounds[address, gid] = bounds_of(self._fonts[address], gid) if gid >= 0 else EMPTY
         return self._bounds[address, gid]
 
     def _glyph(self, text: Text, row: int, address: int, gid: int) -> Glyph:

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from pymupdf import mupdf
 
 from pdfexorcist_assets.core.merge.glyphs import (
     DIGITS,
@@ -17,6 +16,7 @@ from pdfexorcist_assets.core.merge.glyphs import (
     glyph_table,
     share_widths,
 )
+from pdfexorcist_assets.engines.scene.bounds import bounds_of, is_type3
 
 # MuPDF's fz_text_item. Reading a run's items as one block is some fifty times faster than through the bindings.
 ITEM = np.dtype([("x", "f4"), ("y", "f4"), ("adv", "f4"), ("gid", "i4"), ("ucs", "i4"), ("cid", "i4")])
@@ -63,7 +63,7 @@ def gather(spans: list[Span], fonts: list[Any]) -> Text:
     size = np.abs(matrix[:, 0] * matrix[:, 3] - matrix[:, 1] * matrix[:, 2]) / width
     gid = items["gid"].astype(int)
     for index, face in enumerate(fonts):
-        if mupdf.ll_fz_font_t3_procs(face.m_internal):
+        if is_type3(face):
             size[font == index] *= _type3_scale(face, gid[font == index])
     bold = np.array([_is_bold(face) for face in fonts], bool)[font]
     traits = state[:, 17].astype(int) | bold * int(Trait.BOLD)
@@ -118,7 +118,7 @@ def _is_bold(font: Any) -> bool:
 
 def _type3_scale(font: Any, gids: Ints) -> float:
     """A Type 3 font may draw its glyphs at any scale, so its nominal size can be far from the printed one."""
-    bounds = [font.fz_bound_glyph(gid, mupdf.FzMatrix()) for gid in np.unique(gids[gids >= 0]).tolist()]
-    heights = [bound.y1 - bound.y0 for bound in bounds if bound.y1 > bound.y0]
+    bounds = [bounds_of(font, gid) for gid in np.unique(gids[gids >= 0]).tolist()]
+    heights = [high - low for _, low, _, high in bounds if high > low]
     scale = float(np.percentile(heights, 75)) / TYPE3_GLYPH_EM if heights else 1.0
     return 1.0 if 0.5 < scale < 2 else scale

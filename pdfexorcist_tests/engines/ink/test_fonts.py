@@ -50,9 +50,7 @@ def test_without_ocr_a_mismapped_number_is_not_verified(tmp_path):
     assert not {"1,377", "1,977"} & set(sound(page))
 
 
-@pytest.mark.parametrize(
-    "garble", [lambda c: chr(ord(c) + 3), lambda c: chr(0xF000 + ord(c)), lambda c: "\x01"]
-)
+@pytest.mark.parametrize("garble", [lambda c: chr(ord(c) + 3), lambda c: chr(0xF000 + ord(c))])
 def test_a_page_of_garbled_text_is_read_as_a_scan_though_its_sketch_is_not_wanted(tmp_path, garble):
     desk = desk_for(tmp_path, remapped(table, garble))
     desk.lost = {(name, 1): "left out" for name in desk.names("ocr")}

@@ -60,11 +60,6 @@ def scribble(canvas):
     canvas.lines([(98, y, 138, y) for y in range(196, 211)])
 
 
-def block_glyphs(canvas):
-    canvas.setFont("ZapfDingbats", 20)
-    canvas.drawString(97, 196.5, "■■■■", charSpace=-4)
-
-
 HIDINGS = {
     "render mode 3": lambda canvas: secret(canvas, mode=3),
     "clip-only render mode": lambda canvas: secret(canvas, mode=7),
@@ -79,7 +74,6 @@ HIDINGS = {
     "under a box that leaves a sliver": under(lambda canvas: box(canvas, black, (98, 200.8, 40, 10))),
     "under a rounded box": under(lambda canvas: canvas.roundRect(*SPOT, 3, fill=1)),
     "under a scribble": under(scribble),
-    "under block glyphs": under(block_glyphs),
     "under a picture": under(lambda canvas: canvas.drawImage(picture(lambda _: None, (40, 14)), *SPOT)),
     "clipped": clipped_to((0, 0), (50, 0), (50, 50), (0, 50)),
     "clipped by a triangle": clipped_to((0, 0), (400, 0), (400, 300)),
@@ -103,7 +97,7 @@ def test_hidden_text_reaches_no_page_reading_or_cache(tmp_path, hiding):
     desk = desk_for(tmp_path, beside_a_number(HIDINGS[hiding]), Cache(tmp_path / "cache"))
     page = read_page(desk, 1, lambda _: True)
     readings = [read_engine(desk, 1, name, lambda _: True) for name in ("ink", *desk.names("text"))]
-    assert [text for text in sound(page) if text.isascii()] == ["1,234"]
+    assert sound(page) == ["1,234"]
     assert not page.outvoted
     assert not set(SECRET) & set("".join(ballot.text for word in page.words for ballot in word.ballots))
     assert not set(SECRET) & set("".join(r.glyphs.text + "".join(t.text for t in r.tokens) for r in readings))
@@ -144,18 +138,20 @@ def test_redacting_part_of_a_line_keeps_the_rest(tmp_path):
     assert sound(page_of(tmp_path, paint)) == ["Paid", "today"]
 
 
-@pytest.mark.parametrize("kind", ["square", "unapplied layer"])
-def test_annotations_and_optional_content_can_hide_text(tmp_path, kind):
-    pdf = pymupdf.open(stream=drawn(beside_a_number(secret if kind == "square" else lambda _: None)))
+@pytest.mark.parametrize("kind", ["square", "block glyphs", "layer that is off"])
+def test_annotations_block_glyphs_and_layers_can_hide_text(tmp_path, kind):
+    pdf = pymupdf.open(stream=drawn(beside_a_number(secret if "layer" not in kind else lambda _: None)))
     page = pdf[0]
     if kind == "square":
         square = page.add_rect_annot((98, 88, 140, 106))
         square.set_colors(stroke=(0, 0, 0), fill=(0, 0, 0))
         square.update()
+    elif kind == "block glyphs":
+        page.insert_text((97, 102), "██", fontname="china-s", fontsize=18)
     else:
         page.insert_text((100, 100), SECRET, oc=pdf.add_ocg("draft", on=False))
     read = page_of(tmp_path, pdf.tobytes())
-    assert texts(read) == ["1,234"]
+    assert [text for text in texts(read) if "█" not in text] == ["1,234"]
     assert SECRET not in repr(read)
 
 

@@ -55,6 +55,12 @@ def test_a_number_drawn_as_outlines_among_text_is_read(tmp_path):
     assert sorted(sound(page_of(tmp_path, pdf.tobytes()))) == sorted(EVERY_TEXT)
 
 
+def test_a_small_table_drawn_as_outlines_is_read(tmp_path):
+    assert sorted(sound(read_page(desk_for(tmp_path, outlined(table)), 1, lambda _: False))) == sorted(
+        EVERY_TEXT
+    )
+
+
 def test_a_picture_in_a_cell_that_nobody_reads_is_not_a_blank(tmp_path):
     desk = desk_for(tmp_path, patched_cell)
     desk.lost = {(name, 1): "it crashed" for name in desk.names("ocr")}
@@ -136,7 +142,7 @@ def long_table(canvas):
         (pasted(table), "scan"),
         (lambda canvas: (pasted(long_table)(canvas), canvas.drawString(300, 10, "No. 0042")), "scan"),
         (lambda canvas: (photograph(canvas), table(canvas)), "text"),
-        (outlined(table), "scan"),
+        (outlined(long_table), "scan"),
     ],
     ids=["blank", "text", "scan", "stamped scan", "text on a background", "outlines"],
 )
