@@ -9,8 +9,10 @@ from pdfexorcist_assets.model.geometry import Box
 REACH_EM = 3.5  # from the table to the nearest line of either
 LEADING_EM = 1.3  # the white between two lines of a caption
 NOTE_LEADING_EM = 1.1
+TITLE_LEADING_EM = 1.0
 CAPTION_LINES = 7
 TITLE_LINES = 4
+TITLE_WORDS = 14
 SMALLER = 0.96  # than the table's type: that of a note
 
 
@@ -35,12 +37,14 @@ def find_caption(free: Sequence[Run], box: Box, size: float) -> str:
     block = _adjoining(above, box.top, LEADING_EM)[:CAPTION_LINES]
     count = next((n + 1 for n, line in enumerate(block) if wording.opens_caption(line.text)), 0)
     if not count:
-        for line in block[:TITLE_LINES]:
+        for line in _adjoining(above, box.top, TITLE_LEADING_EM)[:TITLE_LINES]:
             centred = abs(line.runs[0].x0 + line.runs[-1].x1 - box.x0 - box.x1) < 4 * size
             short = line.runs[0].x0 > box.x0 + 2 * size
-            if not (
-                line.bold or line.size > 1.1 * size or (centred and short) or wording.is_unit_note(line.text)
-            ):
+            sentence = (
+                line.text[-1] in ".,:" or len(line.text.split()) > TITLE_WORDS or line.text[0].islower()
+            )
+            set_off = not sentence and (line.size > 1.1 * size or (centred and short))
+            if not (line.bold or set_off or wording.is_unit_note(line.text)):
                 break
             count += 1
     return " ".join(line.text for line in reversed(block[:count]))

@@ -89,6 +89,7 @@ def find_columns(head: Sequence[Line], body: Sequence[Line], ruling: Ruling) -> 
     _merge(tracks, rows, head, walls, _is_fragment)
     _attach_names(tracks, head, walls)
     _merge(tracks, rows, head, walls, _is_unconfirmed)
+    _fill_blanks(tracks, head, walls)
     return _divide(tracks, head, walls)
 
 
@@ -298,6 +299,20 @@ def _attach_names(tracks: list[Track], head: Sequence[Line], walls: list[float])
                 named.add(id(blank))
 
 
+def _fill_blanks(tracks: list[Track], head: Sequence[Line], walls: list[float]) -> None:
+    """A name with no text, beside text with no name, is one column."""
+    names = runs_of(head)
+    for n in reversed(range(1, len(tracks) - 1)):
+        blank, right = tracks[n], tracks[n + 1]
+        if (
+            not blank.runs
+            and right.runs
+            and bisect_left(walls, blank.middle) == bisect_left(walls, right.middle)
+        ):
+            if not any(blank.x1 <= name.x0 < right.x1 and name.x1 > right.x0 for name in names):
+                blank.take(tracks.pop(n + 1))
+
+
 def _is_set_over(run: Run, track: Track) -> bool:
     offsets = run.x0 - track.x0, run.x1 - track.x1, run.middle - track.middle
     return min(map(abs, offsets)) < OVERHANG_EM * run.size
@@ -354,33 +369,3 @@ def _divide(tracks: list[Track], head: Sequence[Line], walls: list[float]) -> Co
         dividers.append(min(inside, key=lambda x: abs(x - middle)) if inside else middle)
         ruled.append(bool(inside))
     return _columns(tracks, dividers, ruled)
-
-
-def cut(run: Run, columns: Columns, words: Sequence[Word], eager: bool = False) -> list[Run]:
-    """Part a run that is really the text of several tight columns. `eager` parts it at any space."""
-    if len(run.words) < 2 or run.angle or len(columns.touched(run.x0, run.x1)) < 2:
-        return [run]
-    pieces = [[run.words[0]]]
-    for before, after in pairwise(run.words):
-        a, b = words[before], words[after]
-        col = columns.at(b.box.centre[0])
-        clear = columns.at(a.box.centre[0]) < col and a.box.x1 <= columns.lefts[col] + 1
-        clear = clear and b.box.x0 >= columns.rights[col - 1] - 1
-        jump = b.box.x0 - a.box.x1 > space_width(b) or (
-            not b.spaced and any(words[n].spaced for n in run.words)
-        )
-        rest = " ".join(
-            words[n].text for n in run.words[run.words.index(after) :] if columns.at(words[n].box.x0) <= col
-        )
-        figure = (
-            columns.numeric[col] and wording.is_value(rest) and (wording.is_value(a.text) or not b.spaced)
-        )
-        figure = figure and abs(b.box.x1 - columns.rights[col]) < b.size + b.box.width * (rest != b.text) * 9
-        if clear and (eager or figure or (jump and not columns.numeric[col])):
-            pieces.append([after])
-        else:
-            pieces[-1].append(after)
-    parts = [make_run(words, piece) for piece in pieces]
-    if eager and any(len(columns.touched(part.x0, part.x1)) > 1 for part in parts):
-        return [run]
-    return parts

@@ -1,20 +1,26 @@
 """Lay the lines of one table out as a draft: header, columns, rows, and the cells that span them."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
+from pdfexorcist_assets.core.layouts import wording
 from pdfexorcist_assets.core.layouts.cells import Draft, Piece, ruled_span
-from pdfexorcist_assets.core.layouts.columns import Columns, cut, drawn_columns, find_columns
+from pdfexorcist_assets.core.layouts.columns import Columns, drawn_columns, find_columns
+from pdfexorcist_assets.core.layouts.cutting import cut, part_under_names
 from pdfexorcist_assets.core.layouts.header import count_header_lines
 from pdfexorcist_assets.core.layouts.levels import header_pieces
 from pdfexorcist_assets.core.layouts.rows import Filled, fill, group_rows, ruled_columns
-from pdfexorcist_assets.core.layouts.ruling import Ruling
+from pdfexorcist_assets.core.layouts.ruling import Ruling, Segment
 from pdfexorcist_assets.core.layouts.runs import Line, Run, bounds, make_line, runs_of
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.page import Word
 
 MARGIN_EM = 1.2  # from a table's text to the rules that frame it
+LEVEL_EM = 0.1
+LEADING_EM = 1.6  # the most between two lines of one cell
+FEW_ROWS = 8  # one label may span so many, with no rule in its column to show that it could stop
 UNDERLINE_PT = 1.5  # by which an underline's ends may differ from its text's
 
 
@@ -28,6 +34,7 @@ def make_draft(
     if dividers:
         columns = drawn_columns(dividers, body, extent.x0, extent.x1)
     else:
+        body = part_under_names(head, body, words)
         columns = find_columns(head, body, ruling)
     pieces, header_rows = header_pieces(head, columns, ruling, words)
     filled = [_fill_line(line, columns, words) for line in body]
@@ -40,7 +47,7 @@ def make_draft(
 
 
 def _own_ruling(lines: Sequence[Line], ruling: Ruling) -> Ruling:
-    """Without the underlines of words, which part nothing."""
+    """Without underlines, and verticals that mostly run through text: neither parts anything."""
     underlines = {
         rule
         for line in lines
@@ -48,7 +55,19 @@ def _own_ruling(lines: Sequence[Line], ruling: Ruling) -> Ruling:
         for run in line.runs
         if rule.start >= run.x0 - UNDERLINE_PT and rule.end <= run.x1 + UNDERLINE_PT + run.size / 3
     }
-    return Ruling(tuple(rule for rule in ruling.across if rule not in underlines), ruling.down)
+    across = tuple(rule for rule in ruling.across if rule not in underlines)
+    return Ruling(across, tuple(rule for rule in ruling.down if not _strikes_text(rule, lines)))
+
+
+def _strikes_text(rule: Segment, lines: Sequence[Line]) -> bool:
+    passed = [line for line in lines if rule.start <= line.y <= rule.end]
+    clear = 0
+    for line in passed:
+        n = bisect_left(line.runs, (rule.at - line.size / 2,))
+        clear += not n or line.runs[n - 1].x1 < rule.at + line.size / 2
+        if 4 * clear > len(passed):
+            return False
+    return bool(passed)
 
 
 def _home(run: Run, columns: Columns) -> int:
@@ -83,17 +102,23 @@ def _body_pieces(
             for col, runs in lines[n].cells.items():
                 grid.setdefault((row, col), Piece(row, col, [])).runs.extend(runs)
     rules = [ruled_columns(lines[a[-1]].line, lines[b[0]].line, columns, ruling) for a, b in pairwise(rows)]
-    _span_rows(grid, rules, first, columns)
+    _span_rows(grid, rules, first, columns, [lines[row[0]].line.y for row in rows])
     _span_columns(grid, columns, ruling)
     return [piece for place, piece in grid.items() if place == (piece.row, piece.col)]
 
 
 def _span_rows(
-    grid: dict[tuple[int, int], Piece], rules: list[frozenset[int]], first: int, columns: Columns
+    grid: dict[tuple[int, int], Piece],
+    rules: list[frozenset[int]],
+    first: int,
+    columns: Columns,
+    heights: list[float],
 ) -> None:
     """A rule that stops short of a column, where others cross it, leaves one tall cell there."""
     for col in range(len(columns)):
-        if not any(col in ruled for ruled in rules) and not (any(columns.ruled) and all(rules) and col == 0):
+        if not any(col in ruled for ruled in rules) and not (
+            col == 0 and len(rules) < FEW_ROWS and all(rules)
+        ):
             continue
         start = 0
         for n in range(len(rules) + 1):
@@ -107,19 +132,27 @@ def _span_rows(
             places = [(first + row, col) for row in range(start, n + 1)]
             start = n + 1
             found = [grid[place] for place in places if place in grid] if len(places) > 1 else []
-            if found and _is_one_text(found, len(places)):
+            if found and _is_one_text(found, heights):
                 whole = Piece(
                     places[0][0], col, [run for piece in found for run in piece.runs], rows=len(places)
                 )
                 grid.update(dict.fromkeys(places, whole))
 
 
-def _is_one_text(pieces: Sequence[Piece], rows: int) -> bool:
-    runs = [run for piece in pieces for run in piece.runs]
-    if len(pieces) == 1:
-        return True
-    steps = [b.y - a.y for a, b in pairwise(runs)]
-    return not any(run.value for run in runs) and max(steps) <= 1.5 * runs[0].size and len(runs) <= 8
+def _is_one_text(pieces: Sequence[Piece], heights: Sequence[float]) -> bool:
+    """Whether the text in several rows reads on, or keeps a leading of its own."""
+    if any(run.value for piece in pieces for run in piece.runs) and len(pieces) > 1:
+        return False
+    for above, below in ((a.runs[-1], b.runs[0]) for a, b in pairwise(pieces)):
+        level = all(any(abs(run.y - y) < LEVEL_EM * run.size for y in heights) for run in (above, below))
+        reads_on = (
+            wording.begins_midway(below.text)
+            and not above.text[0].islower()
+            or wording.breaks_off(above.text)
+        )
+        if below.y - above.y > LEADING_EM * above.size or (level and not reads_on):
+            return False
+    return True
 
 
 def _span_columns(grid: dict[tuple[int, int], Piece], columns: Columns, ruling: Ruling) -> None:

@@ -83,6 +83,8 @@ class Lanes:
         if wording.opens_caption(line.text) or wording.opens_note(line.text):
             if sum(run.value and self.over_values(run) for run in line.runs) < 2:
                 return Fit.END
+        if len(line.runs) == 1 and first.text[0] in "*†‡" and len(first.words) > 2:
+            return Fit.END
         hits = [self.hits(run) for run in line.runs]
         crossing = [run for run, hit in zip(line.runs, hits, strict=True) if self._crosses(run, hit)]
         used = {hit.start for hit in hits if hit}
@@ -210,7 +212,8 @@ def grow_tail(lines: Sequence[Line], last: int, lanes: Lanes, ruling: Ruling) ->
 
 def grow_header(lines: Sequence[Line], first: int, lanes: Lanes, ruling: Ruling) -> int:
     """The top line of the header above the row `first`."""
-    top, named = first, not holds_data(lines[first]) and any(count > 0 for count in lanes.values[1:])
+    figures = any(count > 0 for count in lanes.values[1:])
+    top, named = first, not holds_data(lines[first]) and (figures or _is_set_off(lines, first, lanes, ruling))
     size = lines[first].size
     for n in range(first - 1, max(first - HEADER_LINES, 0) - 1, -1):
         line, below = lines[n], lines[n + 1]
@@ -233,7 +236,12 @@ def grow_header(lines: Sequence[Line], first: int, lanes: Lanes, ruling: Ruling)
             break
         ceiling = max(line.top - 1.5 * size, lines[n - 1].y if n else 0.0)
         roofed = lanes.ruled(ruling, ceiling, line.y)
-        if ruled and named and (not beyond or (in_stub and not roofed) or gap > HEADER_GAP_EM):
+        level = beyond > 1 and abs(line.size - below.size) < 0.1 * size
+        if (
+            ruled
+            and named
+            and (not beyond or (in_stub and not roofed and not level) or gap > HEADER_GAP_EM + level)
+        ):
             break
         if len(line.runs) > 1 and beyond:
             if ruled and named and len(line.runs) == 2 and wording.is_unit_note(line.runs[-1].text):
@@ -248,6 +256,10 @@ def grow_header(lines: Sequence[Line], first: int, lanes: Lanes, ruling: Ruling)
         elif roofed and (named or not ruled) or (named and top == n + 1 and _wraps_stub(line, below)):
             top = n
     return top
+
+
+def _is_set_off(lines: Sequence[Line], n: int, lanes: Lanes, ruling: Ruling) -> bool:
+    return lines[n].bold or (n + 1 < len(lines) and lanes.ruled(ruling, lines[n].y, lines[n + 1].y))
 
 
 def _wraps_stub(line: Line, below: Line) -> bool:

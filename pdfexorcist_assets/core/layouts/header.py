@@ -1,5 +1,6 @@
 """Where a table's header ends."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -51,7 +52,7 @@ def count_header_lines(lines: Sequence[Line], ruling: Ruling) -> int:
     )
     if data is not None and _styled_as_header(lines, data, closed):
         data = next((n for n in range(data + 1, limit) if holds_data(lines[n])), data + 1)
-    if data == 0:
+    if data == 0 or (data is None and _is_like_its_rows(lines)):
         return 0
     closed = [n for n in closed if data is None or n <= data]
     if not closed:
@@ -65,7 +66,7 @@ def count_header_lines(lines: Sequence[Line], ruling: Ruling) -> int:
     # A heading over the first rows is no part of the header.
     while end > 1 and end not in closed[:1] and _is_heading(lines, end - 1, stub_end):
         end -= 1
-    return end
+    return min(end, len(lines) - 1)
 
 
 def _stub_end(lines: Sequence[Line]) -> float:
@@ -95,8 +96,8 @@ def _goes_on(above: Sequence[Line], band: Sequence[Line], stub_end: float) -> bo
         return True
     if max(len(line.runs) for line in band) < 2 <= max(len(line.runs) for line in above):
         return wording.is_unit_note(band[0].text)
-    most_above = max(sum(run.x0 > stub_end for run in line.runs) for line in above)
-    finer = max(sum(run.x0 > stub_end for run in line.runs) for line in band) > most_above
+    most_above = max(_count_stacks(above, stub_end), *(_count_stacks([line], stub_end) for line in above))
+    finer = max(_count_stacks([line], stub_end) for line in band) > most_above
     no_stub = all(line.runs[0].x0 > stub_end for line in band)
     terse = len(band) <= 4 and sum(len(run.words) for run in runs_of(band)) <= 4 * len(runs_of(band))
     return (finer and terse) or no_stub or (all(line.bold for line in (*above, *band)) and len(band) < 4)
@@ -141,16 +142,35 @@ def _is_heading(lines: Sequence[Line], n: int, stub_end: float) -> bool:
 
 
 def _ends_a_name(lines: Sequence[Line], n: int, closed: list[int]) -> bool:
-    """A figure among words, above the first rule, is part of a name: `Under` over `18`."""
-    worded = 2 * sum(run.value for run in lines[n].runs) <= len(lines[n].runs)
-    return (
-        n > 0
-        and worded
-        and bool(closed)
-        and n < closed[0] <= min(n + 4, len(lines) - 2)
-        and (
-            lines[n].runs[0].x0 > lines[closed[0]].runs[0].x1
-            or closed[0] == n + 1
-            and not lines[n].runs[-1].value
-        )
-    )
+    """A figure among the names, above the first rule, is part of one: `Under` over `18`."""
+    if not n or not closed or not n < closed[0] <= min(n + 4, len(lines) - 2):
+        return False
+    line, row = lines[n], lines[closed[0]]
+    worded = 2 * sum(run.value for run in line.runs) <= len(line.runs)
+    unlabelled = line.runs[0].x0 > row.runs[0].x1
+    return unlabelled or (closed[0] == n + 1 and worded and (line.bold or not line.runs[-1].value))
+
+
+def _count_stacks(lines: Sequence[Line], stub_end: float) -> int:
+    """How many names stand side by side, after the first column."""
+    count, reached = 0, stub_end
+    for run in sorted(run for run in runs_of(lines) if run.x0 > stub_end):
+        count, reached = count + (run.x0 > reached), max(reached, run.x1)
+    return count
+
+
+def _is_like_its_rows(lines: Sequence[Line]) -> bool:
+    """Whether the first line has digits in a column where the others have: then nothing names the columns."""
+    first, rest = lines[0], runs_of(lines[1:])
+    if first.bold and not all(line.bold for line in lines):
+        return False
+    for run in first.runs:
+        under = [other.text for other in rest if other.x0 < run.x1 and other.x1 > run.x0]
+        shape = _shape(run.text)
+        if "9" in shape and len(under) > 1 and 2 * sum(_shape(text) == shape for text in under) > len(under):
+            return True
+    return False
+
+
+def _shape(text: str) -> str:
+    return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "a", text))

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from pdfexorcist_assets.core.layouts import wording
 from pdfexorcist_assets.core.layouts.cells import Piece, ruled_span
-from pdfexorcist_assets.core.layouts.columns import Columns, cut
+from pdfexorcist_assets.core.layouts.columns import Columns
+from pdfexorcist_assets.core.layouts.cutting import cut, cut_at_spaces
 from pdfexorcist_assets.core.layouts.header import numbers_columns
 from pdfexorcist_assets.core.layouts.ruling import Ruling
 from pdfexorcist_assets.core.layouts.runs import Line, Run, make_line, runs_of
@@ -50,10 +51,10 @@ def _cut_line(head: Sequence[Line], n: int, columns: Columns, ruling: Ruling, wo
     """Names of tight columns run together. They are parted on the lowest line, and where each sits on another."""
     parts = []
     for run in head[n].runs:
-        pieces = cut(run, columns, words, eager=True)
+        pieces = cut_at_spaces(run, columns, words)
         if len(pieces) > 1:
             below = [other for line in head[n + 1 :] for other in _under(run, [line])]
-            below = [part for other in below for part in cut(other, columns, words, eager=True)]
+            below = [part for other in below for part in cut_at_spaces(other, columns, words)]
             ruled = any(columns.ruled[col] for col in columns.touched(run.x0, run.x1)[:-1])
             under = runs_of(head[n + 1 :])
             wrapping = sum(any(_in_line(a, b) for b in under) for a in head[n].runs)
@@ -156,8 +157,9 @@ def _drawn_span(
                 n for n, x in enumerate(middles) if rule.start <= x <= rule.end and (not boxed or n in boxed)
             ]
             span = range(under[0], under[-1] + 1) if under else range(0)
-            if len(span) == len(columns) and run.x0 > columns.rights[0] and len(line.runs) == 1:
-                span = span[1:]
+            if len(span) == len(columns) and len(line.runs) == 1:
+                whole = abs(run.middle - (rule.start + rule.end) / 2) < run.size / 2 and all(columns.ruled)
+                return span if whole or run.x0 < columns.rights[0] else span[1:]
             if span and alone(span) and len(span) < len(columns):
                 return span
             break
@@ -241,7 +243,7 @@ def _same_cell(piece: Piece, run: Run, span: range, columns: Columns, ruling: Ru
     last = piece.runs[-1]
     if abs(last.y - run.y) < 0.4 * run.size or (last.angle and run.angle and piece.cols == 1):
         return True
-    if counting or _ruled_off(last, run, span, columns, ruling):
+    if (counting and any(c.isdigit() for c in run.text)) or _ruled_off(last, run, span, columns, ruling):
         return False
     if (piece.col, piece.cols) == (span.start, len(span)):
         return True

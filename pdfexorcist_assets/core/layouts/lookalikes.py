@@ -140,24 +140,20 @@ def _wordy(runs: Sequence[Run]) -> bool:
 
 
 def _is_contents(draft: Draft, page: Page, texts: Sequence[list[Run]], framed: bool) -> bool:
-    """Titles, each with a page number, which never falls."""
+    """Titles, each with a page number: in order, or under the heading of an index."""
     pages = [
-        int(run.text) for run in texts[-1] if run.text.isascii() and run.text.isdigit() and len(run.text) < 4
+        int(run.text) for run in texts[-1] if run.text.isascii() and run.text.isdigit() and len(run.text) < 5
     ]
-    if len(texts) > 3 or len(pages) < max(3, 0.6 * len(texts[-1])) or draft.columns.numeric[-2]:
+    if len(texts) > 4 or len(pages) < max(3, 0.6 * len(texts[-1])) or any(draft.columns.numeric[1:-1]):
         return False
-    if sum(a > b for a, b in pairwise(pages)) > len(pages) // 10:
-        return False
-    names = [
-        run.text.lower()
-        for run in runs_of(draft.lines[: draft.header_lines])
-        if run.x0 > draft.columns.dividers[-1]
-    ]
-    if any(name.startswith("page") for name in names):
-        return True
+    head = runs_of(draft.lines[: draft.header_lines])
+    names = [run.text.lower() for run in head if run.x0 > draft.columns.dividers[-1] and not run.value]
+    rising = sum(a > b for a, b in pairwise(pages)) <= len(pages) // 10
+    if names or framed:
+        return rising and any(name.startswith("page") for name in names)
     led = any(word.role == "leader" and word.box.overlaps(draft.box) for word in page.words)
-    titled = any(word.text.lower() in ("contents", "index") for word in page.words)
-    return not names and not framed and (led or titled or len(pages) > 5)
+    titled = any(word.text.lower() in ("contents", "index") and word.text[0].isupper() for word in page.words)
+    return rising + led + titled >= 2
 
 
 def _is_list(draft: Draft, texts: Sequence[list[Run]]) -> bool:

@@ -70,7 +70,8 @@ def by_gutters(draft: Draft, words: Sequence[Word]) -> Answers:
         if hit < len(lefts) and lefts[hit] < box.x1:
             stripe[n] = hit
             counts[hit][draft.pieces[k].col] += draft.pieces[k].row >= draft.header_rows
-    held = [_owner(count) for count in counts]
+    sizes = Counter(piece.col for piece in draft.body)
+    held = [_owner(count, sizes) for count in counts]
     crowded, torn = set(), set()
     for line in lines:
         for a, b in pairwise(line):
@@ -78,9 +79,8 @@ def by_gutters(draft: Draft, words: Sequence[Word]) -> Answers:
             if owner[a] != owner[b]:
                 if gap <= space_width(words[b]) and stripe.get(a, -1) == stripe.get(b, -2):
                     crowded.update((owner[a], owner[b]))
-            elif gap > CLEAR_EM * words[b].size and wording.is_number(words[a].text):
-                if wording.is_number(words[b].text) and not wording.is_suffix(words[b].text):
-                    torn.add(owner[a])
+            elif gap > CLEAR_EM * words[b].size and _are_two_cells(words[a].text, words[b].text):
+                torn.add(owner[a])
     astride = _astride(draft)
     answers: Answers = []
     for k, piece in enumerate(draft.pieces):
@@ -98,6 +98,13 @@ def by_gutters(draft: Draft, words: Sequence[Word]) -> Answers:
     return answers
 
 
+def _are_two_cells(left: str, right: str) -> bool:
+    """A sign, a mark or a bracketed remark may stand well off its figure. Other text may not."""
+    if left in wording.CURRENCY or wording.is_marker(left) or wording.is_suffix(right) or right[0] in "([":
+        return False
+    return wording.is_value(left) or wording.is_value(right)
+
+
 def _stripes(boxes: Sequence[Box], floor: int) -> tuple[list[float], list[float]]:
     """The stretches of x that more than `floor` words cover."""
     lefts: list[float] = []
@@ -110,9 +117,10 @@ def _stripes(boxes: Sequence[Box], floor: int) -> tuple[list[float], list[float]
     return lefts, rights
 
 
-def _owner(count: Counter[int]) -> int | None:
-    col, most = count.most_common(1)[0] if count else (None, 0)
-    return col if most and most >= OWNED_SHARE * count.total() else None
+def _owner(count: Counter[int], sizes: Counter[int]) -> int | None:
+    """The column whose stripe this is. One stray figure makes no stripe."""
+    col, most = count.most_common(1)[0] if count else (0, 0)
+    return col if most and most >= max(OWNED_SHARE * count.total(), min(sizes[col], 2)) else None
 
 
 def _in_own_lane(piece: Piece, draft: Draft) -> bool:
@@ -162,10 +170,13 @@ def by_alignment(draft: Draft, words: Sequence[Word]) -> Answers:
                 if size > best[k][0]:
                     best[k] = size, col
     in_turn = _painted_in_turn(draft, words)
+    alone = {line.runs[0].words[0] for line in draft.lines if len(line.runs) == 1}
     answers: Answers = []
     for k, (piece, (_, aligned)) in enumerate(zip(draft.pieces, best, strict=True)):
-        if aligned is not None and piece.col <= aligned < piece.col + piece.cols:
-            answers.append(False if _side_by_side(piece) else True)
+        if piece.runs[0].words[0] in alone and piece.runs[0].value and piece.row >= draft.header_rows:
+            answers.append(None)  # it shares a baseline with nothing, so its row is unknown
+        elif aligned is not None and piece.col <= aligned < piece.col + piece.cols:
+            answers.append(False if _side_by_side(piece) else None if _in_pieces(piece) else True)
         elif piece.row >= draft.header_rows and is_figure(piece):
             answers.append(False if aligned is not None else True if k in in_turn else None)
         else:
@@ -186,6 +197,13 @@ def _groups(edges: Sequence[float], tolerance: float) -> list[list[int]]:
             start = edges[k]
         groups[-1].append(k)
     return [group for group in groups if len(group) > 1]
+
+
+def _in_pieces(piece: Piece) -> bool:
+    return any(
+        abs(a.y - b.y) < a.size / 2 and b.x0 - a.x1 > CLEAR_EM * a.size and _are_two_cells(a.text, b.text)
+        for a, b in pairwise(piece.runs)
+    )
 
 
 def _side_by_side(piece: Piece) -> bool:

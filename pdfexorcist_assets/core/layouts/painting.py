@@ -15,7 +15,14 @@ PROSE_WORDS = 4.5  # on the average line
 LEVEL_EM = 0.15
 
 
-def painted_columns(runs: Sequence[Run], words: Sequence[Word], ruling: Ruling) -> list[list[Run]] | None:
+def split_painted(runs: Sequence[Run], words: Sequence[Word], ruling: Ruling) -> list[Sequence[Run]]:
+    parts = _cut(runs, words, ruling)
+    return (
+        [block for part in parts if part for block in split_painted(part, words, ruling)] if parts else [runs]
+    )
+
+
+def _cut(runs: Sequence[Run], words: Sequence[Word], ruling: Ruling) -> list[list[Run]] | None:
     """The runs above, left of, right of and below the first gutter between two blocks that stand alone."""
     if not runs or words[runs[0].words[0]].order is None:
         return None

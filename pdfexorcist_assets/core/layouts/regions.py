@@ -9,7 +9,9 @@ from pdfexorcist_assets.core.layouts.frames import find_frames, parted_stretches
 from pdfexorcist_assets.core.layouts.growth import Fit, Lanes
 from pdfexorcist_assets.core.layouts.header import holds_data
 from pdfexorcist_assets.core.layouts.lookalikes import is_on_chart, is_plot, lookalike
+from pdfexorcist_assets.core.layouts.mending import mend
 from pdfexorcist_assets.core.layouts.neighbours import find_seam
+from pdfexorcist_assets.core.layouts.painting import split_painted
 from pdfexorcist_assets.core.layouts.ruling import Ruling
 from pdfexorcist_assets.core.layouts.runs import Line, Run, runs_of, to_lines
 from pdfexorcist_assets.core.layouts.zones import split_zones
@@ -51,10 +53,17 @@ def find_drafts(page: Page, runs: Sequence[Run], ruling: Ruling) -> tuple[list[D
         run for run in _with_neighbours(free) if not any(box.contains(run.middle, run.y) for box in charts)
     ]
     fences = [draft.box for draft in drafts]
-    for zone in split_zones(loose, page.words, ruling):
+    kept = set(loose)
+    # The framed tables still show how the page is parted, and their captions with them.
+    blocks = (
+        [run for run in block if run in kept]
+        for block in (split_painted(runs, page.words, ruling) if kept else ())
+    )
+    for zone in (zone for block in blocks for zone in split_zones(block, page.words, ruling)):
         found = _open_drafts(page, zone, ruling, fences)
         drafts += [draft for draft in found if not is_on_chart(draft, charts)]
-    return drafts, _without(free, drafts[len(fences) :])
+    mended = mend(drafts[len(fences) :], _without(loose, drafts[len(fences) :]), page.words, ruling)
+    return drafts[: len(fences)] + mended, _without(free, mended)
 
 
 def _with_neighbours(runs: Sequence[Run]) -> list[Run]:
@@ -68,6 +77,13 @@ def _with_neighbours(runs: Sequence[Run]) -> list[Run]:
             and other.top < run.bottom
             and run.top < other.bottom
             for other in vertical
+        )
+        and not any(
+            other.value
+            and 0 < other.y - run.bottom < 4 * run.size
+            and other.x0 < run.x1 + run.size
+            and other.x1 > run.x0 - run.size
+            for other in runs
         )
     }
     return [run for run in runs if not run.angle or run not in lone]
@@ -111,7 +127,7 @@ def _beyond_frame(
     if stop < len(lines):
         below = lines[stop]
         near = growth.white(lines[stop - 1], below) <= OUTSIDE_GAP_EM
-        alone = not has_data and len(ruling.within(box.padded(1)).across) <= 4 and stop - start <= 4
+        alone = not has_data and len(ruling.between(box.top - 1, box.bottom + 1)) <= 6 and stop - start <= 7
         if alone and near and any(holds_data(line) for line in lines[stop : stop + 3]):
             return start, start  # the header's box: the rows beneath will find it
         ruled = lanes.ruled(ruling, below.y, below.y + below.size) and lanes.fit(below) is Fit.ROW

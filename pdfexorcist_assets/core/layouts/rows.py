@@ -172,9 +172,14 @@ def _pull(
         and band.stop == len(lines)
     ):
         return pull + 1  # a heading would have rows under it
-    if not a.figures and len(a.cells) == 1 and _heads_rows(lines, n):
-        return pull - 2
-    return pull - 1
+    if any(not lines[k].figures and len(lines[k].cells) == 1 and _heads_rows(lines, k) for k in (n, n + 1)):
+        return pull - (2 if not a.figures else 1)
+    # Where other labels plainly wrap, a line that is full is reason enough.
+    return pull - (0.8 if _wraps_elsewhere(lines, label) else 1)
+
+
+def _wraps_elsewhere(lines: Sequence[Filled], col: int) -> bool:
+    return any(col in filled.cells and wording.begins_midway(filled.cells[col][0].text) for filled in lines)
 
 
 def _leading(lines: Sequence[Filled], n: int) -> float:

@@ -18,7 +18,8 @@ BULLET_REACH_EM = 2.5
 VERTICAL_LEADING_EM = 0.3  # the white between two lines of one vertical name
 SPACE_EM = 0.5  # the widest ordinary space
 FIXED_PITCH_EM = 0.6  # the advance of every character of a typewriter font
-WIDE_SPACE_EM = 0.8  # in a typewriter font, or between the ink of two scanned words
+FIXED_SPACE_EM = 0.7
+WIDE_SPACE_EM = 0.8  # between the ink of two scanned words
 STRETCHED_SPACE_EM = 1.0  # a typed space in justified text
 CURRENCY_REACH_EM = 12.0  # accountants set the sign at the cell's far edge
 JUSTIFIED_EM = 3.0
@@ -208,7 +209,7 @@ def _continues(before: Word, after: Word, walls: list[float], typed: bool, alone
         return False
     if spaced and not any(figures):
         return True
-    return gap <= (WIDE_SPACE_EM if spaced or after.from_pixels or _fixed_pitch(after) else SPACE_EM)
+    return gap * after.size <= (WIDE_SPACE_EM * after.size if spaced else space_width(after))
 
 
 def _fixed_pitch(word: Word) -> bool:
@@ -217,7 +218,9 @@ def _fixed_pitch(word: Word) -> bool:
 
 def space_width(word: Word) -> float:
     """The widest gap before a word that is still one plain space, in points."""
-    return word.size * (WIDE_SPACE_EM if word.from_pixels or _fixed_pitch(word) else SPACE_EM)
+    if word.from_pixels:
+        return word.size * WIDE_SPACE_EM
+    return word.size * (FIXED_SPACE_EM if _fixed_pitch(word) else SPACE_EM)
 
 
 def _vertical_runs(words: Sequence[Word], indices: list[int], ruling: Ruling, upward: bool) -> list[Run]:

@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
 
-from pdfexorcist_assets.core.layouts.painting import painted_columns
 from pdfexorcist_assets.core.layouts.ruling import Ruling
 from pdfexorcist_assets.core.layouts.runs import Line, Run, bounds, runs_of, to_lines
 from pdfexorcist_assets.model.geometry import Box
@@ -22,8 +21,6 @@ NEIGHBOURS = 2  # lines beside a paragraph, from which the page has another colu
 
 def split_zones(runs: Sequence[Run], words: Sequence[Word], ruling: Ruling) -> list[list[Line]]:
     lines = to_lines(runs)
-    if parts := painted_columns(runs, words, ruling):
-        return [zone for part in parts if part for zone in split_zones(part, words, ruling)]
     for paragraph in sorted(paragraphs(lines), key=len, reverse=True):
         box, size = bounds(paragraph), paragraph[0].size
         for x in (box.x1 + size / 4, box.x0 - size / 4):

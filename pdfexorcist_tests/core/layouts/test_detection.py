@@ -1,0 +1,145 @@
+from dataclasses import replace
+
+import pytest
+
+from pdfexorcist_assets.core.layouts import arrange, detect, may_hold_table
+from pdfexorcist_assets.model.geometry import Box
+from pdfexorcist_assets.model.layout import Region
+from pdfexorcist_tests.core.layouts.sketches import (
+    HEIGHT,
+    PROSE,
+    WIDTH,
+    Sketch,
+    only_layout,
+    rows_of,
+    slot_at,
+    tables_of,
+)
+
+XS = [50, -170, -230]
+ROWS = ["Area|Men|Women", "North|10|12", "South|7|9", "East|3|14", "West|22|5"]
+OTHER = ["Area|Men|Women", "Ashby|1|2", "Dunby|6|8", "Elmby|30|41"]
+
+
+def test_prose_title_and_page_number_stay_out():
+    sketch = (
+        Sketch().rows([50], PROSE, 40, 12).rows(XS, ROWS, 130).rows([50], PROSE, 215, 12).text(290, 820, "17")
+    )
+    assert tables_of(sketch) == [ROWS]
+
+
+def test_prose_beside_a_table_stays_out():
+    assert tables_of(Sketch().rows(XS, ROWS).rows([270], PROSE, 100, 14)) == [ROWS]
+
+
+def test_stacked_tables_with_the_same_columns_are_two():
+    assert tables_of(Sketch().rows(XS, ROWS).rows(XS, OTHER, 185)) == [ROWS, OTHER]
+
+
+def test_tables_side_by_side_are_two():
+    assert tables_of(Sketch().rows(XS, ROWS).rows([280, -400, -460], OTHER)) == [ROWS, OTHER]
+
+
+def test_labels_beside_a_frame_are_its_first_column():
+    sketch = Sketch().rows(XS, ROWS).across(130, 235, *range(89, 160, 14)).down(89, 159, 130, 180, 235)
+    assert tables_of(sketch) == [ROWS]
+
+
+def test_shading_alone_parts_the_cells():
+    sketch = Sketch()
+    sketch.setFillGray(0.9)
+    for top, height in ((88, 15), (104, 27), (132, 15)):
+        for x, width in ((45, 94), (140, 150)):
+            sketch.rect(x, HEIGHT - top - height, width, height, stroke=0, fill=1)
+    sketch.rows(
+        [50, 145], ["Office|Duty", "Registry|Keeps Records", "|Issues Permits", "Treasury|Pays Bills"]
+    )
+    assert tables_of(sketch) == [
+        ["Office|Duty", "Registry|Keeps Records Issues Permits", "Treasury|Pays Bills"]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("angle", "x", "y"), [(90, HEIGHT, 0), (180, WIDTH, 1.5 * HEIGHT), (270, -400, HEIGHT)]
+)
+def test_a_turned_table_is_read_its_own_way(angle, x, y):
+    sketch = Sketch().text(290, 820, "17")
+    sketch.translate(x, y)
+    sketch.rotate(angle)
+    sketch.rows(XS, ROWS)
+    assert tables_of(sketch) == [ROWS]
+    slot = slot_at(only_layout(sketch), 2, 1)
+    assert slot.box.contains(*sketch.page().words[slot.words[0]].box.centre)
+
+
+def bar_chart():
+    sketch = Sketch().across(80, 380, *range(100, 201, 20)).down(100, 200, 80, 380)
+    sketch.rows([-75, 385], [f"{n}|{n / 2:.0f}%" for n in range(100, -1, -20)], 103, 20, size=8)
+    for n, height in enumerate((30, 72, 51, 88)):
+        sketch.rect(110 + 70 * n, HEIGHT - 200, 25, height, stroke=0, fill=1)
+        sketch.text(115 + 70 * n, 197 - height, str(height), size=8).text(
+            112 + 70 * n, 212, str(2018 + n), size=8
+        )
+    return sketch
+
+
+NO_TABLES = {
+    "two columns of prose": lambda: Sketch().rows([50], PROSE * 2, 100, 12).rows([310], PROSE * 2, 100, 12),
+    "a numbered list": lambda: Sketch().rows([50, 80], [f"{n}.|{line}" for n, line in enumerate(PROSE, 1)]),
+    "footnotes": lambda: Sketch().rows([50, 80], [f"{n}|{line}" for n, line in enumerate(PROSE, 11)]),
+    "contents": lambda: (
+        Sketch()
+        .text(50, 80, "Contents")
+        .rows([50, 80, -400], ["1|Summary|3", "2|Methods|7", "3|Results|12", "4|Outlook|30"])
+    ),
+    "a bar chart": bar_chart,
+    "a box of prose": lambda: (
+        Sketch().rows([50], PROSE, 100, 12).across(45, 300, 88, 168).down(88, 168, 45, 300)
+    ),
+    "a running head and foot": lambda: Sketch().rows(
+        [50, -540], ["Annual report|2021", "Chapter two|Page 14"], 30
+    ),
+}
+
+
+@pytest.mark.parametrize("case", NO_TABLES)
+def test_what_only_lines_up_is_no_table(case):
+    assert tables_of(NO_TABLES[case]()) == []
+
+
+def test_a_footnote_mark_goes_with_its_cell():
+    sketch = Sketch().rows(XS, ROWS).text(170, 124, "2", size=6)
+    sketch.words[-1] = replace(sketch.words[-1], role="note")
+    assert tables_of(sketch)[0][2] == "South|7 2|9"
+
+
+def test_text_inside_a_table_that_no_cell_claims_is_reported():
+    sketch = Sketch().rows(XS, ROWS)
+    sketch.translate(120, HEIGHT - 150)
+    sketch.rotate(90)
+    sketch.drawString(0, 0, "VOID")
+    assert [sketch.words[n].text for n in only_layout(sketch).unclaimed] == ["VOID"]
+
+
+def test_only_plain_prose_is_screened_out():
+    assert may_hold_table(Sketch().rows(XS, ROWS).page())
+    assert not may_hold_table(Sketch().rows([50], PROSE).page())
+
+
+def test_a_region_of_one_row_is_a_table():
+    page = Sketch().rows(XS, ROWS).page()
+    layout = arrange(page, Region(Box(40, 104, 300, 118)))
+    assert rows_of(page, layout) == ["North|10|12"]
+    assert all(slot.placed for slot in layout.slots)
+    assert detect(page)[0].box.height > layout.box.height
+
+
+def test_drawn_dividers_are_the_only_columns():
+    page = Sketch().rows(XS, ROWS).page()
+    layout = arrange(page, Region(Box(40, 80, 300, 170), (100, 120, 185)))
+    assert rows_of(page, layout)[:2] == ["Area||Men|Women", "North||10|12"]
+    assert all(slot.placed for slot in layout.slots)
+
+
+def test_an_empty_region_has_no_table():
+    assert arrange(Sketch().rows(XS, ROWS).page(), Region(Box(300, 300, 400, 400))) is None
