@@ -99,7 +99,7 @@ def _rebuild(grid: Grid, dropped: set[int], added: list[tuple[int, Cell, Correct
             if (row, col) not in spanned:
                 like = matrix[beside.row][col]
                 new = Cell(grid.page, grid.index, row, col, text, "corrected", reason=entry.credit)
-                cells.append(replace(new, indent=like.indent, size=like.size))
+                cells.append(replace(new, indent=like.indent, size=like.size, correction=entry.id))
         typed = squash("".join(entry.now))
         unclaimed = tuple(
             (text, box)

@@ -51,4 +51,6 @@ def _fits(cell: Cell, entry: Correction) -> bool:
 
 
 def _corrected(cell: Cell, entry: Correction) -> Cell:
-    return replace(cell, text=entry.now[0], status="corrected", reason=entry.credit, settled=False)
+    return replace(
+        cell, text=entry.now[0], status="corrected", reason=entry.credit, settled=False, correction=entry.id
+    )
