@@ -1,7 +1,7 @@
 """The one sign that each cell carries wherever a page is shown."""
 
-from collections.abc import Iterator
-from typing import Literal
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
 
 from pdfexorcist_assets.model.grid import Cell, CellKey
 from pdfexorcist_assets.model.result import Result
@@ -20,17 +20,18 @@ MEANINGS: dict[Mark, str] = {
 }
 
 
-class Marks:
-    def __init__(self, result: Result) -> None:
-        self._tables = {table.name: table for table in result.tables}
-        self._checked: dict[CellKey, Mark] = {}
-        gravity = list(MEANINGS)
-        for ref, mark in sorted(_from_checks(result), key=lambda pair: -gravity.index(pair[1])):
-            if cell := self.cell(ref):
-                self._checked[cell.key] = mark
+class Failure(NamedTuple):
+    at: CellKey | None
+    suspect: CellKey | None
+    approved: bool
 
-    def cell(self, ref: Ref | None) -> Cell | None:
-        return self._tables[ref.table].rows[ref.row].cells[ref.col] if ref else None
+
+class Marks:
+    def __init__(self, failures: Iterable[Failure]) -> None:
+        failures = list(failures)
+        self._checked: dict[CellKey | None, Mark] = {f.at: "approved" for f in failures if f.approved}
+        self._checked |= {f.at: "failed" for f in failures if not f.approved}
+        self._checked |= {f.suspect: "suspect" for f in failures if not f.approved}
 
     def of(self, cell: Cell) -> Mark:
         if cell.status == "unresolved":
@@ -39,14 +40,17 @@ class Marks:
             return mark
         if cell.status == "corrected":
             return "corrected"
-        return "dissent" if len(cell.ballots) > 1 or cell.opposed else "verified"
+        return "dissent" if len({ballot.text for ballot in cell.ballots}) > 1 else "verified"
 
 
-def _from_checks(result: Result) -> Iterator[tuple[Ref | None, Mark]]:
+def failures(result: Result) -> Iterator[Failure]:
+    tables = {table.name: table for table in result.tables}
+
+    def key(ref: Ref | None) -> CellKey | None:
+        cell = tables[ref.table].rows[ref.row].cells[ref.col] if ref else None
+        return cell.key if cell else None
+
     for check in result.checks:
         for finding in check.findings:
-            if finding.approval:
-                yield finding.at, "approved"
-            elif finding.outcome == "failed":
-                yield finding.at, "failed"
-                yield finding.suspect, "suspect"
+            if finding.outcome == "failed":
+                yield Failure(key(finding.at), key(finding.suspect), bool(finding.approval))

@@ -5,7 +5,7 @@ from collections import Counter
 from PIL import Image, ImageDraw, ImageFont
 
 from pdfexorcist_assets.engines.render import render
-from pdfexorcist_assets.export.marks import MEANINGS, Mark, Marks
+from pdfexorcist_assets.export.marks import MEANINGS, Mark, Marks, failures
 from pdfexorcist_assets.model.document import Settings
 from pdfexorcist_assets.model.errors import UsageError
 from pdfexorcist_assets.model.geometry import Box
@@ -42,7 +42,7 @@ def draw_on(rendering: Image.Image, result: Result, page: int) -> Image.Image:
     scale = rendering.info["dpi"][0] / 72
     image = rendering.convert("RGB")
     draw = ImageDraw.Draw(image, "RGBA")
-    marks = Marks(result)
+    marks = Marks(failures(result))
     grids = [grid for grid in result.voted.grids if grid.page == page]
     cells = [cell for grid in grids for cell in grid.cells]
     cells += [field.cell for field in result.voted.fields if field.cell.page == page]

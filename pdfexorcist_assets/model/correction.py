@@ -31,7 +31,7 @@ class Anchor:
             return f"{self.sheet}!{self.address}" if self.sheet else self.address
         if self.point:
             return f"page {self.page} at {self.point[0]:g},{self.point[1]:g}"
-        return "the document"
+        return f"page {self.page}" if self.page else "the document"
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +59,21 @@ class Correction:
     def credit(self) -> str:
         who = self.who or "a person"
         return f"{who}: {self.why}" if self.why else who
+
+    @property
+    def summary(self) -> str:
+        """What it does, in words."""
+        if self.action == "set":
+            was, now = (f"“{texts[0]}”" if texts[0] else "blank" for texts in (self.was, self.now))
+            what = f"Confirmed {now}" if was == now else f"Changed {was} to {now}"
+        elif self.action == "approve":
+            return "Approved as printed" + "".join(f": {text.rstrip('.')}" for text in self.now)
+        elif self.action == "undo":
+            return f"Undid {self.undoes}"
+        else:
+            verb, row = ("Dropped", self.was) if self.action == "drop_row" else ("Added", self.now)
+            what = f"{verb} the row “{' | '.join(row)}”"
+        return f"{what}, page {self.anchor.page}" if self.anchor.point else f"{what}, {self.anchor}"
 
 
 def standing(corrections: Iterable[Correction], sha256: str) -> tuple[Correction, ...]:

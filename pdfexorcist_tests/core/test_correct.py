@@ -104,7 +104,9 @@ def test_a_supplied_field_clears_only_its_own_problem(work):
     work.read = replace(work.read, problems=problems)
     work.save(work.editor().set_field("total", "$5.00"))
     voted = work.editor().result.voted
-    assert [(f.name, f.cell.text) for f in voted.fields] == [("total", "$5.00")] and voted.problems == problems[1:]
+    assert [(f.name, f.cell.text) for f in voted.fields] == [
+        ("total", "$5.00")
+    ] and voted.problems == problems[1:]
     found = replace(work.read, fields=(Field("total", Cell(1, FIELDS_GRID, 0, 0, "$6.00", "verified")),))
     assert work.on(found)[1] == ["c-0"]
 
@@ -123,7 +125,10 @@ def test_an_added_row_claims_its_stray_text_and_can_be_edited_and_dropped(work):
 @pytest.mark.parametrize(("found", "stale"), [("Bihar 5", []), ("Bihar 6", ["c-0"])])
 def test_a_row_that_the_engines_learn_to_read_is_not_added_twice(work, found, stale):
     work.save(work.editor().add_row(work.cell(3, 0), ["Bihar", "5"], below=False))
-    assert work.on(typed([line or found for line in LINES])) == (["Goa 13", "Assam 7", found, "Total 30"], stale)
+    assert work.on(typed([line or found for line in LINES])) == (
+        ["Goa 13", "Assam 7", found, "Total 30"],
+        stale,
+    )
 
 
 def test_a_row_is_dropped_only_while_it_reads_as_it_did(work):

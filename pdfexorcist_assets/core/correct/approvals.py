@@ -12,7 +12,10 @@ from pdfexorcist_assets.model.table import FIELDS_TABLE, Table
 from pdfexorcist_assets.model.verdict import Check, Finding, Problem, Ref
 
 LAPSED = "lapsed_approval"  # a Problem's kind; its subject is the entry's id
+WAIVED = "waived"  # the kind of a Problem that has been approved
 FINGERPRINT_DIGITS = 20
+# Problems that say "data may have been left out here", which a person who looks at the page can deny.
+WAIVABLE = ("unclaimed", "passed_over", "unreadable_page")
 
 
 def approvable(check: Check, finding: Finding) -> bool:
@@ -102,3 +105,25 @@ def _lapsed(entry: Correction) -> Problem:
         "Look at the failed check again."
     )
     return Problem(LAPSED, message, blocking=False, page=entry.anchor.page, subject=entry.id)
+
+
+def problem_fingerprint(problem: Problem) -> str:
+    place = [round(edge) for edge in problem.box] if problem.box else problem.message
+    return _digest(problem.kind, problem.page, squash(problem.subject), place)
+
+
+def waive_problems(
+    voted: Voted, problems: Sequence[Problem], corrections: Iterable[Correction]
+) -> tuple[Problem, ...]:
+    """The problems, with those that a person has approved turned into notes that say so."""
+    entries = standing(corrections, voted.document.sha256)
+    approvals = {entry.was[0]: entry for entry in entries if entry.action == "approve"}
+
+    def judged(problem: Problem) -> Problem:
+        entry = approvals.get(problem_fingerprint(problem)) if problem.kind in WAIVABLE else None
+        if entry is None:
+            return problem
+        message = f"{problem.message.rstrip('.')}. Approved as it is by {entry.credit}"
+        return replace(problem, kind=WAIVED, message=message, blocking=False)
+
+    return tuple(map(judged, problems)) if approvals else tuple(problems)

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pdfexorcist_assets.core.correct.anchors import anchor_of, cells_at
-from pdfexorcist_assets.core.correct.approvals import Fingerprints, approvable
+from pdfexorcist_assets.core.correct.approvals import WAIVABLE, Fingerprints, approvable, problem_fingerprint
 from pdfexorcist_assets.core.correct.rows import neighbour, row_texts
 from pdfexorcist_assets.model.correction import Action, Anchor, Correction, CorrectionError, standing
 from pdfexorcist_assets.model.grid import FIELDS_GRID, Cell, Grid
 from pdfexorcist_assets.model.result import Result, Voted
-from pdfexorcist_assets.model.verdict import Check, Finding
+from pdfexorcist_assets.model.verdict import Check, Finding, Problem
 
 Entries = tuple[Correction, ...]
 
@@ -65,6 +65,18 @@ class Editor:
         return tuple(
             self._entry("approve", prints.anchor(finding), (prints.of(check, finding),), (finding.message,))
             for check, finding in failures
+        )
+
+    def waive(self, problems: Sequence[Problem]) -> Entries:
+        if not self.why.strip():
+            raise CorrectionError("An approval needs a reason: say why no data is left out there.")
+        if not problems or any(problem.kind not in WAIVABLE for problem in problems):
+            raise CorrectionError("There is no left-out text or page to approve there.")
+        return tuple(
+            self._entry(
+                "approve", Anchor(page=problem.page), (problem_fingerprint(problem),), (problem.message,)
+            )
+            for problem in problems
         )
 
     def undo(self, entry_id: str | None = None) -> Entries:

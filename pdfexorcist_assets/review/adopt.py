@@ -1,0 +1,84 @@
+"""Move an upload into a group: a new one, with a recipe drafted from its areas, or one that exists."""
+
+import re
+import shutil
+from pathlib import Path
+
+from pdfexorcist_assets.core.page_ranges import parse_pages
+from pdfexorcist_assets.model.errors import ExorcistError, UsageError
+from pdfexorcist_assets.model.geometry import Box
+from pdfexorcist_assets.pipeline.judge import judge
+from pdfexorcist_assets.review.selection import Selector, load_selection
+from pdfexorcist_assets.review.uploads import Upload, discard
+from pdfexorcist_assets.store.atomic import replacing
+from pdfexorcist_assets.store.inbox import hash_file
+from pdfexorcist_assets.store.locks import lock
+from pdfexorcist_assets.store.places import Group
+from pdfexorcist_assets.store.recipes import parse_recipe
+
+NAME_CHARACTERS = 50
+
+
+class NameTakenError(ExorcistError):
+    """Something of that name is there already."""
+
+
+def new_group(data: Path, typed_name: str, upload: Upload, selector: Selector) -> Group:
+    name = re.sub(r"[\W_]+", "-", typed_name.lower()).strip("-")[:NAME_CHARACTERS].strip("-")
+    if not name:
+        raise UsageError("Give the group a name with a letter or a digit in it.")
+    group = Group(data.absolute(), name)
+    taken = NameTakenError(f"There is a group named {name} already. Choose another name.")
+    if group.folder.exists():
+        raise taken
+    text = _draft(upload, selector)
+    parse_recipe(text, "The drafted recipe")
+    # Built aside and moved whole, so that the document is never processed without its recipe.
+    draft = Group(group.data, f".{upload.id}")
+    try:
+        draft.inbox.mkdir(parents=True)
+        draft.recipe.write_text(text, encoding="utf-8")
+        shutil.copyfile(upload.document.path, draft.inbox / upload.document.name)
+        if upload.corrections.exists():
+            shutil.copyfile(upload.corrections, draft.corrections)
+        draft.folder.rename(group.folder)
+    except OSError:
+        shutil.rmtree(draft.folder, ignore_errors=True)
+        if group.folder.exists():
+            raise taken from None
+        raise
+    discard(upload)
+    return group
+
+
+def into_inbox(group: Group, upload: Upload, replace: bool) -> None:
+    target = group.inbox / upload.document.name
+    try:
+        with lock(group.work / "inbox.lock"):
+            if target.is_file() and hash_file(target) == upload.document.sha256:
+                return
+            if target.exists() and not replace:
+                raise NameTakenError(f"{group.name} has a different file named {target.name} already.")
+            with replacing(target) as partial:
+                shutil.copyfile(upload.document.path, partial)
+    finally:
+        discard(upload)
+
+
+def _draft(upload: Upload, selector: Selector) -> str:
+    from pdfexorcist_assets.core.draft import Drawn, draft_drawn, draft_recipe
+
+    areas = load_selection(upload).areas
+    voted = selector.vote(upload, areas)
+    if not voted.grids:
+        raise UsageError("No table is selected. Draw an area around one first.")
+    # Detected tables are found again by their headers, wherever the next edition prints them.
+    if all(area.found is not None for area in areas):
+        return draft_recipe(judge(voted), selector.pages(upload, voted)).text
+    drawn = []
+    for number, area in enumerate(areas, 1):
+        pages = parse_pages(area.pages, upload.document.pages)
+        grids = [grid for page in pages for grid in selector.grids(upload, area, page)]
+        if grids and area.box:
+            drawn.append(Drawn(f"table_{number}", grids, area.pages, Box(*area.box), area.dividers))
+    return draft_drawn(drawn)

@@ -1,0 +1,60 @@
+"""Judge a subject again as its corrections change, and save new ones against what the person saw."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from pdfexorcist_assets.core.correct.entries import Editor
+from pdfexorcist_assets.model.correction import Correction, standing
+from pdfexorcist_assets.model.errors import ExorcistError
+from pdfexorcist_assets.model.result import Result, Voted
+from pdfexorcist_assets.pipeline.judge import judge
+from pdfexorcist_assets.review.memo import Memo
+from pdfexorcist_assets.review.snapshot import Snapshot, snapshot_of
+from pdfexorcist_assets.review.subject import Subject
+from pdfexorcist_assets.store.corrections import append_corrections
+
+DOCUMENTS_IN_MEMORY = 3
+
+
+class NotReadError(ExorcistError):
+    """The document has no vote yet."""
+
+
+class Judge:
+    def __init__(self) -> None:
+        self._votes: Memo[Voted | None] = Memo(DOCUMENTS_IN_MEMORY)
+        self._results: Memo[Result] = Memo(DOCUMENTS_IN_MEMORY)
+        self._snapshots: Memo[Snapshot] = Memo(DOCUMENTS_IN_MEMORY)
+
+    def read(self, subject: Subject) -> Voted:
+        # A forced run can vote differently on the same inputs, as when an engine failed the first time.
+        voted = self._votes.get((subject.basis, subject.edition), subject.read)
+        if voted is None:
+            raise NotReadError(f"{subject.name} has not been read yet. Try again when it has.")
+        return voted
+
+    def result(self, subject: Subject) -> Result:
+        return self._results.get(
+            (subject.revision, subject.edition),
+            lambda: judge(self.read(subject), subject.recipe, subject.entries, subject.suite),
+        )
+
+    def snapshot(self, subject: Subject) -> Snapshot:
+        key = subject.revision, subject.edition
+        return subject.stored() or self._snapshots.get(key, lambda: snapshot_of(self.result(subject)))
+
+    def correct(
+        self, subject: Subject, who: str, why: str, change: Callable[[Editor], Sequence[Correction]]
+    ) -> tuple[tuple[Correction, ...], Subject]:
+        """The entries that were saved, and the subject with them. `change` sees everyone's work so far."""
+        read = self.read(subject)
+        self.result(subject)  # before the lock is taken, so that others do not wait for it
+        before = subject.entries
+
+        def make(entries: tuple[Correction, ...]) -> Sequence[Correction]:
+            nonlocal before
+            before = standing(entries, read.document.sha256)
+            return change(Editor(read, self.result(replace(subject, entries=before)), before, who, why))
+
+        saved = append_corrections(subject.corrections, make)
+        return saved, replace(subject, entries=standing((*before, *saved), read.document.sha256))

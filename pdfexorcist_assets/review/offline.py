@@ -1,0 +1,43 @@
+"""The page view as one HTML file, which needs no server and can reach none."""
+
+import base64
+import hashlib
+import sys
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from markupsafe import Markup
+
+from pdfexorcist_assets.review.markup import STATIC, STYLES, VIEWER_SCRIPTS, fill
+from pdfexorcist_assets.review.pictures import Picture
+from pdfexorcist_assets.review.snapshot import Snapshot
+from pdfexorcist_assets.review.view import page_view
+
+
+def offline_page(
+    name: str,
+    overview: dict[str, Any],
+    snapshot: Snapshot,
+    numbers: Sequence[int],
+    pictures: Mapping[int, Picture],
+) -> str:
+    script = "\n".join((STATIC / file).read_text("utf-8") for file in (*VIEWER_SCRIPTS, "offline.js"))
+    style = "\n".join((STATIC / file).read_text("utf-8") for file in STYLES)
+    given = {
+        "overview": overview | {"included": numbers},
+        "pages": {number: page_view(snapshot.page(number), window=sys.maxsize) for number in numbers},
+        "pictures": {number: _embedded(picture) for number, picture in pictures.items()},
+    }
+    policy = f"default-src 'none'; img-src data:; script-src '{_hash(script)}'; style-src '{_hash(style)}'"
+    return fill(
+        "offline.html", name=name, given=given, policy=policy, script=Markup(script), style=Markup(style)
+    )
+
+
+def _embedded(picture: Picture) -> dict[str, Any]:
+    url = f"data:{picture.media_type};base64,{base64.b64encode(picture.content).decode()}"
+    return {"url": url, "width": picture.width, "height": picture.height}
+
+
+def _hash(text: str) -> str:
+    return f"sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}"

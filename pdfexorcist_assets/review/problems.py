@@ -1,0 +1,134 @@
+"""The things that a person must look at in a document, in the order that wastes least of their work.
+
+The recipe comes first, since it decides which cells count. Failed checks come last: a corrected cell
+often mends them, and an approval lapses at the next correction.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from pdfexorcist_assets.core.correct.approvals import WAIVABLE, WAIVED, problem_fingerprint
+from pdfexorcist_assets.model.grid import Cell, CellKey
+from pdfexorcist_assets.model.verdict import Problem
+from pdfexorcist_assets.review.snapshot import Snapshot
+from pdfexorcist_assets.store.outcomes import PlacedFinding
+
+if TYPE_CHECKING:
+    from pdfexorcist_assets.model.recipe import Recipe
+
+Json = dict[str, Any]
+
+MOST_OF_A_KIND = 200  # the rest move up as these are dealt with
+TITLES = {
+    "drift": "A column's header is new",
+    "missing_column": "A column is missing",
+    "missing_table": "A table is missing",
+    "missing_field": "A field is missing",
+    "stale_correction": "A correction no longer fits",
+    "lapsed_approval": "An approval has lapsed",
+    "unclaimed": "Text in the table belongs to no cell",
+    "passed_over": "Something like a table was not read",
+    "left_out": "A line was left out",
+    "unreadable_page": "A page could not be read in full",
+    "empty_area": "An area holds no table",
+    "unparsed": "A value is not of its column's type",
+}
+FAILURES = {
+    "totals": "A total does not add up",
+    "arithmetic": "The arithmetic does not hold",
+    "schema": "A value does not fit its column",
+    "expectations": "A value is not as expected",
+    "history": "A value differs from earlier editions",
+}
+
+
+def list_problems(snapshot: Snapshot, recipe: "Recipe | None") -> tuple[list[Json], int]:
+    """The first of them, and how many there are."""
+    summary = snapshot.summary
+    held = summary.verdict.route != "publish"
+    problems = sorted(_distinct(summary.problems), key=lambda problem: not problem.blocking)
+    general = [_general(problem, recipe) for problem in problems[:MOST_OF_A_KIND]]
+    unresolved = list(islice(_unresolved(snapshot, held), MOST_OF_A_KIND))
+    listed = [*general, *unresolved, *_failed(snapshot)]
+    if held and not any(problem["blocking"] for problem in listed):
+        listed += [_item("held", "The document is held", reason, True) for reason in summary.verdict.reasons]
+    unlisted = len(problems) + sum(page.unresolved for page in summary.pages)
+    unlisted -= len(general) + len(unresolved)
+    return sorted(listed, key=lambda problem: not problem["blocking"]), len(listed) + unlisted
+
+
+def _distinct(problems: Sequence[Problem]) -> Iterator[Problem]:
+    """A renamed header is both a new header and a missing column, and one click settles the two."""
+    renamed = {(p.table, column) for p in problems if p.kind == "drift" for column in p.suggestions}
+    for problem in problems:
+        twin = problem.kind == "missing_column" and (problem.table, problem.subject) in renamed
+        if problem.kind != WAIVED and not twin:
+            yield problem
+
+
+def _item(kind: str, title: str, message: str, blocking: bool, cell: CellKey | None = None) -> Json:
+    item = {"kind": kind, "title": title, "message": message, "blocking": blocking}
+    return item | ({"cell": ",".join(map(str, cell)), "page": cell.page} if cell else {})
+
+
+def _general(problem: Problem, recipe: "Recipe | None") -> Json:
+    title = TITLES.get(problem.kind, problem.kind.replace("_", " ").capitalize())
+    spec = recipe.tables.get(problem.table) if recipe else None
+    field = recipe.fields.get(problem.subject) if recipe and spec is None else None
+    return _item(problem.kind, title, problem.message, problem.blocking) | {
+        "page": problem.page,
+        "box": problem.box,
+        "table": problem.table,
+        "subject": problem.subject,
+        "suggestions": problem.suggestions,
+        "columns": list(spec.columns) if spec else [],
+        "field": field and field.scope,
+        "waiver": problem.kind in WAIVABLE and problem.blocking and problem_fingerprint(problem),
+    }
+
+
+def _unresolved(snapshot: Snapshot, held: bool) -> Iterator[Json]:
+    def item(what: str, cell: Cell, declared: bool) -> Json:
+        reason = cell.reason[:1].upper() + cell.reason[1:].rstrip(".") or "The engines do not agree"
+        message = f"{reason}. Compare it with the page, and accept a reading or type the value."
+        return _item("unresolved", f"{what} could not be verified", message, held and declared, cell.key)
+
+    for listed in snapshot.summary.pages:
+        if listed.unresolved:
+            page = snapshot.page(listed.number)
+            for field in page.fields:
+                if field.cell.status == "unresolved":
+                    yield item(f"The field “{field.name}”", field.cell, True)
+            for grid in page.grids:
+                for cell in grid.cells:
+                    if cell.status == "unresolved":
+                        header = cell.row < grid.header_rows
+                        yield item("A header" if header else "A cell", cell, bool(grid.table) and not header)
+
+
+def _failed(snapshot: Snapshot) -> Iterator[Json]:
+    """One for each cell that is blamed, since a wrong digit fails its row's total and its column's."""
+    blamed: dict[CellKey, list[PlacedFinding]] = defaultdict(list)
+    waiting: list[Json] = []
+    for check in snapshot.summary.checks:
+        open_ = [finding for finding in check.findings if not finding.approval]
+        for finding in open_:
+            key = finding.suspect or finding.at
+            if finding.outcome == "unjudged":
+                if check.blocking:
+                    waiting.append(_item("unjudged", "A check could not be made", finding.message, True, key))
+            elif key:
+                blamed[key].append(finding)
+            else:
+                item = _item("failed", FAILURES[finding.kind], finding.message, finding.blocking)
+                yield item | {"approvable": finding.kind != "schema"}
+    for key, findings in sorted(blamed.items()):
+        message = " ".join(dict.fromkeys(finding.message.rstrip(".") + "." for finding in findings))
+        blocking = any(finding.blocking for finding in findings)
+        approvable = any(finding.kind != "schema" for finding in findings)
+        yield _item("failed", FAILURES[findings[0].kind], message, blocking, key) | {"approvable": approvable}
+    # A total that waits for an unresolved cell is the same task as that cell.
+    if not any(page.unresolved for page in snapshot.summary.pages):
+        yield from waiting

@@ -1,0 +1,159 @@
+"""The page view of one document: what it shows, and the corrections that it sends."""
+
+import io
+import tempfile
+import zipfile
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from starlette.background import BackgroundTask
+from starlette.responses import Response
+
+from pdfexorcist_assets.core.correct.entries import Editor
+from pdfexorcist_assets.export.files import write
+from pdfexorcist_assets.groups.links import dagster_link
+from pdfexorcist_assets.model.correction import Correction
+from pdfexorcist_assets.model.document import Document
+from pdfexorcist_assets.model.errors import ExorcistError, UsageError
+from pdfexorcist_assets.review.changes import Change, OvertakenError
+from pdfexorcist_assets.review.judging import NotReadError
+from pdfexorcist_assets.review.pictures import picture
+from pdfexorcist_assets.review.snapshot import Snapshot
+from pdfexorcist_assets.review.subject import Subject
+from pdfexorcist_assets.review.view import overview, page_view
+from pdfexorcist_assets.review.workbench import Visit, as_json, route
+from pdfexorcist_assets.store.locks import load_progress
+
+MEDIA_TYPES = {
+    ".csv": "text/csv; charset=utf-8",
+    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    ".zip": "application/zip",
+}
+
+
+def document_page(visit: Visit) -> Response:
+    subject, url = visit.subject(), visit.bench.dagster_url
+    group = subject.job.group.name if subject.job else None
+    query = {"group": group, "name": subject.name} if group else {"upload": visit.text("upload")}
+    in_dagster = dagster_link(url, group, subject.name) if url and group else None
+    return visit.page("document.html", name=subject.name, query=query, in_dagster=in_dagster)
+
+
+def state(visit: Visit) -> Response:
+    return as_json(_state(visit.subject()))
+
+
+def summary(visit: Visit) -> Response:
+    subject = visit.subject()
+    try:
+        snapshot = visit.bench.judge.snapshot(subject)
+    except NotReadError:
+        return as_json(_state(subject) | {"overview": None})
+    return as_json(_state(subject) | {"overview": overview(snapshot, subject.recipe, subject.entries)})
+
+
+def page(visit: Visit) -> Response:
+    subject = visit.subject()
+    stored = visit.bench.judge.snapshot(subject).page(visit.number("page", 1))
+    response = as_json(page_view(stored, visit.number("row", 0)))
+    response.background = BackgroundTask(_load_ahead, visit, subject)
+    return response
+
+
+def page_picture(visit: Visit) -> Response:
+    bench, number = visit.bench, visit.number("page", 1)
+    if visit.text("upload"):
+        document, settings = visit.upload().document, bench.drawing.settings
+    else:
+        subject = visit.subject()
+        document, settings = _at_home(subject, bench.judge.snapshot(subject)), subject.settings
+    tag = f'"{document.sha256[:24]}-{number}"'
+    found = bench.pictures.get(tag, lambda: picture(bench.drawing, document, settings, number))
+    size = {"x-page-size": f"{found.width:.2f} {found.height:.2f}"}
+    return Response(found.content, media_type=found.media_type, headers=size)
+
+
+def correct(visit: Visit) -> Response:
+    change, subject = Change.model_validate_json(visit.body), visit.subject()
+    if change.action == "supply" and not (subject.recipe and change.field in subject.recipe.fields):
+        raise UsageError(f"The recipe has no field named {change.field}.")
+
+    def entries(editor: Editor) -> Sequence[Correction]:
+        if (
+            change.action == "approve"
+            and change.revision != replace(subject, entries=editor.entries).revision
+        ):
+            raise OvertakenError
+        return change.entries(editor)
+
+    saved, _ = visit.bench.judge.correct(subject, change.who, change.why, entries)
+    return as_json({"saved": [entry.id for entry in saved]})
+
+
+def download(visit: Visit) -> Response:
+    """The document's tables as they stand: one file, or a zip of one CSV for each table."""
+    subject, format = visit.subject(), visit.text("format")
+    if format not in ("csv", "xlsx"):
+        raise UsageError("The format must be csv or xlsx.")
+    result = visit.bench.judge.result(subject)
+    if not result.output:
+        raise UsageError("There is no table to download.")
+    # A file travels without its page, so the name must say that it was not cleared.
+    stem = Path(subject.name).stem + ("" if result.verdict.route == "publish" else "-unchecked")
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [
+            path for path in write(result, format, Path(folder), stem) if path.name != f"{stem}-review.csv"
+        ]
+        name, content = f"{stem}.{format}", paths[0].read_bytes()
+        if len(paths) > 1:
+            with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+                for path in paths:
+                    archive.write(path, path.name)
+            name, content = f"{stem}.zip", out.getvalue()
+    disposition = {"content-disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
+    return Response(content, media_type=MEDIA_TYPES[Path(name).suffix], headers=disposition)
+
+
+def _state(subject: Subject) -> dict[str, Any]:
+    job = subject.job
+    if job is None:
+        return {"state": "upload", "revision": subject.revision}
+    progress = load_progress(job.group).get(job.name)
+    settled = job.record.route if job.record and not job.due() else "waiting"
+    return {
+        "state": "reading" if progress else settled,
+        "progress": progress,
+        "revision": subject.revision,
+        "stale": bool(job.record and job.record.stale),
+        "duplicateOf": job.duplicate_of,
+    }
+
+
+def _at_home(subject: Subject, snapshot: Snapshot) -> Document:
+    document = snapshot.summary.document
+    if document is None or subject.job is None or subject.job.file is None:
+        raise NotReadError(f"{subject.name} has no page to show.")
+    return replace(document, path=str(subject.job.file.path))
+
+
+def _load_ahead(visit: Visit, subject: Subject) -> None:
+    """While a person looks at a held document, judge it, so that their first correction need not."""
+    if subject.job and subject.job.record and subject.job.record.route != "publish":
+        with suppress(ExorcistError):
+            visit.bench.judge.result(subject)
+
+
+ROUTES = [
+    route("GET", "/documents/{group}/{name:path}", document_page),
+    route("GET", "/uploads/{upload}/check", document_page),
+    route("GET", "/api/state", state),
+    route("GET", "/api/summary", summary),
+    route("GET", "/api/page", page),
+    route("GET", "/api/picture", page_picture),
+    route("GET", "/api/download", download),
+    route("POST", "/api/corrections", correct),
+]

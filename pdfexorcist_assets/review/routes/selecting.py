@@ -1,0 +1,105 @@
+"""Upload a file, choose its tables, and keep the choice as a recipe."""
+
+from pydantic import BaseModel
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from pdfexorcist_assets.groups.summary import split_pages
+from pdfexorcist_assets.model.correction import standing
+from pdfexorcist_assets.pipeline.judge import judge
+from pdfexorcist_assets.review import uploads
+from pdfexorcist_assets.review.adopt import into_inbox, new_group
+from pdfexorcist_assets.review.selection import Area, Selection, from_tabula, load_selection, save_selection
+from pdfexorcist_assets.review.view import page_view
+from pdfexorcist_assets.review.workbench import Visit, as_json, route
+from pdfexorcist_assets.store.corrections import load_corrections
+from pdfexorcist_assets.store.outcomes import StoredPage
+
+
+class Areas(BaseModel):
+    areas: tuple[Area, ...]
+
+
+class Naming(BaseModel):
+    name: str
+
+
+async def receive(request: Request) -> Response:
+    """The body is the file. With a group, it goes to that inbox."""
+    visit = Visit(request)
+    bench, name = visit.bench, visit.text("name")
+    group = await run_in_threadpool(visit.group) if visit.text("group") else None
+    uploads.require_size(
+        uploads.safe_name(name), int(request.headers.get("content-length", 0)), bench.upload_mb
+    )
+    path = await uploads.receive(bench.data, name, request.stream(), bench.upload_mb)
+    upload = await run_in_threadpool(uploads.admit, path, bench.reading)
+    if group is None:
+        return as_json({"link": visit.link("uploads", upload.id)})
+    await run_in_threadpool(into_inbox, group, upload, bool(visit.text("replace")))
+    return as_json({"link": visit.link("documents", group.name, upload.document.name)})
+
+
+def select_page(visit: Visit) -> Response:
+    upload = visit.upload()
+    document = upload.document
+    given = {
+        "query": {"upload": upload.id},
+        "pages": document.pages,
+        "kind": document.kind,
+        "selection": load_selection(upload).model_dump(mode="json"),
+    }
+    return visit.page("select.html", name=document.name, upload=upload.id, given=given)
+
+
+def detect(visit: Visit) -> Response:
+    number = visit.number("page", 1)
+    voted = visit.bench.selector.detect(visit.upload(), number)
+    # A workbook is read whole, and only then is it known how many sheets it has.
+    grids = voted.grids
+    areas = [Area(pages=str(grid.page), box=grid.box, found=grid.index).model_dump() for grid in grids]
+    return as_json({"areas": areas, "problems": [problem.message for problem in voted.problems]})
+
+
+def preview(visit: Visit) -> Response:
+    upload, number = visit.upload(), visit.number("page", 1)
+    voted = visit.bench.selector.vote(upload, Areas.model_validate_json(visit.body).areas, only=number)
+    entries = standing(load_corrections(upload.corrections), upload.document.sha256)
+    result = judge(voted, corrections=[entry for entry in entries if entry.anchor.page == number])
+    [stored] = split_pages(result) or [StoredPage(number, (), (), ())]
+    return as_json(page_view(stored) | {"problems": [problem.message for problem in result.problems]})
+
+
+def keep(visit: Visit) -> Response:
+    save_selection(visit.upload(), Selection.model_validate_json(visit.body))
+    return as_json({})
+
+
+def import_template(visit: Visit) -> Response:
+    areas, beyond = from_tabula(visit.body, visit.upload().document.pages)
+    return as_json({"areas": [area.model_dump() for area in areas], "beyond": beyond})
+
+
+def save_recipe(visit: Visit) -> Response:
+    upload, bench = visit.upload(), visit.bench
+    group = new_group(bench.data, Naming.model_validate_json(visit.body).name, upload, bench.selector)
+    return as_json({"link": visit.link("documents", group.name, upload.document.name)})
+
+
+def remove(visit: Visit) -> Response:
+    uploads.discard(visit.upload())
+    return as_json({})
+
+
+ROUTES = [
+    Route("/api/uploads", receive, methods=["POST"]),
+    route("DELETE", "/api/upload", remove),
+    route("GET", "/uploads/{upload}", select_page),
+    route("POST", "/api/detect", detect),
+    route("POST", "/api/preview", preview),
+    route("PUT", "/api/selection", keep),
+    route("POST", "/api/template", import_template),
+    route("POST", "/api/recipe", save_recipe),
+]

@@ -1,0 +1,92 @@
+"use strict";
+// The chosen cell: its enlargement, each engine's ballot, and the checks that run through it.
+
+const CROP_PIXELS = [290, 104];
+const EVIDENCE = { characters: "characters", placement: "row and column", ink: "ink" };
+const OUTCOMES = { failed: "×", unjudged: "?", approved: "✓", passed: "✓" };
+const CANDIDATE_KEYS = "abcde";
+
+const involves = (finding, key) => finding.at === key || finding.suspect === key || finding.parts.includes(key);
+const quoted = (text) => (text ? h("span", { class: "reading", dir: "auto" }, text) : h("em", {}, "blank"));
+
+function findingsThrough(page, key) {
+  const gravity = (finding) => Object.keys(OUTCOMES).indexOf(finding.outcome);
+  return page.findings.filter((finding) => involves(finding, key)).sort((a, b) => gravity(a) - gravity(b));
+}
+
+function ballotList(cell, editing) {
+  const candidates = cell.ballots.filter(([text]) => text !== null);
+  const lines = cell.ballots.map((ballot) => {
+    const [text, engines, note] = ballot;
+    const doubtful = candidates.length > 1 || cell.status === "unresolved";
+    const offered = editing && text !== null && (doubtful || text !== cell.text);
+    const key = CANDIDATE_KEYS[candidates.indexOf(ballot)];
+    return h(
+      "li",
+      {},
+      text === null ? h("em", {}, "failed") : quoted(text),
+      h("span", { class: "quiet" }, engines.join(", "), note && ` (${note})`),
+      offered && button("Accept", () => editing.set(cell, text), { key, "aria-label": `Accept ${text || "blank"}` }),
+    );
+  });
+  const lacking = Object.keys(EVIDENCE).filter((kind) => !cell.evidence.includes(kind));
+  const words = (kinds) => kinds.map((kind) => EVIDENCE[kind]).join(", ");
+  const voted = cell.ballots.length > 0 && !cell.address;
+  const notes = [
+    cell.status === "corrected" && `Corrected by ${cell.reason}`,
+    cell.status === "direct" && "Read exactly from the spreadsheet",
+    voted && cell.evidence.length > 0 && `Confirmed: ${words(cell.evidence)}`,
+    voted && lacking.length > 0 && `Not confirmed: ${words(lacking)}`,
+    cell.opposed && `Placed elsewhere by: ${cell.opposed.join(", ")}`,
+    cell.settled && "The totals chose this reading",
+  ];
+  const evidence = h("p", { class: "quiet" }, notes.filter(Boolean).map((note) => `${note.replace(/\.$/, "")}. `));
+  return [h("h3", {}, "What each engine read"), h("ul", { class: "ballots" }, lines), evidence];
+}
+
+function findingWords(finding) {
+  if (finding.outcome === "approved") return `Approved as printed by ${finding.message}`;
+  if (finding.printed === undefined || finding.outcome === "unjudged") return finding.message || "Holds.";
+  if (finding.outcome === "passed") return finding.message || `Adds up to ${finding.printed}.`;
+  return `Printed ${finding.printed}, but it comes to ${finding.computed}: off by ${finding.gap}.`;
+}
+
+function findingList(viewer, cell) {
+  const findings = findingsThrough(viewer.page, cell.key);
+  const lines = findings.map((finding) =>
+    h(
+      "li",
+      { onmouseenter: () => viewer.highlight([finding]), onmouseleave: () => viewer.highlight() },
+      h("span", { class: `sign outcome-${finding.outcome}`, role: "img", "aria-label": finding.outcome }, OUTCOMES[finding.outcome]),
+      h("span", {}, findingWords(finding), " ", h("span", { class: "quiet" }, finding.check)),
+      finding.at && finding.at !== cell.key && button("Go to total", () => viewer.goTo(finding.at)),
+    ),
+  );
+  const none = h("p", { class: "quiet" }, "No total runs through this cell.");
+  return [h("h3", {}, "Checks through this cell"), findings.length ? h("ul", { class: "findings" }, lines) : none];
+}
+
+function showInspector(viewer) {
+  const { cell, sheet, editing } = viewer;
+  if (!cell) {
+    const hint = "Click a cell, on the page or in the table, to see it enlarged with what each engine read.";
+    return fillWith(byId("inspector"), h("p", { class: "empty" }, hint));
+  }
+  const place = cell.name ? `Field ${cell.name}` : cell.address || `Row ${cell.row + 1}, column ${cell.col + 1}`;
+  const status = cell.status === "direct" && cell.mark === "verified" ? "Read exactly" : MARKS[cell.mark][1];
+  const heading = h("h3", {}, place, h("span", { class: "status" }, sign(cell.mark), status));
+  viewer.cropFrame = h("div", { class: "crop" });
+  fillWith(
+    byId("inspector"),
+    sheet.pictured && h("div", { class: "printed" }, h("h3", {}, "As printed"), viewer.cropFrame),
+    h("div", { class: "value" }, heading, editing ? editing.form(cell) : h("p", { class: "large" }, quoted(cell.text))),
+    h("div", {}, ballotList(cell, editing)),
+    h("div", {}, findingList(viewer, cell)),
+  );
+  showCrop(viewer);
+}
+
+function showCrop({ cell, sheet, cropFrame }) {
+  if (!cell?.box) cropFrame?.replaceChildren(h("p", { class: "quiet" }, "It has no place on the page."));
+  else if (sheet.size) fillWith(cropFrame, sheet.crop(cell.box, ...CROP_PIXELS));
+}

@@ -1,0 +1,70 @@
+"use strict";
+// Starts the page view against the server, and follows the document through Dagster.
+
+const POLL_MS = 2000;
+const PATIENCE_MS = 90000;
+
+const viewer = new Viewer({ page: (page, row) => api("GET", "page", { page, row }), picture: fetchPicture });
+viewer.editing = new Editing(viewer, reload);
+let known = {};
+let waitingSince = 0;
+let loads = 0;
+
+function showState({ state, progress, duplicateOf }) {
+  const overview = known.overview;
+  waitingSince = state === "waiting" ? waitingSince || Date.now() : 0;
+  const slow = waitingSince && Date.now() - waitingSince > PATIENCE_MS ? " Dagster is busy with others, or is not running." : "";
+  if (state === "duplicate") {
+    return viewer.setState(state, "Duplicate", { title: "This is a copy", text: `It is the same file as ${duplicateOf}, which stands for both.` });
+  }
+  if (state === "removed") {
+    return viewer.setState("", "Removed", { title: "This document has left the inbox", text: "Its rows are no longer published." });
+  }
+  if (!overview) {
+    const pages = progress?.[1] ? `Page ${progress[0]} of ${progress[1]}. ` : "";
+    const text = `${pages}This page fills in by itself.${slow}`;
+    return viewer.setState(state, progress ? "Reading" : "Waiting", { title: progress ? "Reading the document…" : "Waiting to be read…", text });
+  }
+  if (overview.route !== "publish") {
+    return viewer.setState(overview.route, overview.route === "review" ? "Needs review" : "Quarantined", {});
+  }
+  const text = tally(overview);
+  if (state === "upload") return viewer.setState("publish", "Checked", { tone: "good", title: "Ready to download", text });
+  if (state === "publish") return viewer.setState(state, "Published", { tone: "good", title: "Published", text });
+  viewer.setState("waiting", "Waiting to publish", { title: "Nothing is left. Waiting for Dagster to publish it…", text: text + slow });
+}
+
+async function reload(advance) {
+  const load = ++loads;
+  const answer = await api("GET", "summary");
+  if (load !== loads) return;
+  known = answer;
+  viewer.editing.revision = known.revision;
+  if (!known.overview) {
+    viewer.overview = null;
+    document.body.classList.add("unread");
+  }
+  showState(known);
+  if (known.overview) await viewer.show(known.overview, advance);
+  else viewer.showBanner();
+}
+
+async function follow() {
+  const now = await api("GET", "state");
+  // Another person's work must not replace the cell under the hands of this one.
+  if (viewer.editing.busy || dialogIsOpen() || document.activeElement.matches("#inspector input")) return;
+  if (now.revision !== known.revision || (!known.overview && now.state !== known.state)) await reload(false);
+  else showState(now);
+}
+
+for (const element of document.querySelectorAll("[data-download]")) {
+  element.onclick = () => download(element.dataset.download);
+}
+
+(async () => {
+  await reload(true).catch((error) => toast(error.message, { bad: true }));
+  for (;;) {
+    await pause(POLL_MS);
+    if (!document.hidden) await follow().catch((error) => viewer.setState("quarantine", "Out of touch", { title: error.message }));
+  }
+})();

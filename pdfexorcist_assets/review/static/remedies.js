@@ -1,0 +1,76 @@
+"use strict";
+// The buttons that deal with each kind of problem.
+
+const TYPES = { text: "Text", int: "Whole numbers", number: "Numbers", money: "Money", percent: "Percentages", date: "Dates" };
+const MOST_SUGGESTIONS = 2;
+
+const options = (entries) => entries.map(([value, label]) => h("option", { value }, label));
+const leading = (index) => (index ? {} : { class: "primary" });
+
+function remedies(editing, problem) {
+  const { viewer } = editing;
+  const { table, subject, suggestions = [] } = problem;
+  const likely = suggestions.slice(0, MOST_SUGGESTIONS);
+  const map = async (mapping) => {
+    await api("POST", "mappings", {}, { table, ...mapping });
+    await editing.reload(true);
+    toast("The recipe is updated, for every document of this group.");
+  };
+
+  if (problem.kind === "drift") {
+    const other = () => {
+      const body = labelled("Column", h("select", { name: "column" }, options(problem.columns.map((name) => [name, name]))));
+      const save = ({ column }) => map({ action: "map_header", printed: subject, column });
+      ask({ title: `Which column is “${subject}”?`, body, submit: "Confirm", save });
+    };
+    const fresh = () => {
+      const body = [
+        labelled("Its name in the published table", h("input", { name: "column", value: subject, required: true })),
+        labelled("What it holds", h("select", { name: "type" }, options(Object.entries(TYPES)))),
+      ];
+      const save = (typed) => map({ action: "add_column", printed: subject, ...typed });
+      ask({ title: "Add a column", text: "It stays blank for the editions that lack it.", body, submit: "Add it", save });
+    };
+    return [
+      likely.map((column, i) => button(`It is “${column}”`, () => map({ action: "map_header", printed: subject, column }), leading(i))),
+      button("Another column…", other),
+      button("A new column…", fresh),
+      button("Ignore it", () => map({ action: "ignore_header", printed: subject })),
+    ];
+  }
+  if (problem.kind === "missing_column") {
+    return [
+      likely.map((printed, i) => button(`It is printed as “${printed}”`, () => map({ action: "map_header", printed, column: subject }), leading(i))),
+      button("Editions may lack it", () => map({ action: "allow_absent", column: subject })),
+    ];
+  }
+  if (problem.kind === "stale_correction" || problem.kind === "lapsed_approval") {
+    return button("Undo it", () => editing.undo(subject), { class: "primary" });
+  }
+  if (problem.kind === "missing_field") {
+    const page = problem.field === "page" ? problem.page : null;
+    const body = () => [
+      labelled(subject, h("input", { name: "text", required: true, autocomplete: "off" })),
+      labelled("Where you found it (optional)", h("input", { name: "why", autocomplete: "off" })),
+    ];
+    const save = (typed) => editing.save({ action: "supply", field: subject, page, ...typed }, "The field is saved.");
+    return button("Type it…", () => ask({ title: "Supply the field", body: body(), submit: "Save", save }), { class: "primary" });
+  }
+  if (problem.waiver) {
+    const waive = () => {
+      const text = "The document is published without it. If it is data, correct the cell or add the row instead.";
+      const body = labelled("Why is it not data?", h("input", { name: "why", required: true, autocomplete: "off" }));
+      const save = ({ why }) => editing.save({ action: "waive", text: problem.waiver, why }, "It is left out.");
+      ask({ title: "Leave it out", text, body, submit: "Leave it out", save });
+    };
+    return button("It is not data: leave it out…", waive, { key: "m" });
+  }
+  if (problem.approvable) {
+    const approve = async () => {
+      if (problem.cell && viewer.cell?.key !== problem.cell) await viewer.goTo(problem.cell);
+      editing.approve(problem.cell ? viewer.cell : null, problem.message);
+    };
+    return button("The source is wrong: approve…", approve, { key: "m" });
+  }
+  return [];
+}

@@ -1,0 +1,256 @@
+"use strict";
+// The page view. `source` gives it pages and pictures; `editing`, where there is a server, lets it change them.
+
+const READABLE_PIXELS = 15; // the height to which a problem's cell is enlarged on the page
+const BADGE_PIXELS = 14;
+const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const VIEWER_KEYS = [
+  ["N / P", "Next or previous problem"],
+  ["← ↑ → ↓", "Move between cells"],
+  ["[ / ]", "Previous or next page"],
+];
+
+class Viewer {
+  constructor(source) {
+    Object.assign(this, { source, editing: null, page: null, cell: null, current: 0, turns: 0, words: {} });
+    this.sheet = new Sheet(source.picture, (number) => this.open(number));
+    this.sheet.onzoom = () => this.page && this.outline();
+    for (const pane of [this.sheet.drawing, byId("tables")]) {
+      pane.addEventListener("click", ({ target }) => {
+        const key = target.closest("[data-cell]")?.dataset.cell;
+        if (key) this.choose(key);
+      });
+    }
+    byId("outlines").onchange = ({ target }) => this.sheet.paper.classList.toggle("bare", !target.checked);
+    byId("history").onclick = () => this.showHistory();
+    byId("help").onclick = () => this.showKeys();
+    addEventListener("keydown", (event) => {
+      if (!dialogIsOpen() && !isTyping(event) && this.press(event)) event.preventDefault();
+    });
+  }
+
+  get problem() {
+    return this.overview?.problems[this.current];
+  }
+
+  // With `advance`, goes to the problem that is now the current one; otherwise it stays where it is.
+  async show(overview, advance) {
+    const before = this.problem;
+    const same = (p) => p.kind === before?.kind && (p.cell ? p.cell === before.cell : p.message === before.message);
+    const kept = overview.problems.findIndex(same);
+    this.overview = overview;
+    this.current = kept >= 0 ? kept : overview.problems[this.current]?.blocking ? this.current : 0;
+    document.body.classList.toggle("unread", !overview.kind);
+    this.showBanner();
+    if (!overview.kind) return;
+    const every = Array.from({ length: overview.pages }, (_, index) => index + 1);
+    const sheets = overview.kind === "sheet" && overview.tablePages.length ? overview.tablePages : null;
+    const numbers = overview.included ?? sheets ?? every;
+    this.sheet.offer(numbers, Math.max(overview.pages, numbers.at(-1)), overview.kind);
+    const first = !this.page;
+    this.fresh = false;
+    if (this.problem && (first || (advance && kept < 0 && this.problem.blocking))) return this.visit(this.current);
+    await this.open(this.page?.number ?? this.firstPage(), this.cell?.key);
+  }
+
+  firstPage() {
+    return this.overview.tablePages.find((number) => this.sheet.numbers.includes(number)) ?? this.sheet.numbers[0];
+  }
+
+  async open(number, key = null, row = key ? Number(key.split(",")[2]) : 0) {
+    const turn = ++this.turns;
+    const drawn = this.sheet.turn(number);
+    if (!(this.fresh && this.page.number === number && this.cells.has(key))) {
+      const page = await this.source.page(number, row);
+      if (turn !== this.turns) return;
+      Object.assign(this, { page, fresh: true, cells: new Map(cellsOf(page).map((cell) => [cell.key, cell])) });
+      const { scrollLeft, scrollTop } = byId("tables");
+      showTables(page, "No table was read on this page.", (row) => this.open(number, null, row));
+      if (key) byId("tables").scrollTo(scrollLeft, scrollTop);
+    }
+    this.choose(key);
+    await drawn;
+    if (turn !== this.turns) return;
+    this.outline();
+    showCrop(this);
+    this.bringIntoView();
+  }
+
+  goTo(key) {
+    const number = Number(key.split(",")[0]);
+    if (this.sheet.numbers.includes(number)) return this.open(number, key);
+    toast(`Page ${number} is not in this file.`);
+  }
+
+  async visit(index) {
+    const { problems } = this.overview;
+    if (!problems.length) return;
+    this.current = (index + problems.length) % problems.length;
+    this.showBanner();
+    const { page, cell } = this.problem;
+    const here = this.sheet.numbers?.includes(page);
+    if (!this.overview.kind) return;
+    if (page && !here) toast(`Page ${page} is not in this file.`);
+    await this.open(here ? page : (this.page?.number ?? this.firstPage()), here ? cell : null);
+    if (here && !cell && this.problem?.box) this.chooseAt(this.problem.box);
+    const box = this.cell?.box;
+    const pixels = box && this.sheet.size ? (box[3] - box[1]) * this.sheet.pixelsPerPoint : Infinity;
+    if (pixels < READABLE_PIXELS) this.sheet.setZoom((this.sheet.zoom * READABLE_PIXELS) / pixels);
+    this.bringIntoView();
+  }
+
+  choose(key, follow = true) {
+    this.cell = this.cells.get(key) ?? null;
+    const index = this.overview.problems.findIndex((problem) => key && problem.cell === key);
+    if (follow && index >= 0 && this.problem?.cell !== key) {
+      this.current = index;
+      this.showBanner();
+    }
+    showInspector(this);
+    this.highlight();
+    this.bringIntoView();
+    if (!dialogIsOpen()) byId("tables").focus({ preventScroll: true });
+  }
+
+  // The cell in which a problem's box lies, if it lies in one.
+  chooseAt([x0, top, x1, bottom]) {
+    const holds = ({ box }) => box && box[0] <= x0 + 1 && box[1] <= top + 1 && box[2] >= x1 - 1 && box[3] >= bottom - 1;
+    const cell = [...this.cells.values()].find(holds);
+    if (cell) this.choose(cell.key, false);
+  }
+
+  bringIntoView() {
+    for (const pane of [this.sheet.scroller, byId("tables")]) {
+      const element = pane.querySelector(".chosen") ?? pane.querySelector(".spot");
+      if (element) reveal(pane, element, pane.id === "tables" ? (pane.querySelector("thead")?.offsetHeight ?? 0) + 8 : 32);
+    }
+  }
+
+  outline() {
+    const placed = [...this.cells.values()].filter((cell) => cell.box);
+    const size = BADGE_PIXELS / this.sheet.pixelsPerPoint;
+    const badges = placed.filter((cell) => MARKS[cell.mark][0]).map(({ box: [x0, top, , bottom], mark }) => {
+      const side = Math.min(size, bottom - top);
+      const text = svg("text", { x: x0 - side / 2, y: top + side / 2, "font-size": side * 0.9 }, MARKS[mark][0]);
+      return svg("g", { class: `badge ${mark}` }, rect([x0 - side, top, x0, top + side]), text);
+    });
+    const { problem, page } = this;
+    fillWith(
+      this.sheet.drawing,
+      placed.map((cell) => rect(cell.box, { class: `cell ${cell.mark}`, "data-cell": cell.key })),
+      page.grids.flatMap((grid) => grid.unclaimed.map(({ box }) => rect(box, { class: "stray" }))),
+      badges,
+      problem?.box && problem.page === page.number && rect(problem.box, { class: "spot" }),
+    );
+    this.highlight();
+  }
+
+  // The chosen cell, and the parts of the checks that fail through it, on the page and in the table alike.
+  highlight(findings) {
+    const key = this.cell?.key;
+    findings ??= findingsThrough(this.page, key).filter((finding) => finding.outcome === "failed");
+    const parts = new Set(findings.flatMap((finding) => [finding.at, ...finding.parts]));
+    for (const element of byId("panes").querySelectorAll("[data-cell]")) {
+      element.classList.toggle("part", parts.has(element.dataset.cell));
+      element.classList.toggle("chosen", element.dataset.cell === key);
+    }
+  }
+
+  setState(chip, label, words) {
+    fillWith(byId("state"), label).className = `chip ${chip}`;
+    byId("state").hidden = false;
+    const changed = JSON.stringify(words) !== JSON.stringify(this.words);
+    this.words = words;
+    if (changed) this.showBanner();
+  }
+
+  showBanner() {
+    const { problem, overview, words } = this;
+    const held = overview?.problems.some((other) => other.blocking);
+    const tone = problem?.blocking ? "held" : problem ? "note" : (words.tone ?? "");
+    const title = problem?.title ?? words.title;
+    const pager = problem && [
+      button("‹", () => this.visit(this.current - 1), { "aria-label": "Previous problem" }),
+      button(`${this.current + 1} of ${overview.problemCount.toLocaleString("en")}`, () => this.showProblems(), { title: "List the problems" }),
+      button("›", () => this.visit(this.current + 1), { "aria-label": "Next problem", key: "n" }),
+    ];
+    const aside = problem && !problem.blocking && (held ? "This does not hold the document." : words.title);
+    byId("banner").className = `banner ${tone}`;
+    fillWith(
+      byId("banner"),
+      pager && h("div", { class: "pager" }, pager),
+      h("div", { class: "words" }, h("h2", {}, title, aside && h("span", { class: "quiet" }, aside)), h("p", {}, problem?.message ?? words.text)),
+      h("div", { class: "actions" }, problem && this.editing?.remedies(problem)),
+    );
+  }
+
+  showProblems() {
+    const go = (index) => (event) => {
+      event.target.closest("dialog").close();
+      this.visit(index);
+    };
+    const lines = this.overview.problems.map((problem, index) => {
+      const title = h("strong", {}, problem.title, problem.page && `, page ${problem.page}`);
+      return h("li", {}, h("div", {}, title, h("p", { class: "quiet" }, problem.message)), button("Show", go(index)));
+    });
+    ask({ title: count(this.overview.problemCount, "problem"), body: h("ul", { class: "entries" }, lines), wide: true });
+  }
+
+  showHistory() {
+    const lines = (this.overview?.history ?? []).map((entry) => {
+      const when = new Date(entry.when).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+      const credit = h("p", { class: "quiet" }, [entry.who, when, entry.why].filter(Boolean).join(" · "));
+      const undo = (event) => {
+        event.target.closest("dialog").close();
+        this.editing.undo(entry.id);
+      };
+      return h("li", {}, h("div", {}, entry.what, credit), this.editing && button("Undo", undo));
+    });
+    const text = !lines.length && "Nobody has corrected this document.";
+    ask({ title: "Corrections", text, body: [h("ul", { class: "entries" }, lines), this.editing?.signature()], wide: true });
+  }
+
+  showKeys() {
+    const lines = [...VIEWER_KEYS, ...(this.editing?.keys ?? [])];
+    const body = h("dl", { class: "keys" }, lines.map(([keys, what]) => [h("dt", {}, h("kbd", {}, keys)), h("dd", {}, what)]));
+    ask({ title: "Keys", body });
+  }
+
+  gridOf(cell) {
+    return this.page.grids.find((grid) => grid.cells.includes(cell));
+  }
+
+  move([down, right]) {
+    const { cell } = this;
+    if (!cell) return this.choose([...this.cells.keys()][0]);
+    const grid = this.gridOf(cell);
+    if (!grid) return this.choose([...this.cells.keys()][this.page.fields.indexOf(cell) + down] ?? cell.key);
+    const row = cell.row + (down > 0 ? (cell.rowSpan ?? 1) : down);
+    const col = cell.col + (right > 0 ? (cell.colSpan ?? 1) : right);
+    const covers = (c) => c.row <= row && row < c.row + (c.rowSpan ?? 1) && c.col <= col && col < c.col + (c.colSpan ?? 1);
+    const next = grid.cells.find(covers);
+    if (next) this.choose(next.key);
+    else if (down && row >= 0 && row < grid.rows) this.goTo([this.page.number, grid.index, row, col].join());
+  }
+
+  press(event) {
+    if (!this.overview) return false;
+    if (this.editing?.press(event)) return true;
+    if (event.ctrlKey || event.metaKey || event.altKey || !this.page) return false;
+    const action = {
+      n: () => this.visit(this.current + (this.problem?.cell && this.problem.cell !== this.cell?.key ? 0 : 1)),
+      p: () => this.visit(this.current - 1),
+      "[": () => this.sheet.step(-1),
+      "]": () => this.sheet.step(1),
+      "?": () => this.showKeys(),
+    }[event.key];
+    if (ARROWS[event.key]) this.move(ARROWS[event.key]);
+    action?.();
+    return Boolean(action || ARROWS[event.key]);
+  }
+}
+
+function tally({ rows, passed, history }) {
+  const sums = passed ? `${count(passed, "printed total or sum", "printed totals and sums")} checked` : "no printed total to check";
+  return `${[count(rows, "row"), sums, history.length && count(history.length, "correction")].filter(Boolean).join(", ")}.`;
+}

@@ -1,0 +1,126 @@
+"""What the page view's script is given, as plain data. The script only ever sets it as text."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from pdfexorcist_assets.export.marks import Failure, Marks
+from pdfexorcist_assets.model.correction import Correction
+from pdfexorcist_assets.model.geometry import Box
+from pdfexorcist_assets.model.grid import Cell, CellKey, Evidence, Grid
+from pdfexorcist_assets.review.problems import list_problems
+from pdfexorcist_assets.review.snapshot import Snapshot
+from pdfexorcist_assets.store.outcomes import PlacedFinding, StoredPage
+
+if TYPE_CHECKING:
+    from pdfexorcist_assets.model.recipe import Recipe
+
+Json = dict[str, Any]
+
+WINDOW_ROWS = 200  # of one table at a time; only a spreadsheet has more on a page
+
+
+def overview(snapshot: Snapshot, recipe: "Recipe | None", entries: Sequence[Correction]) -> Json:
+    summary = snapshot.summary
+    problems, count = list_problems(snapshot, recipe)
+    return {
+        "kind": summary.document.kind if summary.document else None,
+        "pages": summary.document.pages if summary.document else 0,
+        "tablePages": [page.number for page in summary.pages],
+        "route": summary.verdict.route,
+        "reasons": summary.verdict.reasons,
+        "unresolved": summary.unresolved,
+        "rows": sum(table.rows for table in summary.tables),
+        "passed": sum(check.passed for check in summary.checks if check.kind in ("totals", "arithmetic")),
+        "problems": problems,
+        "problemCount": count,
+        "history": [_entry(entry) for entry in reversed(entries)],
+    }
+
+
+def page_view(page: StoredPage, row: int = 0, window: int = WINDOW_ROWS) -> Json:
+    """A table longer than `window` comes as its header and the stretch that holds `row`."""
+    marks = Marks(Failure(f.at, f.suspect, bool(f.approval)) for f in page.findings if f.outcome == "failed")
+    grids = [_grid(grid, marks, row, window) for grid in page.grids]
+    fields = [_cell(field.cell, marks) | {"name": field.name} for field in page.fields]
+    shown = {cell["key"] for cells in (fields, *(grid["cells"] for grid in grids)) for cell in cells}
+    findings = [_finding(finding, shown) for finding in page.findings]
+    return {
+        "number": page.number,
+        "grids": grids,
+        "fields": fields,
+        "findings": [finding for finding in findings if finding["parts"] or finding["at"] in shown],
+    }
+
+
+def _grid(grid: Grid, marks: Marks, row: int, window: int) -> Json:
+    rows = grid.n_rows
+    start = min(row, rows - 1) // window * window
+    cells = [cell for cell in grid.cells if cell.row < grid.header_rows or start <= cell.row < start + window]
+    return {
+        "index": grid.index,
+        "title": grid.table or grid.sheet,
+        "caption": grid.caption,
+        "box": grid.box and _rounded(grid.box),
+        "headerRows": grid.header_rows,
+        "cols": grid.n_cols,
+        "rows": rows,
+        "start": start,
+        "window": window,
+        "unclaimed": [{"text": text, "box": _rounded(box)} for text, box in grid.unclaimed],
+        "cells": [_cell(cell, marks) for cell in cells],
+    }
+
+
+def _cell(cell: Cell, marks: Marks) -> Json:
+    rare = {
+        "box": cell.box and _rounded(cell.box),
+        "rowSpan": cell.row_span > 1 and cell.row_span,
+        "colSpan": cell.col_span > 1 and cell.col_span,
+        "indent": cell.size and round(cell.indent / cell.size, 1),
+        "opposed": cell.opposed,
+        "reason": cell.reason,
+        "note": cell.note,
+        "address": cell.address,
+        "correction": cell.correction,
+        "scanned": cell.from_pixels,
+        "settled": cell.settled,
+    }
+    return {
+        "key": _key(cell.key),
+        "row": cell.row,
+        "col": cell.col,
+        "text": cell.text,
+        "status": cell.status,
+        "mark": marks.of(cell),
+        "ballots": sorted(cell.ballots, key=lambda ballot: (ballot.text is None, -len(ballot.engines))),
+        "evidence": [str(kind.name).lower() for kind in Evidence if kind in cell.evidence],
+    } | {name: value for name, value in rare.items() if value}
+
+
+def _finding(finding: PlacedFinding, shown: set[str]) -> Json:
+    figures = {}
+    if finding.printed is not None and finding.computed is not None:
+        amounts = (finding.printed, finding.computed, abs(finding.printed - finding.computed))
+        figures = dict(zip(("printed", "computed", "gap"), (f"{n:,f}" for n in amounts), strict=True))
+    return figures | {
+        "check": finding.check,
+        "outcome": "approved" if finding.approval else finding.outcome,
+        "message": finding.approval or finding.message,
+        "approvable": finding.outcome == "failed" and not finding.approval and finding.kind != "schema",
+        "at": finding.at and _key(finding.at),
+        "suspect": finding.suspect and _key(finding.suspect),
+        "parts": [key for key in map(_key, finding.parts) if key in shown],
+    }
+
+
+def _entry(entry: Correction) -> Json:
+    when = entry.when.isoformat() if entry.when else ""
+    return {"id": entry.id, "what": entry.summary, "who": entry.who, "why": entry.why, "when": when}
+
+
+def _key(key: CellKey) -> str:
+    return ",".join(map(str, key))
+
+
+def _rounded(box: Box) -> list[float]:
+    return [round(edge, 1) for edge in box]
