@@ -6,6 +6,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from html.parser import HTMLParser
@@ -111,6 +112,17 @@ def _each(
             yield Fetched(address, change, name)
         except ExorcistError as error:
             yield Fetched(address, "failed", str(error))
+
+
+@contextmanager
+def downloaded(url: str, session: Session) -> Iterator[Path]:
+    """One document, for as long as the block lasts."""
+    with web_client() as client, tempfile.TemporaryDirectory() as folder:
+        got = download(client, url, Path(folder, "body"), session.settings.limits.file_mb)
+        assert got
+        path = Path(folder, "body").replace(Path(folder, got.name))
+        require_document(path, got, session)
+        yield path
 
 
 def require_document(path: Path, got: Download, session: Session) -> None:

@@ -39,7 +39,8 @@ def mirror(group: Group, names: Sequence[str] | None = None) -> None:
             if cursor.fetchone()[0] is None:
                 cursor.execute(
                     f"CREATE SCHEMA IF NOT EXISTS {schema}; "
-                    f"CREATE TABLE {schema}.{LEDGER} (_document text PRIMARY KEY, files text, tables text[]); "
+                    f"CREATE TABLE {schema}.{LEDGER} (_document text PRIMARY KEY, files text, "
+                    "tables text[]); "
                     f"COMMENT ON TABLE {schema}.{LEDGER} IS '{FORMAT}'"
                 )
         # Only documents that this data folder knows: another may publish to the same database.

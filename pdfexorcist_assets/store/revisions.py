@@ -28,7 +28,10 @@ def statements(data: Path, tables: Sequence[tuple[str, str, str]]) -> Iterator[s
     taken = {(schema.lower(), table.lower()) for _, schema, table in tables}
     names = Counter(table.lower() for _, _, table in tables)
     for schema, table, recipe in keyed:
-        for view, query in (("latest", _latest), ("revisions", _revisions)):
+        views = {"latest": _latest, "revisions": _revisions}
+        if not recipe.tables[table].columns:
+            del views["revisions"]  # it compares the declared columns
+        for view, query in views.items():
             own, places = f"{table}_{view}", []
             if (schema.lower(), own.lower()) not in taken:
                 places.append(f"{quoted(schema)}.{quoted(own)}")
@@ -95,7 +98,8 @@ def _revisions(schema: str, table: str, recipe: Recipe) -> str:
     return (
         f"SELECT {key}, _column, lag(_now) OVER editions AS _was, _now, "
         f"lag(_document) OVER editions AS _was_document, _document FROM ({pairs} FROM ({numbered})) "
-        f"WINDOW editions AS (PARTITION BY {key}, _nth, _column ORDER BY {_order(recipe, 'ASC NULLS FIRST')}) "
+        f"WINDOW editions AS (PARTITION BY {key}, _nth, _column "
+        f"ORDER BY {_order(recipe, 'ASC NULLS FIRST')}) "
         "QUALIFY _was_document IS NOT NULL AND _was IS DISTINCT FROM _now"
     )
 

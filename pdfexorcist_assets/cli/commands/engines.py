@@ -2,10 +2,10 @@
 
 import click
 
+from pdfexorcist_assets.cli.listing import echo_rows
+from pdfexorcist_assets.core.late_ballot import OCR_QUORUM
+from pdfexorcist_assets.core.merge.tally import TEXT_QUORUM
 from pdfexorcist_assets.engines import registry
-
-TEXT_QUORUM = 3
-OCR_QUORUM = 2
 
 
 @click.command("engines")
@@ -19,9 +19,7 @@ def command() -> None:
         rows.append(
             (engine.name, reads, engine.family, "by default" if engine.default else "if named", state)
         )
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        click.echo("  ".join(text.ljust(width) for text, width in zip(row, widths, strict=True)).rstrip())
+    echo_rows(rows)
     for kind, quorum, subject in (("text", TEXT_QUORUM, "Text"), ("ocr", OCR_QUORUM, "A scan")):
         ready = {e.family for e in engines if e.kind == kind and e.default and e.installed}
         if len(ready) < quorum:

@@ -2,12 +2,14 @@
 
 import gc
 import os
+import re
 import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import unquote
 
 import click
 
@@ -53,7 +55,7 @@ def command(
     save_pages: bool,
     settings: Settings,
 ) -> None:
-    """Extract the tables of FILES, check them, and write them to a folder."""
+    """Extract the tables of FILES (paths or URLs), check them, and write them to a folder."""
     gc.set_threshold(COLLECT_EVERY)
     with Session(settings, jobs) as session:
         session.warm()
@@ -88,7 +90,12 @@ class Job:
 
     def run(self, file: str, stem: str) -> Ending:
         try:
-            return self._extract(file, stem)
+            if not _is_url(file):
+                return self._extract(Path(file), stem)
+            from pdfexorcist_assets.groups.sources import downloaded
+
+            with downloaded(file, self.session) as path:
+                return self._extract(path, stem)
         except ExorcistError as error:
             return Ending(f"Error: {error}")
         except OSError as error:
@@ -100,14 +107,14 @@ class Job:
                 f"Error: {file} met a fault in this program ({error!r}). EXORCIST_DEBUG=1 shows where."
             )
 
-    def _extract(self, file: str, stem: str) -> Ending:
+    def _extract(self, file: Path, stem: str) -> Ending:
         # Imported here, while the worker is loading its own libraries.
         from pdfexorcist_assets.cli.summary import is_clean, summary
         from pdfexorcist_assets.export.files import write
         from pdfexorcist_assets.export.pages_pdf import write_pages
         from pdfexorcist_assets.pipeline.judge import judge
 
-        with self.bars.document(Path(file).name) as progress:
+        with self.bars.document(file.name) as progress:
             document = self.session.identify(file, self.recipe)
             result = judge(self.session.vote(document, self.recipe, progress), self.recipe)
         record = None
@@ -119,6 +126,10 @@ class Job:
         if self.save_pages:
             written[:0] = write_pages(result, self.out, stem, self.session.settings.password)
         return Ending(summary(result, written), read=True, clean=is_clean(result))
+
+
+def _is_url(file: str) -> bool:
+    return file.lower().startswith(("http://", "https://"))
 
 
 def _recipe(path: Path | None, settings: Settings) -> "Recipe | None":
@@ -138,7 +149,8 @@ def _stems(files: Sequence[str], out: Path, format: str) -> list[str]:
     inputs = {Path(file).resolve() for file in files}
     taken: dict[str, str] = {}
     for file in files:
-        plain = os.fsencode(Path(file).stem)[:STEM_BYTES].decode(errors="ignore") or "document"
+        name = unquote(re.split("[?#]", file)[0]).replace("\0", "") if _is_url(file) else file
+        plain = os.fsencode(Path(name).stem)[:STEM_BYTES].decode(errors="ignore") or "document"
         stem, copies = plain, 1
         while stem.casefold() in taken or (out / f"{stem}.{format}").resolve() in inputs:
             copies += 1

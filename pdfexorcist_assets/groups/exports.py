@@ -1,0 +1,59 @@
+"""A group's published tables, over all editions, as files for a spreadsheet."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from pathlib import Path
+
+import duckdb
+
+from pdfexorcist_assets.export.sheets import write_csv, write_xlsx
+from pdfexorcist_assets.model.errors import ExorcistError
+from pdfexorcist_assets.store.atomic import replacing
+from pdfexorcist_assets.store.places import Group, warehouse_path
+from pdfexorcist_assets.store.published import tidy
+from pdfexorcist_assets.store.revisions import NATURAL_NAME, quoted
+from pdfexorcist_assets.store.warehouse import schema_name
+
+BATCH_ROWS = 10_000
+
+
+def export_group(group: Group, format: str, folder: Path, only: Sequence[str] = ()) -> list[Path]:
+    if not group.published.is_dir():
+        return []
+    tidy(group)  # the views name the folder by its whole path, and it may have been moved
+    schema = schema_name(group.name)
+    try:
+        with duckdb.connect(warehouse_path(group.data), read_only=True) as warehouse:
+            listed = warehouse.execute("SELECT view_name FROM duckdb_views() WHERE schema_name = ?", [schema])
+            views = {name for (name,) in listed.fetchall()}
+            wanted = only or sorted(path.name for path in group.published.iterdir())
+            tables = {
+                name: _rows(warehouse, f"{quoted(schema)}.{quoted(name)}") for name in wanted if name in views
+            }
+            if format == "xlsx" and tables:
+                with replacing(path := folder / f"{group.name}.xlsx") as partial:
+                    write_xlsx(tables, partial)
+                return [path]
+            paths = [folder / f"{group.name}.{name}.csv" for name in tables]
+            for path, rows in zip(paths, tables.values(), strict=True):
+                with replacing(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
+                    write_csv(rows, file)
+            return paths
+    except duckdb.Error as error:
+        raise ExorcistError(f"the warehouse cannot be read: {error}") from None
+
+
+def _rows(warehouse: duckdb.DuckDBPyConnection, view: str) -> Iterator[Sequence[object]]:
+    columns = warehouse.sql(f"FROM {view}").columns
+    order = f"{NATURAL_NAME}, _document, _row" if "_row" in columns else "ALL"
+    found = warehouse.execute(f"FROM {view} ORDER BY {order}")
+    yield columns
+    while batch := found.fetchmany(BATCH_ROWS):
+        for row in batch:
+            yield [_trimmed(value) if isinstance(value, Decimal) else value for value in row]
+
+
+def _trimmed(number: Decimal) -> Decimal:
+    """Without the zeros that pad it to its column's fixed scale. `normalize` would round a long one."""
+    text = f"{number:f}"
+    return Decimal(text.rstrip("0").rstrip(".")) if "." in text else number
