@@ -1,6 +1,6 @@
 """Small printed tables, and what a scanner, a fax and a camera make of them.
 
-python -m pdfexorcist_tests.samples.scans data/ballot-returns/inbox
+python -m pdfexorcist_tests.samples.scans data/levy-returns/inbox
 """
 
 import io

@@ -118,7 +118,7 @@ def _fits_roughly(text: str, glyphs: tuple[Glyph, ...]) -> bool:
     for glyph, character in ((glyphs[0], text[0]), (glyphs[-1], text[-1])):
         # The arm of a worn r or T is also a dash, but a short one.
         mark = glyph.kind == "low" or (glyph.kind == "dash" and glyph.right - glyph.left > 0.28)
-        if character.isalnum() and mark and glyph.area > 2 * SPECK_CAPS**2:
+        if character.isalnum() and mark and glyph.area > 1.4 * SPECK_CAPS**2:
             return False
         if character in ".," and glyph.kind == "low" and not _is_stop(character, glyph):
             return False
@@ -159,7 +159,9 @@ def _is_stop(character: str, glyph: Glyph) -> bool:
 
 
 def _holds(text: str, glyph: Glyph) -> bool:
-    least = sum(_WIDTHS.get(c, _DIGIT)[0] for c in text) + 0.14 * (len(text) - 1)
+    # Digits that touch are bold or blurred, so never as narrow as one may be alone.
+    digit = _DIGIT if len(text) == 1 else (0.46, _DIGIT[1])
+    least = sum(_WIDTHS.get(c, digit)[0] for c in text) + 0.12 * (len(text) - 1)
     most = sum(_WIDTHS.get(c, _DIGIT)[1] for c in text) - 0.06 * (len(text) - 1)
     if not least <= glyph.right - glyph.left <= most:
         return False
@@ -170,7 +172,7 @@ def _holds(text: str, glyph: Glyph) -> bool:
     if glyph.kind == "high" or set(text) <= set(".,-"):
         return False
     if text == "$":
-        return glyph.head - glyph.foot > 1.06
+        return glyph.head - glyph.foot > 1.03
     if set(text) <= set("()"):
         return -glyph.foot > 0.08
     if text.isdigit():
@@ -192,6 +194,8 @@ def _marks_match(text: str, glyph: Glyph) -> bool:
     if glyph.stretches(r"\.+", 0.19) > stops or glyph.stretches("^-+", 0.26) > dashes:
         return False
     if stops and not set(text) & set("$()/") and not _is_stop("," if "," in text else ".", glyph):
+        return False
+    if glyph.head > 1.1 and len(text) > 1 and glyph.stretches(r"\^+$", 0.1):
         return False
     return not glyph.stretches(r"\^+$", 0.52 if text[-1] in "7/" else 0.3)
 

@@ -26,6 +26,7 @@ class _Trace:
     above: np.ndarray  # whether other ink touches it there
     below: np.ndarray
     thickness: float
+    unbroken: int  # the length of its longest straight piece
 
     @property
     def length(self) -> int:
@@ -56,9 +57,10 @@ def _stands_alone(trace: _Trace, cap: float) -> bool:
     if trace.length < max(SHORTEST_CAPS * cap, SLENDERNESS * trace.thickness):
         return False
     bare = float(np.mean(~trace.above & ~trace.below))
-    # The crossbars of a headline join into a line too, but a stout one that is touched all along.
-    stout = trace.length < 1.6 * SLENDERNESS * trace.thickness
-    return trace.length > SURELY_CAPS * cap or bare > (0.85 if stout else BARE_SHARE)
+    # The crossbars of a headline join into a line too, but a stout or broken one, touched all along.
+    if trace.length < 1.6 * SLENDERNESS * trace.thickness or trace.unbroken < SHORTEST_CAPS * cap:
+        return bare > 0.8
+    return trace.length > SURELY_CAPS * cap or bare > BARE_SHARE
 
 
 def _bridges(trace: _Trace, crossing: list[_Trace], cap: float) -> bool:
@@ -129,6 +131,7 @@ def _follow(ink: np.ndarray, known: np.ndarray, middles: np.ndarray, thickness: 
         above,
         below,
         thickness,
+        int(np.diff(np.flatnonzero(np.diff(known, prepend=-2, append=-2) != 1)).max()),
     )
 
 

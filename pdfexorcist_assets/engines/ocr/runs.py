@@ -14,6 +14,7 @@ DUST_CAPS = 0.085  # the side of a square that holds less ink than any full stop
 SPECK_CAPS = 0.2  # the shortest hyphen is longer
 FIGURE_CAPS = 5.0  # no glyph is taller
 ITALIC_SLANT = 0.21
+ITALIC_BLOBS = 8  # fewer may slant because they are sevens
 ITALIC_GAIN = 1.08  # in how closely the ink stacks into columns
 MARGIN_CAPS = 0.2  # around a crop, so that the engines also see ink too faint to be a blob
 
@@ -224,7 +225,7 @@ def _without_notes(boxes: np.ndarray, phrase: Phrase) -> list[Phrase]:
         before = np.any(body & (left < start) & (right > start - 0.25))
         after = np.any(body & (right > end) & (left < end + 0.25))
         if not (before and after):
-            inside = (left >= start) & (right <= end) & lifted
+            inside = (left + right > 2 * start) & (left + right < 2 * end) & lifted
             kept &= ~inside
             note = measure(boxes, blobs[inside])
             notes.append(replace(note, cap=max(note.cap, 0.62 * phrase.cap), role="note"))
@@ -256,7 +257,7 @@ def _crop(darkness: np.ndarray, blobs: Blobs, phrase: Phrase, angle: int) -> Run
     if angle:
         picture, ink = np.rot90(picture, -1), np.rot90(ink, -1)
     run = Run(picture, ink, phrase.baseline - (left if angle else top), phrase.cap, place, angle, phrase.role)
-    return _roman(run) if len(phrase.blobs) > 3 else run
+    return _roman(run) if len(phrase.blobs) >= ITALIC_BLOBS else run
 
 
 def _grown(mask: np.ndarray, pixels: int) -> np.ndarray:

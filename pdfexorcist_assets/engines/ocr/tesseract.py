@@ -65,7 +65,7 @@ class Reader:
 
 @cache
 def _pytesseract() -> Any:
-    """pytesseract loads pandas if it can, which costs as much as reading half a page and is of no use here."""
+    """pytesseract loads pandas if it can, which costs as much as reading half a page, for nothing."""
     hidden = sys.modules.setdefault("pandas", None) is None  # type: ignore[arg-type]
     try:
         import pytesseract
