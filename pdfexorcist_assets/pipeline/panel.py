@@ -20,6 +20,8 @@ from pdfexorcist_assets.pipeline.desk import Desk, Failure
 LOOKS = {"rapidocr": 3, "tesseract": 5}
 SURE = 0.9  # an agreed word is looked at again unless some engine was this sure of all of it
 UPRIGHT = 0.95  # mean confidence at which nobody asks whether the text is upside down
+CROWD_RUNS = 1_500
+CROWD_SAMPLE_RUNS = 30
 COARSE_PIXELS = 10  # to a cap, in the scan
 LEGIBLE_SHARE = 0.3  # of the text, by width, on which the engines agree at first sight
 
@@ -92,6 +94,14 @@ class Panel:
                     return False
                 return (self._confidence(name, [run.upside_down() for run in few]) or 0) > upright + 0.05
         return False
+
+    def hopeless(self, runs: Sequence[Run]) -> bool:
+        """Whether a crowded sheet is a texture, judged by a sample, since reading it would take minutes."""
+        if len(runs) < CROWD_RUNS:
+            return False
+        lines = first_lines(sample(runs, CROWD_SAMPLE_RUNS))
+        read = next((found for name in self.engines if (found := self.ask(name, lines))), None)
+        return read is not None and not any(len(t.text) > 2 and min(t.confidences) > 0.7 for t in read)
 
     def first_look(self, runs: Sequence[Run], names: Sequence[str]) -> list[Piece]:
         lines = first_lines(runs)

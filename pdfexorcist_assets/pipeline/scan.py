@@ -30,6 +30,8 @@ def page_sheet(panel: Panel, image: Image.Image, scale: float) -> Sheet:
     sheet = prepare_page(grey, scale)
     if panel.upside_down([run for run in sheet.runs if run.role == "text" and not run.angle]):
         sheet = prepare_page(grey, scale, flipped=True)
+    if panel.hopeless(_text(sheet)):
+        return Sheet(sheet.width, sheet.height, textured=True)
     return _with_turned_runs_upright(panel, sheet)
 
 

@@ -160,8 +160,10 @@ def _is_stop(character: str, glyph: Glyph) -> bool:
 
 def _holds(text: str, glyph: Glyph) -> bool:
     # Digits that touch are bold or blurred, so never as narrow as one may be alone.
-    digit = _DIGIT if len(text) == 1 else (0.46, _DIGIT[1])
-    least = sum(_WIDTHS.get(c, digit)[0] for c in text) + 0.12 * (len(text) - 1)
+    least = sum(
+        (0.28 if c == "1" else 0.46) if c.isdigit() and len(text) > 1 else _WIDTHS.get(c, _DIGIT)[0]
+        for c in text
+    ) + 0.12 * (len(text) - 1)
     most = sum(_WIDTHS.get(c, _DIGIT)[1] for c in text) - 0.06 * (len(text) - 1)
     if not least <= glyph.right - glyph.left <= most:
         return False

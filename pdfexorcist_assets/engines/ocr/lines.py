@@ -93,9 +93,12 @@ def leaders(boxes: np.ndarray, among: np.ndarray, cap: float) -> list[np.ndarray
     found = []
     for group in _touching(boxes[dots].astype(float), np.full(len(dots), 1.1 * cap), posts, cap):
         if len(group) >= LEADER_DOTS and np.ptp(boxes[dots[group], 0]) > 0.9 * cap:
-            steps = np.diff(np.sort(boxes[dots[group], 0]))
-            if np.mean(np.abs(steps - np.median(steps)) <= 0.15 * cap) > 0.6:
-                found.append(dots[group])
+            row = dots[group][np.argsort(boxes[dots[group], 0])]
+            steps = np.diff(boxes[row, 0])
+            even = np.abs(steps - np.median(steps)) <= 0.15 * cap
+            if even.mean() > 0.6:
+                # A last dot that is out of step may be the point of the figure that follows.
+                found.append(row if even[-1] else row[:-1])
     return found
 
 

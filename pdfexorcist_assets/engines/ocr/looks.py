@@ -27,10 +27,10 @@ def first_lines(runs: Sequence[Run]) -> list[Line]:
     return [Line(line, 0) for line in lines]
 
 
-def sample(runs: Sequence[Run]) -> list[Run]:
+def sample(runs: Sequence[Run], most: int = SAMPLE_RUNS) -> list[Run]:
     """A few short stretches of text from all over the page, words rather than lone glyphs."""
     longer = sorted(runs, key=_width)[len(runs) * 3 // 4 :]
-    few = longer[:: max(1, -(-len(longer) // SAMPLE_RUNS))]
+    few = longer[:: max(1, -(-len(longer) // most))]
     return [run.part(0, min(run.picture.shape[1], int(SAMPLE_CAPS * run.cap))) for run in few]
 
 

@@ -195,7 +195,8 @@ def _without_dirt(boxes: np.ndarray, phrase: Phrase) -> Phrase:
         before = np.any(~small & (left < left[n]) & (right > left[n] - 0.3))
         after = np.any(~small & (right > right[n]) & (left < right[n] + 0.3))
         stacked = np.sum((left < right[n] + 0.05) & (right > left[n] - 0.05)) > 1
-        kept[n] = stacked or (before and after)
+        worn_minus = after and 0.2 < phrase.baseline / phrase.cap - bottom[n] < 0.5
+        kept[n] = stacked or (before and after) or worn_minus
     blobs = np.array(phrase.blobs)[kept]
     return replace(phrase, blobs=tuple(blobs.tolist()), box=bounds(boxes[blobs]))
 
