@@ -33,6 +33,8 @@ _MARKS = str.maketrans(
 )
 # Letters that are printed like a digit, and that a reader takes for it among figures.
 _DIGITS = str.maketrans("Oo©Il|]tS", "000111115")
+# What an engine that knows no bullet makes of one.
+_BULLETS = frozenset("e*o+«»®©°¢@")
 
 
 class Glance(NamedTuple):
@@ -88,7 +90,9 @@ def _mostly_digits(text: str) -> bool:
 
 
 def _spelling(text: str, read: Collection[str | None], among_figures: bool) -> str:
-    """The figure for its look-alike, if that figure was read too. A bare stroke is no letter anywhere."""
+    """What a look-alike stands for, if that was read too. A bare stroke is no letter anywhere."""
+    if text in _BULLETS and "•" in read:
+        return "•"
     figure = as_figure(text)
     return figure if figure in read and (among_figures or text == "|") else text
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from pdfexorcist_assets.engines.ocr.blobs import block, closed, find_blobs, opened
 
-DIMMEST_PAPER = 48  # grey level; below it, dividing by the ground would only magnify noise
-SHADE = 0.94  # of the paper's brightness: anything darker and flat is a fill
+DIMMEST_PAPER = 48  # grey level
+DIM_GROUND = 0.7  # of the paper: contrast is not raised further on a darker ground, nor its grain with it
+SHADE = 0.93  # of the paper's brightness: anything darker and flat is a fill
 DARK_SHADE = 0.8  # a fill this dark may carry white text
 LEVEL_TOLERANCE = 14  # grey levels within one fill
 FAINTEST_INK = 30  # darkness, of 255
@@ -32,12 +33,13 @@ def find_darkness(grey: np.ndarray, reach: int) -> tuple[np.ndarray, list[Shade]
     """Ink as 0 to 255 on a ground of 0, and the fills. `reach` is wider than any stroke, in pixels."""
     grey = _descreened(grey, reach)
     smooth = cv2.blur(grey, (3, 3))
-    ground = np.maximum(closed(smooth, reach, reach), DIMMEST_PAPER)
-    darkness = 255 - cv2.divide(grey, ground, scale=255)
-    darkness[ground == DIMMEST_PAPER] = 0
     step = max(1, reach // 8)
     small = _shrunk(grey, step)
-    paper = _paper(small, reach / step)
+    paper = _paper(small)
+    ground = closed(smooth, reach, reach)
+    darkness = cv2.divide(
+        cv2.subtract(ground, grey), np.maximum(ground, int(DIM_GROUND * paper.max())), scale=255
+    )
     lit = cv2.divide(small, paper, scale=255)
     shades, inverted = [], np.zeros(lit.shape, bool)
     for level in _fill_levels(lit, reach / step):
@@ -83,12 +85,19 @@ def _shrunk(grey: np.ndarray, step: int) -> np.ndarray:
     return cv2.resize(grey[: height * step, : width * step], (width, height), interpolation=cv2.INTER_AREA)
 
 
-def _paper(small: np.ndarray, reach: float) -> np.ndarray:
-    """The brightness of bare paper at each place: light changes slowly, fills do not."""
-    coarse = closed(_shrunk(small, 4), 4 * reach, 4 * reach)
-    white = max(DIMMEST_PAPER, int(small.max()))
-    coarse[coarse < 0.45 * white] = white
-    return cv2.resize(coarse, small.shape[::-1])
+def _paper(small: np.ndarray) -> np.ndarray:
+    """The brightness of bare paper at each place: a smooth surface laid over the brightest parts."""
+    side = max(1, max(small.shape) // 24)
+    tops = cv2.dilate(small, block(side, side))[::side, ::side].astype(float)
+    y, x = (axis.ravel() / max(tops.shape) for axis in np.indices(tops.shape))
+    terms, levels = np.column_stack([x**0, x, y, x * x, x * y, y * y]), tops.ravel()
+    bright = levels >= 0.45 * levels.max()
+    for _ in range(4):
+        surface = terms @ np.linalg.lstsq(terms[bright], levels[bright])[0]
+        bright &= levels >= SHADE * surface
+    lowest = max(DIMMEST_PAPER, 0.45 * levels.max())
+    surface = np.clip(surface, lowest, max(lowest, levels.max())).reshape(tops.shape)
+    return cv2.resize(surface.astype(np.uint8), small.shape[::-1])
 
 
 def _fill_levels(lit: np.ndarray, reach: float) -> list[int]:

@@ -105,6 +105,9 @@ def fits(text: str, glyphs: tuple[Glyph, ...]) -> bool:
     text = plain(text)
     if not text or not glyphs:
         return False
+    if text == "•":
+        dot = glyphs[0]
+        return len(glyphs) == 1 and dot.area > 0.68 * (dot.right - dot.left) * (dot.head - dot.foot)
     if FIGURE.fullmatch(text) or set(text) <= set(".-"):
         return _fits_exactly(text, glyphs)
     return _fits_roughly(text, glyphs)
