@@ -42,19 +42,19 @@ class Follower:
         carried = None if self.ended else self.outline
         for piece in pieces:
             if self.belongs(piece):
-                self.outline = piece.outline(view.page)
+                self.outline = view.outline(piece)
             elif continuation := self._continuation(view, piece):
                 piece = continuation
             else:
-                others.append(piece)
                 if self._is_a_table(piece):
+                    others.append(piece)
                     self.outline = None
                 continue
             assert self.outline is not None
             taken.append((piece, self.outline))
             self.page, self.ended = number, self._ends(view, piece)
         if view.page and (taken or carried):
-            self._gather_strays(view, taken, [piece for piece in others if self._is_a_table(piece)], carried)
+            self._gather_strays(view, taken, others, carried)
         self.grids += [piece.grid for piece, _ in taken]
 
     def _continuation(self, view: View, piece: Piece) -> Piece | None:
@@ -64,7 +64,9 @@ class Follower:
             return None
         if is_title(grid.caption) or self._has_a_header(piece, outline):
             return None
-        if not _aligned(piece.outline(view.page), outline):
+        if not _aligned(view.outline(piece), outline):
+            if self.page == grid.page:
+                return None  # its lines are gathered as strays, with the piece above
             # Columns that are blank on this page are known only from the page before.
             lines = [line for line in view.lines if piece.box.contains(*line.box.centre)]
             if 2 * sum(map(outline.holds_line, lines)) < len({cell.row for cell in grid.cells}):
@@ -89,9 +91,10 @@ class Follower:
         return piece.grid.header_rows > 0 and (years or (bold and not outline.figures))
 
     def _is_a_table(self, piece: Piece) -> bool:
-        """Of its own, and not a block of signatures or a line of figures that detection took for one."""
-        body = [cell for cell in piece.grid.cells if cell.row >= piece.grid.header_rows]
-        return piece.grid.header_rows > 0 and any(is_amount(cell.text) for cell in body if cell.col)
+        """Of its own, and not signatures, or rows that detection cut off from this one."""
+        grid = piece.grid
+        headed = self.outline is None or is_title(grid.caption) or self._has_a_header(piece, self.outline)
+        return headed and any(is_amount(cell.text) for cell in grid.cells if cell.row and cell.col)
 
     def _ends(self, view: View, piece: Piece) -> bool:
         if not view.spec.totals:

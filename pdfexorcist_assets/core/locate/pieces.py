@@ -1,7 +1,7 @@
 """The grids on one part of one page, each with the header that it has by the recipe's columns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -34,9 +34,6 @@ class Piece:
     def likeness(self) -> float:
         return self.header.likeness if self.header else 0.0
 
-    def outline(self, page: Page | None) -> Outline:
-        return outline(self.grid, page, self.header.bottom if self.header else self.grid.header_rows)
-
 
 class View:
     """A window of a page. A sheet has grids and no page."""
@@ -62,6 +59,18 @@ class View:
         for anchor in self.window.must_hold if pieces else ():
             pieces = self._holding(anchor, pieces)
         return sorted(pieces, key=lambda piece: piece.box.top) if self.page else pieces  # type: ignore[union-attr]
+
+    def outline(self, piece: Piece) -> Outline:
+        """A short piece may have a column full by chance, so only the recipe can say that it must be."""
+        header = piece.header
+        found = outline(piece.grid, self.page, header.bottom if header else piece.grid.header_rows)
+        if header is None:
+            return found
+        named = header.named.items()
+        required = {
+            col for name, printed in named for col in printed.cols if not self.spec.columns[name].optional
+        }
+        return replace(found, filled=found.filled & required)
 
     def whole(self) -> Piece | None:
         """All of the window as one table: for a section in which detection saw none."""
@@ -103,8 +112,9 @@ class View:
             best = max((piece.likeness for piece in rivals), default=0.0)
             if found and found.likeness > max(best, UNUSED_HEADER):
                 pieces = [found, *(piece for piece in pieces if all(piece is not r for r in rivals))]
-            elif len(line.phrases) > 1 and not any(p.header and p.header.matched > 1 for p in rivals):
-                if not any(piece.box and piece.box.overlaps(line.box) for piece in pieces):
+            elif not any(p.header and p.header.matched > 1 for p in rivals):
+                in_a_table = any(piece.box and piece.box.overlaps(line.box) for piece in pieces)
+                if len(line.phrases) > 1 and not in_a_table:
                     self.unarranged.append(line)
         return pieces
 

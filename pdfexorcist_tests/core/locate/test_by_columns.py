@@ -5,7 +5,9 @@ import pytest
 from pdfexorcist_assets.core import layouts
 from pdfexorcist_assets.core.locate import locate, locating_key, table_pages, wants
 from pdfexorcist_assets.core.locate.outline import straightener
+from pdfexorcist_assets.core.vote import vote_grid
 from pdfexorcist_assets.model.geometry import Box, Transform
+from pdfexorcist_assets.model.layout import Region
 from pdfexorcist_assets.store.recipes import parse_recipe
 from pdfexorcist_tests.core.locate.typescript import Read, page
 
@@ -148,3 +150,12 @@ def test_a_sibling_table_under_its_own_title_is_passed_over_with_a_notice():
 def test_a_header_with_no_table_under_it_that_can_be_laid_out_holds_the_document(monkeypatch):
     monkeypatch.setattr(layouts, "arrange", lambda *_: None)
     assert [p.kind for p in Read(RECIPE, FIRST, detect=False).held] == ["missing_table", "passed_over"]
+
+
+def test_a_table_that_detection_split_is_put_together_again():
+    one = page(FIRST + "\n".join(line[:43] for line in HEADLESS.split("\n")))
+    halves = (Region(Box(30, 65, 300, 128)), Region(Box(30, 128, 300, 200)))
+    upper, lower = (vote_grid(one, layouts.arrange(one, half), n) for n, half in enumerate(halves))
+    assert (upper.n_cols, lower.n_cols) == (4, 3)
+    [grid], problems = locate({1: one}, [upper, replace(lower, header_rows=1)], parse_recipe(RECIPE))
+    assert (grid.n_rows, grid.n_cols, problems) == (7, 4, ())
