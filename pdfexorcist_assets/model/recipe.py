@@ -9,6 +9,7 @@ from pydantic import Field, PrivateAttr, field_validator, model_validator
 
 from pdfexorcist_assets.model.document import Limits, Settings
 from pdfexorcist_assets.model.recipe_fields import FieldSpec
+from pdfexorcist_assets.model.recipe_source import Source
 from pdfexorcist_assets.model.recipe_tables import (
     Anchor,
     ColumnSpec,
@@ -50,6 +51,8 @@ class Recipe(Section):
     languages: Labels | None = Field(default=None, min_length=1)
     limits: dict[str, Annotated[float, Field(gt=0, allow_inf_nan=False)]] = {}  # keys of document.Limits
     routing: Routing = Routing()
+    source: Source | None = None
+    encoding: str = "utf-8-sig"  # of CSV and TSV files
 
     decimal: Literal[".", ","] | None = None
     nulls: Texts = ()  # marks that mean "no value"
@@ -75,6 +78,15 @@ class Recipe(Section):
                 "version",
             )
         return given
+
+    @field_validator("encoding")
+    @classmethod
+    def _encoding_exists(cls, encoding: str) -> str:
+        try:
+            "a".encode(encoding)  # unlike codecs.lookup, this refuses codecs that are not for text
+        except (LookupError, ValueError):
+            raise ValueError(f'{encoding!r} is no known encoding, such as "cp1252" or "utf-16"') from None
+        return encoding
 
     @field_validator("limits")
     @classmethod

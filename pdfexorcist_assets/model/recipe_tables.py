@@ -181,6 +181,8 @@ class TableSpec(Section):
     dividers: tuple[Points, ...] = ()  # x of the boundaries between columns
     optional: bool = False  # a document may lack the table
     parser: str | None = Field(default=None, pattern=r"^(parse_rows|parse_by_columns|.+\.py:\w+)$")
+    sheet: Labels = ()  # names of the workbook's sheets that may hold it
+    extractor: str | None = Field(default=None, pattern=r"^.+\.py:\w+$")
     needs_total: bool = True  # a parser's cells are published only under a passing total
 
     columns: dict[str, ColumnSpec] = {}  # none: the printed columns, with inferred names and types

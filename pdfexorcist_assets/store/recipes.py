@@ -110,6 +110,8 @@ def _explain(details: ErrorDetails) -> _Fault:
         return _Fault(keys, f"add the key {keys[-1]!r}.")
     if kind == "string_pattern_mismatch" and "parser" in keys:
         return _Fault(keys, 'write "parse_rows", "parse_by_columns" or "file.py:function".')
+    if kind == "string_pattern_mismatch" and "extractor" in keys:
+        return _Fault(keys, 'write "file.py:function".')
     if kind == "too_short":
         return _Fault(keys, "this list cannot be empty.")
     if kind in _EXPECTED:

@@ -80,7 +80,7 @@ class Follower:
 
     def _has_a_header(self, piece: Piece, outline: Outline) -> bool:
         first = [cell for row in leading_rows(piece.grid, 1) for cell in row[1:] if cell.text]
-        if len(first) < min(2, len(outline.figures)) or not first:
+        if len(first) < min(2, len(outline.figures), piece.grid.n_cols - 1) or not first:
             return False
         if outline.figures and not any(is_amount(cell.text) for cell in first):
             return True

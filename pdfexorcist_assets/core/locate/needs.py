@@ -38,7 +38,7 @@ def wants(page: Page, recipe: "Recipe") -> bool:
 
 def locating_key(recipe: "Recipe") -> str:
     """Changes with whatever decides which cells are read, and not with what is done with them afterwards."""
-    kept = recipe.model_dump(mode="json", exclude={"routing", "checks", "version"})
+    kept = recipe.model_dump(mode="json", exclude={"routing", "checks", "version", "source"})
     for table in kept["tables"].values():
         turned = table["unpivot"] and table["unpivot"]["header"]
         table["values"] = table["values"].get(turned)

@@ -61,7 +61,6 @@ class View:
         return sorted(pieces, key=lambda piece: piece.box.top) if self.page else pieces  # type: ignore[union-attr]
 
     def outline(self, piece: Piece) -> Outline:
-        """A short piece may have a column full by chance, so only the recipe can say that it must be."""
         header = piece.header
         found = outline(piece.grid, self.page, header.bottom if header else piece.grid.header_rows)
         if header is None:
@@ -70,7 +69,7 @@ class View:
         required = {
             col for name, printed in named for col in printed.cols if not self.spec.columns[name].optional
         }
-        return replace(found, filled=found.filled & required)
+        return replace(found, required=frozenset(required))
 
     def whole(self) -> Piece | None:
         """All of the window as one table: for a section in which detection saw none."""
