@@ -14,8 +14,7 @@ HEADLINES = {"publish": "ready to publish", "review": "HELD for review", "quaran
 
 
 def unresolved(result: Result) -> int:
-    cells = [cell for grid in result.voted.grids for cell in grid.cells]
-    return sum(cell.status == "unresolved" for cell in (*cells, *(f.cell for f in result.voted.fields)))
+    return sum(entry.kind == "unresolved" for entry in review_list(result))
 
 
 def is_clean(result: Result) -> bool:

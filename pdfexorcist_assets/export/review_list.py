@@ -60,10 +60,15 @@ def _findings(result: Result) -> Iterator[Entry]:
 
 def _cells(result: Result) -> Iterator[Entry]:
     names = {place: table.name for table in result.tables for place in table.grids}
+    # A recipe leaves columns and lines out, and what is unresolved in those is nobody's concern.
+    declared = any(table.declared for table in result.tables)
+    used = {
+        c.key for t in result.tables for row in t.rows for c in row.cells if c and c.status == "unresolved"
+    }
     for grid in result.voted.grids:
         name = names.get((grid.page, grid.index), grid.table or "")
         for cell in grid.cells:
-            if cell.status == "unresolved":
+            if cell.status == "unresolved" and (not declared or cell.key in used):
                 yield _at("unresolved", name, cell, cell.reason)
         for text, _ in grid.unclaimed:
             yield Entry(

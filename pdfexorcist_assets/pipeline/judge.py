@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pdfexorcist_assets.core import totals
-from pdfexorcist_assets.core.correct import apply_approvals, apply_corrections
+from pdfexorcist_assets.core.correct import apply_approvals, apply_corrections, waive_problems
 from pdfexorcist_assets.core.infer import infer_tables, plain_output
 from pdfexorcist_assets.core.route import route
 from pdfexorcist_assets.model.correction import Correction
@@ -44,7 +44,7 @@ def judge(
 
         checks += expect(tables, recipe, suite)
     checks, lapsed = apply_approvals(voted, tables, checks, corrections)
-    problems = (*voted.problems, *stale, *problems, *lapsed)
+    problems = waive_problems(voted, (*voted.problems, *stale, *problems, *lapsed), corrections)
     verdict = route(voted, tables, checks, problems, recipe)
     return Result(voted, tables, _output(tables, declared), checks, problems, verdict)
 

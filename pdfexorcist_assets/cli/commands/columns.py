@@ -40,7 +40,7 @@ def command(
     ignore: tuple[str, ...],
     absent: tuple[str, ...],
 ) -> None:
-    """Show the mapped headers, unmapped headers and unfilled columns of GROUP. The options edit its recipe."""
+    """Show the mapped and unmapped headers and the unfilled columns of GROUP. The options edit its recipe."""
     from pdfexorcist_assets.groups.vocabulary import declaring_recipe
     from pdfexorcist_assets.store import recipe_edits
 

@@ -19,7 +19,7 @@ from pdfexorcist_assets.model.errors import ExorcistError
 )
 @click.option("--table", "tables", multiple=True, help="Only this table, or a view such as TABLE_latest.")
 def command(groups: tuple[str, ...], data: Path, format: str, out: Path, tables: tuple[str, ...]) -> None:
-    """Write what GROUPS have published, by default all: a CSV for each table, or a workbook for each group."""
+    """Write what GROUPS have published, by default all: a CSV a table, or a workbook a group."""
     from pdfexorcist_assets.groups.exports import export_group
 
     failed = written = 0

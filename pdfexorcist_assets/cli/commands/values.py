@@ -1,4 +1,4 @@
-"""`exorcist values`: the distinct values of a column over all editions, and which are spellings of another."""
+"""`exorcist values`: a column's distinct values over all editions, and which are spellings of another."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
