@@ -66,7 +66,8 @@ class Change(BaseModel):
         if self.action == "waive":
             return editor.waive([p for p in result.problems if problem_fingerprint(p) == self.text])
         if self.action == "supply":
-            if any(f.name == self.field and self.page in (None, f.cell.page) for f in result.voted.fields):
+            named = (field.cell for field in result.voted.fields if field.name == self.field)
+            if any(cell.text and self.page in (None, cell.page) for cell in named):
                 raise OvertakenError
             return editor.set_field(self.field, self.text, self.page)
         cell = self.cell.find(result) if self.cell else None

@@ -9,6 +9,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from rapidfuzz import process
+
 from pdfexorcist_assets.core.correct.approvals import WAIVABLE, WAIVED, problem_fingerprint
 from pdfexorcist_assets.model.grid import Cell, CellKey
 from pdfexorcist_assets.model.verdict import Problem
@@ -21,7 +23,11 @@ if TYPE_CHECKING:
 Json = dict[str, Any]
 
 MOST_OF_A_KIND = 200  # the rest move up as these are dealt with
+LIKENESS = 60  # per cent, from which a choice is suggested for a new value
 TITLES = {
+    "unresolved_field": "A field could not be verified",
+    "conflict": "A field has two values",
+    "ambiguous": "A value can be read in two ways",
     "drift": "A column's header is new",
     "missing_column": "A column is missing",
     "missing_table": "A table is missing",
@@ -51,7 +57,18 @@ def list_problems(snapshot: Snapshot, recipe: "Recipe | None") -> tuple[list[Jso
     problems = sorted(_distinct(summary.problems), key=lambda problem: not problem.blocking)
     general = [_general(problem, recipe) for problem in problems[:MOST_OF_A_KIND]]
     unresolved = list(islice(_unresolved(snapshot, held), MOST_OF_A_KIND))
-    listed = [*general, *unresolved, *_failed(snapshot)]
+    # An unresolved field is also a problem, which has the better words for it and lacks only the cell.
+    fields = {(item["name"], item["page"]): item for item in unresolved if "name" in item}
+    for item in (item for item in general if item["field"]):
+        for name, page in list(fields):
+            if name == item["subject"] and item["page"] in (None, page) and "cell" not in item:
+                item |= {"cell": fields[name, page]["cell"], "page": page}
+    claimed = {item.get("cell") for item in general}
+    listed = [
+        *general,
+        *(item for item in unresolved if item["cell"] not in claimed),
+        *_failed(snapshot, recipe),
+    ]
     if held and not any(problem["blocking"] for problem in listed):
         listed += [_item("held", "The document is held", reason, True) for reason in summary.verdict.reasons]
     unlisted = len(problems) + sum(page.unresolved for page in summary.pages)
@@ -100,7 +117,7 @@ def _unresolved(snapshot: Snapshot, held: bool) -> Iterator[Json]:
             page = snapshot.page(listed.number)
             for field in page.fields:
                 if field.cell.status == "unresolved":
-                    yield item(f"The field “{field.name}”", field.cell, True)
+                    yield item(f"The field “{field.name}”", field.cell, True) | {"name": field.name}
             for grid in page.grids:
                 for cell in grid.cells:
                     if cell.status == "unresolved":
@@ -108,7 +125,7 @@ def _unresolved(snapshot: Snapshot, held: bool) -> Iterator[Json]:
                         yield item("A header" if header else "A cell", cell, bool(grid.table) and not header)
 
 
-def _failed(snapshot: Snapshot) -> Iterator[Json]:
+def _failed(snapshot: Snapshot, recipe: "Recipe | None") -> Iterator[Json]:
     """One for each cell that is blamed, since a wrong digit fails its row's total and its column's."""
     blamed: dict[CellKey, list[PlacedFinding]] = defaultdict(list)
     waiting: list[Json] = []
@@ -128,7 +145,30 @@ def _failed(snapshot: Snapshot) -> Iterator[Json]:
         message = " ".join(dict.fromkeys(finding.message.rstrip(".") + "." for finding in findings))
         blocking = any(finding.blocking for finding in findings)
         approvable = any(finding.kind != "schema" for finding in findings)
-        yield _item("failed", FAILURES[findings[0].kind], message, blocking, key) | {"approvable": approvable}
+        item = _item("failed", FAILURES[findings[0].kind], message, blocking, key)
+        yield item | {"approvable": approvable} | _new_value(snapshot, recipe, findings, key)
     # A total that waits for an unresolved cell is the same task as that cell.
     if not any(page.unresolved for page in snapshot.summary.pages):
         yield from waiting
+
+
+def _new_value(
+    snapshot: Snapshot, recipe: "Recipe | None", findings: Sequence[PlacedFinding], key: CellKey
+) -> Json:
+    """Where the cell fails its column's choices, the choices that it may be a spelling of."""
+    for finding in findings:
+        spec = recipe.tables.get(finding.table) if recipe else None
+        for name, column in spec.columns.items() if spec else ():
+            if column.choices and finding.check.startswith(f"{name} is one of"):
+                cells = (cell for grid in snapshot.page(key.page).grids for cell in grid.cells)
+                text = " ".join(next((cell.text for cell in cells if cell.key == key), "").split())
+                close = process.extract(text, column.choices, processor=str.casefold, score_cutoff=LIKENESS)
+                return {
+                    "title": "A value is new",
+                    "table": finding.table,
+                    "column": name,
+                    "subject": text,
+                    "choices": column.choices,
+                    "suggestions": [choice for choice, _, _ in close],
+                }
+    return {}

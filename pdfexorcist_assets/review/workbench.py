@@ -13,6 +13,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from pdfexorcist_assets.groups.plan import find_job
+from pdfexorcist_assets.groups.stages import open_session
 from pdfexorcist_assets.model.errors import UsageError
 from pdfexorcist_assets.pipeline.session import Session
 from pdfexorcist_assets.review.judging import Judge
@@ -22,7 +23,7 @@ from pdfexorcist_assets.review.pictures import Picture
 from pdfexorcist_assets.review.selection import Selector
 from pdfexorcist_assets.review.subject import Subject, in_inbox
 from pdfexorcist_assets.review.uploads import MissingError, TooLargeError, Upload, find_upload
-from pdfexorcist_assets.store.places import Group, cache_folder, list_groups
+from pdfexorcist_assets.store.places import Group, list_groups
 
 BODY_BYTES = 5_000_000  # of any request but an upload
 READERS = 2  # so that drawing an area does not wait for the search through a long upload
@@ -32,7 +33,7 @@ PICTURES_IN_MEMORY = 24
 class Workbench:
     def __init__(self, data: Path, dagster_url: str | None, upload_mb: float) -> None:
         self.data, self.dagster_url, self.upload_mb = data.absolute(), dagster_url, upload_mb
-        self.reading = Session(jobs=READERS, cache=cache_folder(self.data))
+        self.reading = open_session(self.data, jobs=READERS)
         self.drawing = Session(jobs=1)
         self.pictures: Memo[Picture] = Memo(PICTURES_IN_MEMORY)
         self.selector = Selector(self.reading)

@@ -67,10 +67,11 @@ def page(visit: Visit) -> Response:
 def page_picture(visit: Visit) -> Response:
     bench, number = visit.bench, visit.number("page", 1)
     if visit.text("upload"):
-        document, settings = visit.upload().document, bench.drawing.settings
+        document, settings = visit.upload().document, bench.reading.settings
     else:
         subject = visit.subject()
-        document, settings = _at_home(subject, bench.judge.snapshot(subject)), subject.settings
+        document, settings = _at_home(subject, bench.judge.snapshot(subject)), bench.reading.settings
+        settings = subject.recipe.settings(settings) if subject.recipe else settings
     tag = f'"{document.sha256[:24]}-{number}"'
     found = bench.pictures.get(tag, lambda: picture(bench.drawing, document, settings, number))
     size = {"x-page-size": f"{found.width:.2f} {found.height:.2f}"}

@@ -44,6 +44,18 @@ function remedies(editing, problem) {
       button("Editions may lack it", () => map({ action: "allow_absent", column: subject })),
     ];
   }
+  if (problem.choices) {
+    const means = (value) => map({ action: "map_value", column: problem.column, printed: subject, value });
+    const other = () => {
+      const body = labelled("Value", h("select", { name: "value" }, options(problem.choices.map((value) => [value, value]))));
+      ask({ title: `What does “${subject}” stand for?`, body, submit: "Confirm", save: ({ value }) => means(value) });
+    };
+    return [
+      likely.map((value, i) => button(`It means “${value}”`, () => means(value), leading(i))),
+      button("Another value…", other),
+      button("Allow it as it is", () => means(subject)),
+    ];
+  }
   if (problem.kind === "stale_correction" || problem.kind === "lapsed_approval") {
     return button("Undo it", () => editing.undo(subject), { class: "primary" });
   }
