@@ -18,6 +18,7 @@ from pdfexorcist_assets.model.verdict import Problem
 
 ADJACENT_LINES = 2.0  # between a table and a row that it lost
 SURE_COLUMNS = 3  # that a line fills, to count as a row wherever it stands
+MASTHEAD_LINES = 12  # that may stand above the rows which continue a table on a new page
 ALIGNED_SHARE = 0.8  # of the columns of a continuation
 
 _TITLE = re.compile(r"\b(?:table|exhibit|schedule|annex|appendix|statement)\s+[A-Z]?[\dIVX]", re.IGNORECASE)
@@ -63,6 +64,8 @@ class Follower:
         if outline is None or not outline.spans or piece.box is None or view.page is None or self.ended:
             return None
         if is_title(grid.caption) or self._has_a_header(piece, outline):
+            return None
+        if self.page < grid.page and _is_far_down(view, piece.box.top):
             return None
         if not _aligned(view.outline(piece), outline):
             if self.page == grid.page:
@@ -148,7 +151,8 @@ class Follower:
                 kept = grown.grid if piece.header else replace(grown.grid, header_rows=piece.grid.header_rows)
                 taken[index] = replace(grown, grid=replace(kept, caption=piece.grid.caption)), outline
                 return
-        if further := self._in_columns(view, rows, outline):
+        doubtful = piece is None and _is_far_down(view, rows[0].box.top)
+        if not doubtful and (further := self._in_columns(view, rows, outline)):
             taken.insert(index + 1, (further, outline))
             self.page = view.window.page
             return
@@ -156,7 +160,7 @@ class Follower:
         box = enclosing(line.box for line in rows)
         message = (
             f"Page {view.page.number}, {self.name}: {quoted(rows[0].text)} looks like a row of the table, "
-            "and could not be put in its columns. Draw the table's area, or end the table with before"
+            "and could not be joined to it. Draw the table's area, or end the table with before or pages"
         )
         box = view.page.to_page.box(box) if view.page.to_page else box
         self.problems.append(Problem("passed_over", message, True, self.name, view.page.number, box))
@@ -165,6 +169,10 @@ class Follower:
 def is_title(text: str) -> bool:
     """Such as "Table 2: Imports", which starts a table of its own."""
     return _TITLE.match(text) is not None and not _CONTINUED.search(text)
+
+
+def _is_far_down(view: View, top: float) -> bool:
+    return sum(line.box.centre[1] < top for line in view.lines) > MASTHEAD_LINES
 
 
 def _rows_among(lines: Sequence[TextLine], outline: Outline, top: float | None) -> list[TextLine]:

@@ -26,7 +26,7 @@ class Outline:
     figures: frozenset[int]  # columns that hold numbers
     filled: frozenset[int]  # columns that are all but never blank
     size: float  # of the font
-    required: frozenset[int] | None = None  # columns that the recipe does not allow to be blank
+    required: frozenset[int] = frozenset()  # columns that the recipe does not allow to be blank
 
     @property
     def dividers(self) -> tuple[float, ...]:
@@ -44,10 +44,8 @@ class Outline:
         """Whether these texts, by column, look like one of the table's rows."""
         printed = [text for col, text in texts.items() if col in self.figures and text]
         blank = self.filled - texts.keys()
-        # A column may have been full by chance, so where the recipe allows it, half of them may be blank.
-        allowed = (
-            self.required is not None and not blank & self.required and 2 * len(blank) <= len(self.filled)
-        )
+        # A column may have been full by chance. Half may be blank, where the recipe has others to go by.
+        allowed = len(self.required) > 1 and not blank & self.required and 2 * len(blank) <= len(self.filled)
         if len(texts) < 2 or (blank and not allowed):
             return False
         numbers = sum(map(is_amount, printed))

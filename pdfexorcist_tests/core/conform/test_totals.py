@@ -132,7 +132,7 @@ def test_indent_levels_become_columns_across_pages():
 def test_a_lost_page_fails_the_subtotal_above_it():
     [fault] = Conformed(LEVELS, NESTED[0], NESTED[2]).faults
     assert (fault.outcome, fault.printed, fault.computed) == ("failed", 6, 1)
-    assert "ABE" in fault.message and "2019" in fault.message
+    assert fault.at == Ref("t", 1, 3)
 
 
 def test_a_subtotal_that_is_blank_among_printed_ones_is_unjudged():

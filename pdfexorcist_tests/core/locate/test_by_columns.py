@@ -1,4 +1,5 @@
 from dataclasses import replace
+from textwrap import indent
 
 import pytest
 
@@ -159,3 +160,9 @@ def test_a_table_that_detection_split_is_put_together_again():
     assert (upper.n_cols, lower.n_cols) == (4, 3)
     [grid], problems = locate({1: one}, [upper, replace(lower, header_rows=1)], parse_recipe(RECIPE))
     assert (grid.n_rows, grid.n_cols, problems) == (7, 4, ())
+
+
+def test_rows_far_down_the_next_page_are_neither_taken_nor_passed_over_in_silence():
+    read = Read(RECIPE, FIRST, indent(PROSE, "    ") + "\n\n" + HEADLESS)
+    assert read.rows == {"members": ROWS}
+    assert [(problem.kind, problem.page) for problem in read.held] == [("passed_over", 2)]
