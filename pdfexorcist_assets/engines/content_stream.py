@@ -36,7 +36,7 @@ _NAME_ESCAPE = re.compile(rb"#([0-9A-Fa-f]{2})")
 
 
 def operations(data: bytes) -> Iterator[tuple[bytes, list[Any]]]:
-    """Only the last operands in each list are sure to be the operator's own. Raises ValueError if it is lost."""
+    """An operator's own operands are the last in its list. Raises ValueError on irregular syntax."""
     operands: list[Any] = []
     opened = 0
     for match in _TOKEN.finditer(data):

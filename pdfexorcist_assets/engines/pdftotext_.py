@@ -75,7 +75,7 @@ class Reader:
         return dict(enumerate(pages, first))
 
     def _without_password(self) -> bytes | None:
-        """A decrypted copy in memory: pdftotext takes a password only on its command line, which anyone can see."""
+        """A decrypted copy in memory: pdftotext takes a password only on its command line, for all to see."""
         if self._unlocked is None and needed_password(self._document, self._settings):
             from pdfexorcist_assets.engines.scene.stage import open_pdf
 

@@ -1,5 +1,6 @@
 import hashlib
 import io
+import zlib
 
 import pymupdf
 import pytest
@@ -11,6 +12,7 @@ from pdfexorcist_assets.engines.survey import identify
 from pdfexorcist_assets.model.document import Limits, Settings
 from pdfexorcist_assets.model.errors import UnreadableError
 from pdfexorcist_assets.model.geometry import Box
+from pdfexorcist_assets.pipeline.page import read_page
 from pdfexorcist_tests.drawn_pages import desk_for, drawn, page_of, picture, sound, table
 
 REPORT = drawn(table)
@@ -81,6 +83,18 @@ def test_a_file_is_known_by_its_content(tmp_path, name, content, kind, pages):
 def test_a_page_with_too_many_characters_is_not_read(tmp_path):
     page = page_of(tmp_path, table, limits=Limits(page_characters=20))
     assert (page.words, page.trouble) == ((), "it has more than the limit of 20 characters")
+
+
+def test_a_page_whose_content_breaks_off_is_not_read_in_part(tmp_path):
+    pdf = pymupdf.open(stream=REPORT)
+    xref = pdf[0].get_contents()[0]
+    packer = zlib.compressobj()
+    start = packer.compress(pdf.xref_stream(xref)[:400]) + packer.flush(zlib.Z_FULL_FLUSH)
+    pdf.update_stream(xref, start + b"\xff" * 50, compress=False)
+    pdf.xref_set_key(xref, "Filter", "/FlateDecode")
+    page = read_page(desk_for(tmp_path, pdf.tobytes()), 1, lambda _: False)
+    assert not page.words
+    assert "damaged" in page.trouble
 
 
 def test_a_page_with_a_picture_past_the_limit_is_not_rendered(tmp_path):

@@ -19,6 +19,7 @@ DIGITS = "0123456789"
 SPACE = 32
 UNKNOWN = 0xFFFD
 _SPACES = np.array([9, 10, 11, 12, 13, 0xA0, 0x1680, *range(0x2000, 0x200C), 0x202F, 0x205F, 0x3000, 0xFEFF])
+FARTHEST_PT = 1e6
 _COLUMNS = 6
 
 
@@ -96,10 +97,10 @@ def glyph_table(codes: ArrayLike, *places: ArrayLike) -> GlyphTable:
         | (points > 0x10FFFF)
         | ((points >= 0xD800) & (points < 0xE000))
     )
-    x, y, advance, size, angle, traits = (
-        np.nan_to_num(np.broadcast_to(np.asarray(column, float), points.shape), posinf=0, neginf=0)
-        for column in places
-    )
+    columns = np.empty((_COLUMNS, len(points)))
+    for row, column in zip(columns, places, strict=True):
+        row[:] = column
+    x, y, advance, size, angle, traits = np.fmax(np.fmin(columns, FARTHEST_PT), -FARTHEST_PT)  # and no NaN
     return GlyphTable(np.where(unusable, UNKNOWN, points), x, y, advance, size, angle, traits.astype(int))
 
 

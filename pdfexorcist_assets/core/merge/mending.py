@@ -103,7 +103,7 @@ def _swaps(word: Word) -> set[tuple[str, str, bool]]:
 
 
 def _reread(word: Word, others: Sequence[Word], confirmed: Counter[tuple[str, str, bool]]) -> Word:
-    """Two of three must agree: the glyphs' shapes, OCR and the text layer. For letters, OCR's own quorum will do."""
+    """Two of the glyphs' shapes, OCR and the text layer must agree. For letters, OCR's quorum will do."""
     readings = _readings(others)
     agreed = bool(others) and all(other.agreed for other in others)
     read = "".join(other.text for other in others)

@@ -170,7 +170,7 @@ def _voted(
 
 
 def _agree_on_the_rest(word: GlyphTable, texts: Mapping[str, str | None], electorate: Electorate) -> bool:
-    """Whether a quorum reads the word, whatever each engine makes of the characters that the ink witness supplies."""
+    """Whether a quorum reads the word, but for the characters that the ink witness supplies."""
     parts = zip(word.text, word.has(_SUPPLIED), strict=True)
     pattern = re.compile(
         "".join(r"\D{0,2}" if restored else re.escape(comparable(c)) for c, restored in parts)

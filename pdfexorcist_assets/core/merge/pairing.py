@@ -99,7 +99,7 @@ def _spot_keys(table: GlyphTable, shift: float) -> Ints:
 
 
 def _snapped(table: GlyphTable, tokens: Sequence[Token], guide: GlyphTable) -> GlyphTable:
-    """A token does not say where in its box each character is. Those that the guide has there take its places."""
+    """A token does not say where each character is, so those that the guide has in its box take its places."""
     text, (xs, ys) = guide.text, guide.centres()
     x, y = xs.tolist(), ys.tolist()
     by_height = np.argsort(ys)

@@ -96,7 +96,9 @@ class Reader:
 def _expose(scene: Scene, camera: Camera) -> Exposure:
     sizes = scene.text.table.size
     scale = (
-        float(np.clip(PIXELS_PER_EM / max(np.percentile(sizes, 25), 1), *SCALE_RANGE)) if len(sizes) else 1.0
+        float(np.clip(PIXELS_PER_EM / max(float(np.percentile(sizes, 25)), 1), *SCALE_RANGE))
+        if len(sizes)
+        else 1.0
     )
     if any(shape.form in ("picture", "outline") for shape in scene.shapes):
         scale = max(scale, PICTURE_SCALE)

@@ -101,7 +101,9 @@ class Camera:
             start = end
         return [
             (
-                np.frombuffer((ctypes.c_char * len(span.items)).from_address(span.address), ITEM)["gid"],
+                np.frombuffer(memoryview((ctypes.c_char * len(span.items)).from_address(span.address)), ITEM)[
+                    "gid"
+                ],
                 own.popleft(),
             )
             for span in listed_spans(self._listing, self._scene)
@@ -110,5 +112,5 @@ class Camera:
 
 
 def _identity(span: Span) -> tuple:
-    """Its glyphs, its place and its clip. A display list drops what is clipped away, so counting will not do."""
+    """Its glyphs, place and clip. A display list drops what is clipped away, so counting will not do."""
     return span.items, *map(round, span.state[8:14])

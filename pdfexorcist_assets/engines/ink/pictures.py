@@ -130,7 +130,7 @@ def _runs(flags: Mask) -> tuple[Ints, Ints]:
 
 
 def _lettering(pixels: Pixels, scale: float) -> Mask:
-    """The upright edges of strokes, without those of rules, bars and frames. Shades and level rules have none."""
+    """The upright edges of strokes, without those of rules, bars and frames."""
     left, right = pixels[:, :-1], pixels[:, 1:]
     edges = np.maximum(left, right) - np.minimum(left, right) > INK_LEVELS / 2
     length = max(int(RULE_PT * scale), 2)
@@ -160,7 +160,7 @@ def _hatched(band: Mask) -> bool:
 
 
 def _lettered_share(pixels: Pixels, scale: float) -> float:
-    """Of the strokes, those in lines of text. In narrow strips, the lines of a skewed scan are still apart."""
+    """Of the strokes, those in lines of text. In narrow strips, even skewed lines are apart."""
     width, shares = max(int(STRIP_PT * scale), 2), [0.0]
     for turned in (pixels, pixels.T):
         edges = _lettering(turned, scale)
@@ -178,7 +178,7 @@ def _lettered_share(pixels: Pixels, scale: float) -> float:
 
 
 def _holds_table(pixels: Pixels, scale: float) -> bool:
-    """Nearly all its strokes are in lines of text, and most lines have several phrases, which stand in columns."""
+    """Nearly all its strokes are in lines of text, and most lines have several phrases, in columns."""
     for turned in (pixels, pixels.T):
         edges = _lettering(turned, scale)
         lines = _text_lines(edges, scale)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pdfexorcist_assets.core.merge.glyphs import DIGITS, SPACE, Floats, GlyphTable, Ints, Mask, Trait
+from pdfexorcist_assets.core.merge.pairing import nearest
 from pdfexorcist_assets.core.merge.words import word_starts
 from pdfexorcist_assets.engines.ink.camera import Camera, Pixels, View
 from pdfexorcist_assets.engines.scene.paths import THIN_PT
@@ -18,6 +19,7 @@ SMALLEST_PT = 0.8  # smaller text is a speck
 PRINTED_SHARE = 0.35  # of a glyph's extent; less is the sliver that shows beside a cover
 WHOLE_SHARE = 0.55  # below which a digit could be another
 CUT_EM = 0.25  # how far beyond the cut a label's last letter may start
+REPLACED_EM = 0.15  # between a covered digit and the one that corrects it
 CLOSE_PIXELS_PER_EM = 20
 MOST_LAYERS = 6
 BLOCKS = "█▇▉■▮"  # drawn over text to black it out
@@ -65,7 +67,9 @@ def printed_glyphs(scene: Scene, ink: Floats, camera: Camera, exposure: Exposure
     printed |= between & drawn & table.among(SMALL_MARKS)
     whole = printed[np.maximum.accumulate(np.where(text.gid >= 0, np.arange(len(table)), 0))]
     printed = np.where(text.gid < 0, whole, printed)
-    return printed, _traits(table, printed, drawn & ~printed, share, unclipped, follows)
+    obstructed = unclipped < 1
+    obstructed[rows[covered]] = True
+    return printed, _traits(table, printed, drawn & ~printed, share, obstructed, follows)
 
 
 def extent(changed: Mask, boxes: Ints) -> Floats:
@@ -190,7 +194,7 @@ def _cut_letters(text: Text, printed: Mask, follows: Mask, clipped: Mask) -> Mas
 
 
 def _traits(
-    table: GlyphTable, printed: Mask, lost: Mask, share: Floats, unclipped: Floats, follows: Mask
+    table: GlyphTable, printed: Mask, lost: Mask, share: Floats, obstructed: Mask, follows: Mask
 ) -> Ints:
     if lost.any():
         # Text that is painted once for each cell that it crosses is lost in one copy and printed in another.
@@ -198,8 +202,9 @@ def _traits(
         lost = lost & ~np.isin(spots, spots[printed])
     numeric = table.among(DIGITS + ".,")
     cut = printed & np.roll(lost & follows, -1)
-    # A cover is meant to hide what it hides, but a clip cuts a number short by accident.
-    severed = lost & numeric & (unclipped < 1)
+    # White digits only pad a number, but a clip or a cover takes a part of it, unless that is replaced.
+    severed = lost & numeric & obstructed
+    severed[severed] = nearest(table[severed], table[printed & numeric])[1] > REPLACED_EM
     maimed = np.roll(severed & follows, -1) | (np.roll(severed, 1) & follows)
     maimed = printed & numeric & maimed | printed & table.among(DIGITS) & (share < WHOLE_SHARE) & (
         table.advance > 0

@@ -1,1 +1,1 @@
-"""Everything that a PDF page paints, as MuPDF interprets it. PyMuPDF's reading and the ink witness start here."""
+"""Everything that a PDF page paints, as MuPDF interprets it: for its reading and the ink witness."""

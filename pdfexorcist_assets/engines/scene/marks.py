@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
+from pdfexorcist_assets.core.merge.glyphs import Floats
 from pdfexorcist_assets.engines.scene.paths import THIN_PT
 from pdfexorcist_assets.engines.scene.trace import Shape
 from pdfexorcist_assets.model.geometry import Box
@@ -27,10 +30,10 @@ def marks(shapes: Sequence[Shape]) -> tuple[tuple[Rule, ...], tuple[Fill, ...], 
     rules: dict[Box, Rule] = {}
     fills: dict[Box, Fill] = {}
     figures: dict[Box, None] = {}
-    shades: list[Box] = []
+    shades, count = np.empty((len(shapes), 4)), 0
     for shape in shapes:
         box = shape.box
-        if shape.colour == WHITE and not any(shade.overlaps(box) for shade in shades):
+        if shape.colour == WHITE and not _on_any(box, shades[:count]):
             continue
         if is_rule(shape):
             rules[box] = Rule(box)
@@ -39,8 +42,16 @@ def marks(shapes: Sequence[Shape]) -> tuple[tuple[Rule, ...], tuple[Fill, ...], 
         elif min(box.width, box.height) > THIN_PT:
             fills[box] = Fill(box, _on_paper(shape))
             if shape.colour != WHITE:
-                shades.append(box)
+                shades[count] = box
+                count += 1
     return tuple(rules.values()), tuple(fills.values()), tuple(figures)
+
+
+def _on_any(box: Box, shades: Floats) -> bool:
+    x0, top, x1, bottom = shades.T
+    return bool(
+        len(shades) and ((x0 < box.x1) & (box.x0 < x1) & (top < box.bottom) & (box.top < bottom)).any()
+    )
 
 
 def _on_paper(shape: Shape) -> int:

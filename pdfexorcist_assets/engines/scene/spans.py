@@ -18,7 +18,7 @@ from pdfexorcist_assets.core.merge.glyphs import (
 )
 from pdfexorcist_assets.engines.scene.bounds import bounds_of, is_type3
 
-# MuPDF's fz_text_item. Reading a run's items as one block is some fifty times faster than through the bindings.
+# MuPDF's fz_text_item. Reading a run's items as one block is far faster than through the bindings.
 ITEM = np.dtype([("x", "f4"), ("y", "f4"), ("adv", "f4"), ("gid", "i4"), ("ucs", "i4"), ("cid", "i4")])
 BOLD_NAMES = ("bold", "black", "heavy", "demi", "-bd", "cmbx")
 SEAM_CHARACTERS = 3  # a file that paints fewer at a time says nothing by where it pauses
@@ -80,7 +80,7 @@ def gather(spans: list[Span], fonts: list[Any]) -> Text:
 
 
 def _advances(items: NDArray, font: Ints, fonts: list[Any], baseline: Floats, span: Ints) -> Floats:
-    """In ems. A file that places every glyph itself may declare false widths, and then the font's own are right."""
+    """In ems. A file that places each glyph itself may declare false widths. Then the font's are right."""
     advances = items["adv"].astype(float)
     steps = np.hypot(np.diff(items["x"]), np.diff(items["y"])) / np.maximum(np.hypot(*baseline[:-1].T), 1e-6)
     close = (np.diff(span) == 0) & (steps < 1.2) & (items["gid"][:-1] >= 0)

@@ -8,6 +8,8 @@ from pdfexorcist_assets.engines.scene.trace import Scene, trace
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.errors import UnreadableError
 
+BROKEN_STREAM = "read error; treating as end of file"
+
 pymupdf.TOOLS.mupdf_display_errors(False)
 pymupdf.TOOLS.mupdf_display_warnings(False)
 
@@ -32,10 +34,16 @@ def shared_pdf(document: Document, password: str | None) -> pymupdf.Document:
 
 @lru_cache(maxsize=1)
 def scene_of(document: Document, settings: Settings, number: int) -> tuple[pymupdf.Page, Scene]:
-    page = shared_pdf(document, settings.password)[number - 1]
     most = settings.limits.page_characters
-    scene = trace(page, most)
     pymupdf.TOOLS.reset_mupdf_warnings()
+    try:
+        page = shared_pdf(document, settings.password)[number - 1]
+        scene = trace(page, most)
+    except (pymupdf.mupdf.FzErrorSyntax, pymupdf.mupdf.FzErrorFormat) as error:
+        raise UnreadableError(f"it is damaged ({error.m_text}). Get a new copy of the file") from error
+    # Every engine would read as far as the damage, and agree on a table without its last rows.
+    if BROKEN_STREAM in pymupdf.TOOLS.mupdf_warnings():
+        raise UnreadableError("its content is damaged and breaks off. Get a new copy of the file")
     if scene.characters > most:
         raise UnreadableError(f"it has more than the limit of {most:,} characters")
     if scene.largest_picture > settings.limits.image_megapixels * 1e6:

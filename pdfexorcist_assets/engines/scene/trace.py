@@ -44,7 +44,7 @@ class Scene:
 def trace(page: pymupdf.Page, most_characters: int) -> Scene:
     width, height = page.rect.width, page.rect.height
     device = _Recorder(Box(0, 0, width, height), most_characters, _ALL_CALLS)
-    # With no usage, layers that are switched off are run too. Other engines read them, so they must be found hidden.
+    # With no usage, layers that are switched off are run too: other engines read their text.
     sheet = mupdf.pdf_page_from_fz_page(page.this)
     mupdf.pdf_run_page_with_usage(sheet, device, mupdf.FzMatrix(), None, mupdf.FzCookie())
     mupdf.fz_close_device(device)

@@ -147,7 +147,8 @@ def test_annotations_block_glyphs_and_layers_can_hide_text(tmp_path, kind):
         square.set_colors(stroke=(0, 0, 0), fill=(0, 0, 0))
         square.update()
     elif kind == "block glyphs":
-        page.insert_text((97, 102), "██", fontname="china-s", fontsize=18)
+        for x in (97, 107, 117):
+            page.insert_text((x, 102), "█", fontname="china-s", fontsize=18)
     else:
         page.insert_text((100, 100), SECRET, oc=pdf.add_ocg("draft", on=False))
     read = page_of(tmp_path, pdf.tobytes())
@@ -195,6 +196,32 @@ def test_a_number_that_is_cut_short_is_not_verified(tmp_path):
     cell = vote_words(page_of(tmp_path, cut_at(119.5, "1,234,567")), [0], grid=0, row=0, col=0)
     assert (cell.text, cell.status) == ("1,23", "unresolved")
     assert "cut off" in cell.reason
+
+
+def test_a_number_with_a_digit_blacked_out_is_not_verified(tmp_path):
+    page = page_of(tmp_path, lambda c: (c.drawString(100, 200, "1234"), box(c, black, (116.7, 196, 9, 14))))
+    assert (texts(page), sound(page)) == (["123"], [])
+
+
+def test_one_digit_may_be_corrected_in_place(tmp_path):
+    def paint(canvas):
+        canvas.drawString(100, 200, "1234")
+        box(canvas, white, (116.7, 196, 9, 14))
+        canvas.drawString(116.68, 200, "9")
+
+    page = page_of(tmp_path, paint)
+    cell = vote_words(page, range(len(page.words)), grid=0, row=0, col=0)
+    assert (cell.text, cell.status) == ("1239", "verified")
+
+
+def test_white_digits_that_only_pad_a_number_do_not_spoil_it(tmp_path):
+    def paint(canvas):
+        canvas.setFillColor(white)
+        canvas.drawString(200, 200, "00")
+        canvas.setFillColor(black)
+        canvas.drawString(211.12, 200, "57")
+
+    assert sound(page_of(tmp_path, paint)) == ["57"]
 
 
 def test_a_number_with_its_feet_clipped_keeps_its_decimal_point(tmp_path):
