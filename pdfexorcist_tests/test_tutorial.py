@@ -1,0 +1,41 @@
+"""The tutorial and the examples in docs/fields.md work as they are written."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from pdfexorcist_assets.core.arithmetic import parse_check
+from pdfexorcist_assets.store.recipes import parse_recipe
+
+ROOT = Path(__file__).parents[1]
+
+
+def blocks(page):
+    return re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / "docs" / page).read_text("utf-8"), re.M | re.S)
+
+
+def test_each_command_of_the_tutorial_prints_what_it_shows(tmp_path):
+    shutil.copytree(ROOT / "data" / "clinic-visits", tmp_path / "data" / "clinic-visits")
+    environment = {k: v for k, v in os.environ.items() if k not in ("EXORCIST_DATA", "DAGSTER_HOME")}
+    environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{environment['PATH']}"
+    for language, text in blocks("tutorial.md"):
+        if language == "toml":
+            (tmp_path / "data" / "visits" / "recipe.toml").write_text(text)
+        for step in re.split(r"^\$ ", text, flags=re.M)[1:] if language == "console" else ():
+            command, *shown = step.splitlines()
+            done = subprocess.run(
+                command, shell=True, cwd=tmp_path, env=environment, capture_output=True, text=True
+            )
+            assert done.returncode == ("HELD" in step), done.stdout + done.stderr
+            assert [line for line in shown if line not in done.stdout] == [], done.stdout
+    assert (tmp_path / "out" / "visits.xlsx").is_file()
+
+
+def test_the_recipes_and_checks_of_the_fields_page_are_valid():
+    recipes = [parse_recipe(text) for language, text in blocks("fields.md") if language == "toml"]
+    checks = re.findall(r"^\| `([^`]*= [^`]*)` \|", (ROOT / "docs" / "fields.md").read_text("utf-8"), re.M)
+    assert recipes and all(recipe.fields for recipe in recipes)
+    assert checks and all(parse_check(check).names for check in checks)
