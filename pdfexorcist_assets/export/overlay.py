@@ -61,9 +61,9 @@ def _outline(draw: ImageDraw.ImageDraw, box: Box, mark: Mark, size: float) -> No
         draw.rectangle(box, outline=(*colour, 120))
         return
     draw.rectangle(box, fill=(*colour, TINT_ALPHA), outline=colour, width=max(1, round(size / 8)))
-    # Outside the corner, so that it hides no digit of the cell in question.
-    size = max(min(size, box.height), 8)
-    badge = Box(box.x0 - size * 0.8, box.top, box.x0, box.top + size)
+    # Astride the top edge, where it hides no digit of this cell or the next.
+    size = max(min(size, box.height * 0.8), 8)
+    badge = Box(box.x0, box.top - size / 2, box.x0 + size * 0.8, box.top + size / 2)
     draw.rectangle(badge, fill=colour)
     draw.text(badge.centre, sign, fill="white", font=ImageFont.load_default(size * 0.9), anchor="mm")
 

@@ -28,6 +28,7 @@ from pdfexorcist_assets.store.places import Group, list_groups
 BODY_BYTES = 5_000_000  # of any request but an upload
 READERS = 2  # so that drawing an area does not wait for the search through a long upload
 PICTURES_IN_MEMORY = 24
+GROUPS_IN_MEMORY = 256
 
 
 class Workbench:
@@ -36,6 +37,7 @@ class Workbench:
         self.reading = open_session(self.data, jobs=READERS)
         self.drawing = Session(jobs=1)
         self.pictures: Memo[Picture] = Memo(PICTURES_IN_MEMORY)
+        self.warnings: Memo[dict[str, list[str]]] = Memo(GROUPS_IN_MEMORY)
         self.selector = Selector(self.reading)
         self.judge = Judge()
 

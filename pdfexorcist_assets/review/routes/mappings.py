@@ -5,9 +5,13 @@ from typing import Literal
 from pydantic import BaseModel
 from starlette.responses import Response
 
+from pdfexorcist_assets.groups.vocabulary import declaring_recipe, header_index, value_index
 from pdfexorcist_assets.model.table import ColumnType
+from pdfexorcist_assets.review.uploads import MissingError
 from pdfexorcist_assets.review.workbench import Visit, as_json, route
 from pdfexorcist_assets.store import recipe_edits
+
+MOST_VALUES = 1_000
 
 
 class Mapping(BaseModel):
@@ -17,6 +21,32 @@ class Mapping(BaseModel):
     printed: str = ""  # the header or the spelling
     value: str = ""
     type: ColumnType = "text"
+
+
+def columns_page(visit: Visit) -> Response:
+    group = visit.group()
+    recipe = declaring_recipe(group)
+    headers, obstacles = header_index(group)
+    columns = {name: list(spec.columns) for name, spec in recipe.tables.items()}
+    worded = [
+        (t, c) for t, spec in recipe.tables.items() for c in spec.columns if spec.columns[c].type == "text"
+    ]
+    values = {
+        "headers": sorted(headers, key=lambda header: not header.holds),
+        "columns": columns,
+        "worded": worded,
+    }
+    return visit.page("columns.html", group=group.name, obstacles=obstacles, **values)
+
+
+def values_page(visit: Visit) -> Response:
+    group, table, column = visit.group(), visit.text("table"), visit.text("column")
+    spec = declaring_recipe(group).tables.get(table)
+    if spec is None or column not in spec.columns:
+        raise MissingError(f"The recipe of {group.name} has no column {table}.{column}.")
+    index = sorted(value_index(group, table, column), key=lambda spelling: not spelling.suggestions)
+    values = {"index": index[:MOST_VALUES], "total": len(index), "closed": bool(spec.columns[column].choices)}
+    return visit.page("values.html", group=group.name, table=table, column=column, **values)
 
 
 def confirm(visit: Visit) -> Response:
@@ -36,4 +66,8 @@ def confirm(visit: Visit) -> Response:
     return as_json({})
 
 
-ROUTES = [route("POST", "/api/mappings", confirm)]
+ROUTES = [
+    route("GET", "/groups/{group}/columns", columns_page),
+    route("GET", "/groups/{group}/values/{table}/{column}", values_page),
+    route("POST", "/api/mappings", confirm),
+]

@@ -5,6 +5,7 @@ from typing import Any
 
 from starlette.responses import Response
 
+from pdfexorcist_assets.groups.history import history_warnings
 from pdfexorcist_assets.groups.status import group_status
 from pdfexorcist_assets.review.uploads import list_uploads
 from pdfexorcist_assets.review.workbench import Visit, route
@@ -25,7 +26,7 @@ MOST_ON_A_PAGE = 200
 
 
 def queue(visit: Visit) -> Response:
-    groups = [_listing(group) for group in list_groups(visit.bench.data)]
+    groups = [_listing(visit, group) for group in list_groups(visit.bench.data)]
     for group in groups:
         busy = sum(count for state, count in group["counts"].items() if state not in ("publish", "duplicate"))
         group["shown"] = group["documents"][: min(busy + MOST_DONE, MOST_OF_A_GROUP)]
@@ -34,15 +35,18 @@ def queue(visit: Visit) -> Response:
 
 
 def group_page(visit: Visit) -> Response:
-    group, start = _listing(visit.group()), visit.number("start", 0)
+    group, start = _listing(visit, visit.group()), visit.number("start", 0)
     group["shown"] = group["documents"][start : start + MOST_ON_A_PAGE]
     return visit.page("group.html", group=group, states=STATES, start=start, step=MOST_ON_A_PAGE)
 
 
-def _listing(group: Group) -> dict[str, Any]:
+def _listing(visit: Visit, group: Group) -> dict[str, Any]:
     status = group_status(group)
     present = [document for document in status.documents if document.state in STATES]
-    documents = sorted(present, key=lambda document: list(STATES).index(document.state))
+    published = tuple((d.name, d.record.inputs) for d in present if d.record and d.record.published)
+    warnings = visit.bench.warnings.get((group.name, published), lambda: history_warnings(group))
+    # Editions are usually named for their dates, so the last name is the newest.
+    documents = sorted(present[::-1], key=lambda d: (list(STATES).index(d.state), d.name not in warnings))
     counts = Counter(document.state for document in documents)
     return {
         "name": group.name,
@@ -50,6 +54,7 @@ def _listing(group: Group) -> dict[str, Any]:
         "has_recipe": group.recipe.is_file(),
         "documents": documents,
         "counts": counts,
+        "warnings": warnings,
         "held": sum(count for state, count in counts.items() if state in HELD),
     }
 

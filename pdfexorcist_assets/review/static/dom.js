@@ -1,5 +1,5 @@
 "use strict";
-// Elements, dialogs and messages. Strings become text nodes here, and nothing anywhere is parsed as markup.
+// Elements, dialogs and messages. Strings become text nodes here, and are never parsed as markup.
 
 const byId = (id) => document.getElementById(id);
 const given = JSON.parse(byId("given")?.textContent ?? "{}");
@@ -82,10 +82,10 @@ function ask({ title, text, body, submit, save, wide }) {
 const dialogIsOpen = () => Boolean(document.querySelector("dialog[open]"));
 const isTyping = (event) => event.target.matches("input:not([type=checkbox]), select, textarea");
 
-// Scrolls one pane, and only if the element is not in comfortable view.
-function reveal(scroller, element, margin = 48) {
+// Scrolls one pane, and only if the element is not in clear view beyond the margins, which are in pixels.
+function reveal(scroller, element, left, top) {
   const pane = scroller.getBoundingClientRect();
   const box = element.getBoundingClientRect();
-  const by = (low, high, from, to) => (low < from + margin || high > to - 16 ? (low + high - from - to) / 2 : 0);
-  scroller.scrollBy(by(box.left, box.right, pane.left, pane.right), by(box.top, box.bottom, pane.top, pane.bottom));
+  const by = (low, high, from, to) => (low < from || high > to - 16 ? (low + high - from - to) / 2 : 0);
+  scroller.scrollBy(by(box.left, box.right, pane.left + left, pane.right), by(box.top, box.bottom, pane.top + top, pane.bottom));
 }

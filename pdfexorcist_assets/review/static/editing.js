@@ -64,18 +64,15 @@ class Editing {
     return this.save({ action: "drop_row", cell }, "The row is dropped. U brings it back.");
   }
 
-  add(cell, texts = [], above = false) {
+  add(cell) {
     const grid = this.viewer.gridOf(cell);
-    const headers = grid.cells.filter((other) => other.row < grid.headerRows);
-    const inputs = Array.from({ length: grid.cols }, (_, col) => {
-      const over = headers.filter((other) => other.col <= col && col < other.col + (other.colSpan ?? 1));
-      const label = over.map((other) => other.text).join(" ").trim() || `Column ${col + 1}`;
-      return labelled(label, h("input", { name: `cell${col}`, value: texts[col], autocomplete: "off" }));
-    });
-    const beside = grid.cells.find((other) => other.row === cell.row && other.text)?.text ?? `row ${cell.row + 1}`;
+    const inputs = Array.from({ length: grid.cols }, (_, col) =>
+      labelled(headerOf(grid, col), h("input", { name: `cell${col}`, autocomplete: "off" })),
+    );
+    const beside = labelOf(grid, cell.row);
     const sides = [
       h("option", { value: "add_below" }, `Below “${beside}”`),
-      h("option", { value: "add_above", selected: above }, `Above “${beside}”`),
+      h("option", { value: "add_above" }, `Above “${beside}”`),
     ];
     const save = (typed) => {
       const texts = inputs.map((_, col) => typed[`cell${col}`]);

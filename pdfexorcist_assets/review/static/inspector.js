@@ -9,6 +9,9 @@ const CANDIDATE_KEYS = "abcde";
 const involves = (finding, key) => finding.at === key || finding.suspect === key || finding.parts.includes(key);
 const quoted = (text) => (text ? h("span", { class: "reading", dir: "auto" }, text) : h("em", {}, "blank"));
 
+// A header far taller than it is wide is printed upward.
+const isSideways = ({ box, text, rowSpan }) => !rowSpan && text.length > 4 && box[3] - box[1] > 2 * (box[2] - box[0]);
+
 function findingsThrough(page, key) {
   const gravity = (finding) => Object.keys(OUTCOMES).indexOf(finding.outcome);
   return page.findings.filter((finding) => involves(finding, key)).sort((a, b) => gravity(a) - gravity(b));
@@ -72,9 +75,12 @@ function showInspector(viewer) {
     const hint = "Click a cell, on the page or in the table, to see it enlarged with what each engine read.";
     return fillWith(byId("inspector"), h("p", { class: "empty" }, hint));
   }
-  const place = cell.name ? `Field ${cell.name}` : cell.address || `Row ${cell.row + 1}, column ${cell.col + 1}`;
+  const grid = viewer.gridOf(cell);
+  const inBody = grid && cell.row >= grid.headerRows;
+  const within = inBody ? [cell.col && labelOf(grid, cell.row), headerOf(grid, cell.col)] : ["Header"];
+  const place = cell.name ?? [cell.address, ...within].filter(Boolean).join(" · ");
   const status = cell.status === "direct" && cell.mark === "verified" ? "Read exactly" : MARKS[cell.mark][1];
-  const heading = h("h3", {}, place, h("span", { class: "status" }, sign(cell.mark), status));
+  const heading = h("h3", {}, h("span", { class: "place", title: place }, place), h("span", { class: "status" }, sign(cell.mark), status));
   viewer.cropFrame = h("div", { class: "crop" });
   fillWith(
     byId("inspector"),
@@ -88,5 +94,5 @@ function showInspector(viewer) {
 
 function showCrop({ cell, sheet, cropFrame }) {
   if (!cell?.box) cropFrame?.replaceChildren(h("p", { class: "quiet" }, "It has no place on the page."));
-  else if (sheet.size) fillWith(cropFrame, sheet.crop(cell.box, ...CROP_PIXELS));
+  else if (sheet.size) fillWith(cropFrame, sheet.crop(cell.box, ...CROP_PIXELS, isSideways(cell)));
 }

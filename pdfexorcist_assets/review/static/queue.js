@@ -3,13 +3,6 @@
 
 const REFRESH_MS = 2500;
 
-async function refresh() {
-  const response = await fetch(location.href);
-  // The server's own page, in which its templates have escaped every name and reason.
-  const fresh = new DOMParser().parseFromString(await response.text(), "text/html").getElementById("live");
-  if (fresh && !fresh.isEqualNode(byId("live"))) byId("live").replaceWith(fresh);
-}
-
 async function send(file, group) {
   const query = { name: file.name, ...(group && { group }) };
   toast(`Uploading ${file.name}…`, { stay: true });

@@ -7,13 +7,13 @@ const MOST_SUGGESTIONS = 2;
 const options = (entries) => entries.map(([value, label]) => h("option", { value }, label));
 const leading = (index) => (index ? {} : { class: "primary" });
 
-function remedies(editing, problem) {
-  const { viewer } = editing;
+// For a problem that a change to the recipe settles; otherwise null. `done` runs after the change.
+function mappingRemedies(problem, done) {
   const { table, subject, suggestions = [] } = problem;
   const likely = suggestions.slice(0, MOST_SUGGESTIONS);
   const map = async (mapping) => {
     await api("POST", "mappings", {}, { table, ...mapping });
-    await editing.reload(true);
+    await done();
     toast("The recipe is updated, for every document of this group.");
   };
 
@@ -53,9 +53,17 @@ function remedies(editing, problem) {
     return [
       likely.map((value, i) => button(`It means “${value}”`, () => means(value), leading(i))),
       button("Another value…", other),
-      button("Allow it as it is", () => means(subject)),
+      problem.closed !== false && button("Allow it as it is", () => means(subject)),
     ];
   }
+  return null;
+}
+
+function remedies(editing, problem) {
+  const { viewer } = editing;
+  const { subject } = problem;
+  const mappings = mappingRemedies(problem, () => editing.reload(true));
+  if (mappings) return mappings;
   if (problem.kind === "stale_correction" || problem.kind === "lapsed_approval") {
     return button("Undo it", () => editing.undo(subject), { class: "primary" });
   }

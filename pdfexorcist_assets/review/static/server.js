@@ -22,6 +22,13 @@ const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 addEventListener("unhandledrejection", (event) => toast(event.reason.message, { bad: true }));
 
+// Fetches this page again and swaps in its changing part, in which the templates have escaped every text.
+async function refresh() {
+  const response = await fetch(location.href);
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html").getElementById("live");
+  if (fresh && !fresh.isEqualNode(byId("live"))) byId("live").replaceWith(fresh);
+}
+
 async function fetchPicture(page) {
   const response = await request("GET", "picture", { page });
   const [width, height] = response.headers.get("x-page-size").split(" ").map(Number);

@@ -93,12 +93,14 @@ class Sheet {
   }
 
   // The box enlarged, with enough around it to show what may have been cut off.
-  crop([x0, top, x1, bottom], width, height) {
-    const margin = Math.min((bottom - top) * 0.6, 10);
-    const scale = Math.min(width / (x1 - x0 + 2 * margin), height / (bottom - top + 2 * margin));
+  crop([x0, top, x1, bottom], width, height, sideways) {
+    const [along, across] = sideways ? [bottom - top, x1 - x0] : [x1 - x0, bottom - top];
+    const margin = Math.min(across * 0.4, 6);
+    const scale = Math.min(width / (along + 2 * margin), height / (across + 2 * margin));
     const canvas = h("canvas", { width: width * 2, height: height * 2, role: "img", "aria-label": "Enlargement" });
     const pen = canvas.getContext("2d");
     pen.translate(width, height);
+    if (sideways) pen.rotate(Math.PI / 2);
     pen.scale(scale * 2, scale * 2);
     pen.translate(-(x0 + x1) / 2, -(top + bottom) / 2);
     pen.imageSmoothingQuality = "high";

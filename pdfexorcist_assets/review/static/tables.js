@@ -16,18 +16,27 @@ const MOST_INDENT_EMS = 6;
 const cellsOf = (page) => [...page.fields, ...page.grids.flatMap((grid) => grid.cells)];
 const sign = (mark) => MARKS[mark][0] && h("span", { class: `sign ${mark}`, "aria-hidden": "true" }, MARKS[mark][0]);
 
-function cellElement(cell, header) {
+function cellElement(cell, header = false, leastIndent = 0) {
+  const stub = cell.col === 0 && !cell.colSpan && !cell.name;
   const element = h(header ? "th" : "td", {
-    class: `cell ${cell.mark}${NUMBER.test(cell.text) && !header ? " number" : ""}`,
+    class: `cell ${cell.mark}${NUMBER.test(cell.text) && !header ? " number" : ""}${stub ? " stub" : ""}`,
     "data-cell": cell.key,
     rowspan: cell.rowSpan,
     colspan: cell.colSpan,
     title: cell.mark !== "verified" && MARKS[cell.mark][1],
   });
   const text = h("span", { dir: "auto", class: cell.text.length > 28 && "long" }, cell.text);
-  if (cell.col === 0 && cell.indent && !header) text.style.marginLeft = `${Math.min(cell.indent, MOST_INDENT_EMS)}em`;
+  if (stub && cell.indent && !header) text.style.marginLeft = `${Math.min(cell.indent - leastIndent, MOST_INDENT_EMS)}em`;
   return fillWith(element, sign(cell.mark), text, cell.note && h("sup", {}, cell.note));
 }
+
+// What is printed over a column, from the top level down.
+function headerOf(grid, col) {
+  const over = grid.cells.filter((c) => c.row < grid.headerRows && c.col <= col && col < c.col + (c.colSpan ?? 1));
+  return over.map((cell) => cell.text).join(" ").trim() || `Column ${col + 1}`;
+}
+
+const labelOf = (grid, row) => grid.cells.find((cell) => cell.row === row && cell.text)?.text ?? `Row ${row + 1}`;
 
 function gridElement(grid, position, showRow) {
   const rows = new Map();
@@ -35,7 +44,9 @@ function gridElement(grid, position, showRow) {
   const end = Math.min(grid.start + grid.window, grid.rows);
   for (let row = 0; row < grid.headerRows; row++) rows.set(row, h("tr"));
   for (let row = first; row < end; row++) rows.set(row, h("tr"));
-  for (const cell of grid.cells) rows.get(cell.row).append(cellElement(cell, cell.row < grid.headerRows));
+  const stubs = grid.cells.filter((cell) => cell.col === 0 && cell.text && cell.row >= grid.headerRows);
+  const leastIndent = stubs.reduce((least, cell) => Math.min(least, cell.indent ?? 0), Infinity);
+  for (const cell of grid.cells) rows.get(cell.row).append(cellElement(cell, cell.row < grid.headerRows, leastIndent));
   const lines = [...rows.values()];
   const stretch = grid.rows > grid.window && [
     h("span", { class: "quiet" }, `rows ${grid.start + 1}–${end} of ${grid.rows.toLocaleString("en")}`),

@@ -2,7 +2,7 @@
 // The page view. `source` gives it pages and pictures; `editing`, where there is a server, lets it change them.
 
 const READABLE_PIXELS = 15; // the height to which a problem's cell is enlarged on the page
-const BADGE_PIXELS = 14;
+const BADGE_PIXELS = 13;
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const VIEWER_KEYS = [
   ["N / P", "Next or previous problem"],
@@ -19,6 +19,7 @@ class Viewer {
       pane.addEventListener("click", ({ target }) => {
         const key = target.closest("[data-cell]")?.dataset.cell;
         if (key) this.choose(key);
+        if (key) this.magnify();
       });
     }
     byId("outlines").onchange = ({ target }) => this.sheet.paper.classList.toggle("bare", !target.checked);
@@ -93,9 +94,13 @@ class Viewer {
     if (page && !here) toast(`Page ${page} is not in this file.`);
     await this.open(here ? page : (this.page?.number ?? this.firstPage()), here ? cell : null);
     if (here && !cell && this.problem?.box) this.chooseAt(this.problem.box);
+    this.magnify();
+  }
+
+  magnify() {
     const box = this.cell?.box;
     const pixels = box && this.sheet.size ? (box[3] - box[1]) * this.sheet.pixelsPerPoint : Infinity;
-    if (pixels < READABLE_PIXELS) this.sheet.setZoom((this.sheet.zoom * READABLE_PIXELS) / pixels);
+    if (pixels < READABLE_PIXELS * 0.7) this.sheet.setZoom((this.sheet.zoom * READABLE_PIXELS) / pixels);
     this.bringIntoView();
   }
 
@@ -120,19 +125,25 @@ class Viewer {
   }
 
   bringIntoView() {
-    for (const pane of [this.sheet.scroller, byId("tables")]) {
-      const element = pane.querySelector(".chosen") ?? pane.querySelector(".spot");
-      if (element) reveal(pane, element, pane.id === "tables" ? (pane.querySelector("thead")?.offsetHeight ?? 0) + 8 : 32);
-    }
+    const onPage = this.sheet.drawing.querySelector(".chosen") ?? this.sheet.drawing.querySelector(".spot");
+    if (onPage) reveal(this.sheet.scroller, onPage, 24, 24);
+    const cell = byId("tables").querySelector(".chosen");
+    if (!cell) return;
+    // The header and the first column stay in view, and would cover a cell that is only just inside the pane.
+    const table = cell.closest("table");
+    const left = cell.matches(".stub") ? -1 : (table.querySelector(".stub")?.offsetWidth ?? 0);
+    reveal(byId("tables"), cell, left, cell.closest("thead") ? -1 : (table.tHead?.offsetHeight ?? 0));
   }
 
   outline() {
     const placed = [...this.cells.values()].filter((cell) => cell.box);
     const size = BADGE_PIXELS / this.sheet.pixelsPerPoint;
-    const badges = placed.filter((cell) => MARKS[cell.mark][0]).map(({ box: [x0, top, , bottom], mark }) => {
-      const side = Math.min(size, bottom - top);
-      const text = svg("text", { x: x0 - side / 2, y: top + side / 2, "font-size": side * 0.9 }, MARKS[mark][0]);
-      return svg("g", { class: `badge ${mark}` }, rect([x0 - side, top, x0, top + side]), text);
+    // A sign sits on the cell's top edge, at the end that its text leaves free, so that it hides no digit.
+    const badges = placed.filter((cell) => MARKS[cell.mark][0]).map(({ box: [x0, top, x1, bottom], ...cell }) => {
+      const side = Math.min(size, (bottom - top) * 0.8);
+      const left = cell.name ? x1 : NUMBER.test(cell.text) ? x0 : x1 - side;
+      const text = svg("text", { x: left + side / 2, y: top, "font-size": side * 0.9 }, MARKS[cell.mark][0]);
+      return svg("g", { class: `badge ${cell.mark}` }, rect([left, top - side / 2, left + side, top + side / 2]), text);
     });
     const { problem, page } = this;
     fillWith(

@@ -1,0 +1,79 @@
+import shutil
+from contextlib import contextmanager
+
+import pytest
+from click.testing import CliRunner
+from starlette.testclient import TestClient
+
+from pdfexorcist_assets.cli.main import main
+from pdfexorcist_assets.groups.stages import process_document
+from pdfexorcist_assets.review.app import create_app
+from pdfexorcist_assets.store.places import Group
+from pdfexorcist_tests.samples import clinic_visits
+
+QUIET_CHROMIUM = (
+    "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
+    "--disable-component-update --disable-sync"
+)
+
+
+@pytest.fixture(scope="session")
+def processed(tmp_path_factory):
+    """A data folder with one document, which is held for its misprinted total."""
+    group = Group(tmp_path_factory.mktemp("data"), "visits")
+    group.inbox.mkdir(parents=True)
+    group.recipe.write_text(clinic_visits.RECIPE.replace(", unique = true", "").replace(", min = 0", ""))
+    (group.inbox / "march.pdf").write_bytes(clinic_visits.edition(3, misprint=True))
+    assert process_document(group, "march.pdf").route == "review"
+    return group.data
+
+
+@pytest.fixture
+def group(processed, tmp_path):
+    return Group(shutil.copytree(processed, tmp_path / "data"), "visits")
+
+
+@pytest.fixture
+def connect(group):
+    @contextmanager
+    def connected(host="localhost:3001", peer="127.0.0.1", **options):
+        app, url = create_app(group.data, "http://localhost:3000", **options), f"http://{host}"
+        with TestClient(app, url, headers={"origin": url}, client=(peer, 50000)) as client:
+            yield client
+
+    return connected
+
+
+@pytest.fixture
+def client(connect):
+    with connect() as client:
+        yield client
+
+
+@pytest.fixture
+def exorcist():
+    return lambda *words: CliRunner().invoke(main, [str(word) for word in words], catch_exceptions=False)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if path is None:
+        pytest.skip("Chromium is not on PATH")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=120_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET_CHROMIUM.split())
+
+
+@pytest.fixture
+def page(browser):
+    """Fails the test on any script error, and on anything that the content policy had to block."""
+    page, faults = browser.new_page(viewport={"width": 1440, "height": 860}), []
+    page.set_default_timeout(120_000)
+    page.on("pageerror", lambda error: faults.append(error.stack))
+    page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
+    yield page
+    page.close()
+    assert not faults
