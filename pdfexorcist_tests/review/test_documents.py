@@ -1,4 +1,5 @@
 import io
+import json
 import re
 
 import pytest
@@ -8,6 +9,7 @@ from pdfexorcist_assets.groups.stages import process_document
 from pdfexorcist_assets.review import judging
 from pdfexorcist_assets.store.corrections import load_corrections
 from pdfexorcist_assets.store.recipes import load_recipe
+from pdfexorcist_tests.samples import clinic_visits
 
 MARCH = {"group": "visits", "name": "march.pdf"}
 
@@ -80,7 +82,7 @@ def test_a_missing_field_is_one_problem_and_can_be_supplied(client, group):
 
 
 def test_a_value_outside_the_choices_is_offered_the_nearest_one(client, group):
-    names = '["Ashford", "Birchwood", "Cedar Falls", "Dunmore", "East Lake City", "Fairview", "Glenrock", "Harbor Point"]'
+    names = json.dumps([name.replace("Eastlake", "East Lake City") for name in clinic_visits.DISTRICTS])
     group.recipe.write_text(group.recipe.read_text().replace('{ type = "text" }', names))
     new = summary(client)["overview"]["problems"][0]
     assert (new["subject"], new["suggestions"][0]) == ("Eastlake", "East Lake City")

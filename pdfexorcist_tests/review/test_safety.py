@@ -15,7 +15,7 @@ MARKUP = "<img src=x>&'"
 
 
 def uploaded(group):
-    return [path for path in (group.data / "_work" / "uploads").rglob("*")]
+    return list((group.data / "_work" / "uploads").rglob("*"))
 
 
 @pytest.mark.parametrize("host", ["0.0.0.0", "::", "", "192.0.2.7", "newsroom.example", "localhost.example"])

@@ -46,7 +46,9 @@ def _listing(visit: Visit, group: Group) -> dict[str, Any]:
     published = tuple((d.name, d.record.inputs) for d in present if d.record and d.record.published)
     warnings = visit.bench.warnings.get((group.name, published), lambda: history_warnings(group))
     # Editions are usually named for their dates, so the last name is the newest.
-    documents = sorted(present[::-1], key=lambda d: (list(STATES).index(d.state), d.name not in warnings))
+    documents = sorted(
+        present, key=lambda d: (-list(STATES).index(d.state), d.name in warnings, d.name), reverse=True
+    )
     counts = Counter(document.state for document in documents)
     return {
         "name": group.name,
