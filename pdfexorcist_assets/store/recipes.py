@@ -149,12 +149,10 @@ def _sections_in(kind: Any) -> Iterator[type[BaseModel]]:
 
 
 def _check_faults(recipe: Recipe) -> Iterator[_Fault]:
-    types = {name: field.type for name, field in recipe.fields.items()}
-    for name, table in recipe.tables.items():
-        types |= {f"{name}.{column}": spec.type for column, spec in table.columns.items()}
-    for name, table in ((None, None), *recipe.tables.items()):
-        keys = ("tables", name, "checks") if name else ("checks",)
-        known = types | {column: spec.type for column, spec in (table.columns if table else {}).items()}
+    shared = [*recipe.fields, *(f"{name}.{c}" for name, spec in recipe.tables.items() for c in spec.columns)]
+    for name, table in (("", None), *recipe.tables.items()):
+        keys = ("tables", name, "checks") if table else ("checks",)
+        known = [*(table.columns if table else ()), *shared]
         for text in (table or recipe).checks:
             try:
                 expression = parse_check(text)

@@ -10,7 +10,7 @@ from pdfexorcist_assets.core.header_match import Header, HeaderMatcher, Printed,
 from pdfexorcist_assets.core.infer.headers import is_amount, numbers_the_columns
 from pdfexorcist_assets.core.wording import fold, quoted
 from pdfexorcist_assets.model.geometry import Box, enclosing
-from pdfexorcist_assets.model.grid import Cell, Grid
+from pdfexorcist_assets.model.grid import Cell, Grid, Status
 from pdfexorcist_assets.model.verdict import Problem
 
 if TYPE_CHECKING:
@@ -143,11 +143,8 @@ class _Reader:
 
     def _fill(self, line: Line, turned: list[tuple[Entry, Printed]]) -> None:
         owners: dict[int, bool] = {}  # of a cell across columns: whether its first column holds figures
-        columns = sorted(
-            [*line.header.named.items(), *((head, printed) for head, printed in turned)],
-            key=lambda column: column[1].cols,
-        )
-        for key, printed in columns:
+        columns: list[tuple[str | Entry, Printed]] = [*line.header.named.items(), *turned]
+        for key, printed in sorted(columns, key=lambda column: column[1].cols):
             figures = not isinstance(key, str) or self._holds_figures(key)
             entries = [self._entry(line, col, figures, owners) for col in printed.cols]
             if len(entries) > 1 and figures and sum(is_amount(entry.text) for entry in entries) > 1:
@@ -169,12 +166,9 @@ class _Reader:
         if taken and figures and owners[cell.col] and is_amount(cell.text) and not _one_column(line, cell):
             self._report("misplaced", line, f"{quoted(cell.text)} lies across two columns of figures")
         owners.setdefault(cell.col, figures)
-        if (
-            taken
-            or cell.row < line.header.bottom <= line.number
-            or (figures and col and cell.row < line.number)
-        ):
-            status = "direct" if cell.status == "direct" else "verified"
+        from_header = cell.row < line.header.bottom <= line.number
+        if taken or from_header or (figures and col and cell.row < line.number):
+            status: Status = "direct" if cell.status == "direct" else "verified"
             return Entry(Cell(cell.page, cell.grid, line.number, col, "", status), "")
         return Entry(cell, cell.text)
 

@@ -28,7 +28,8 @@ _CARRIED = re.compile(
 )
 _APPROVAL = re.compile(
     r"\W*(?:(?:approved|accepted|reviewed|authori[sz]ed|prepared|checked|submitted|recommended|signed)"
-    r"(?: by\b|\s*:)|(?:\S+ ){0,3}(?:signature|approval|initials)s?\s*(?::|_|$|date\b)|date signed\b)",
+    r"(?: by\b|\s*:)|(?:\S+ ){0,3}(?:signature|approval|initials)s?\s*(?::|_|$|date\b)|date signed\b"
+    r"|(?:approval )?status\s*:|approved\W*$)",
     re.IGNORECASE,
 )
 _CONTINUED = re.compile(r"\W*(?:continued|cont'?d)(?: (?:on|from) .{0,20}| overleaf)?\W*", re.IGNORECASE)

@@ -96,14 +96,9 @@ def _records(spec: "TableSpec", lines: Sequence[Line]) -> list[_Record]:
                 entries |= {key: own[line.parent][key] for key in spec.levels if key in own[line.parent]}
             entries[spec.levels[line.level]] = label
         own.append(entries)
-        turned = line.turned if spec.unpivot else ()
-        for head, value in turned or [(None, None)]:
-            lane = head.text if head else ""
-            extra = (
-                {spec.unpivot.header: head, spec.unpivot.value: value}
-                if spec.unpivot and head and value
-                else {}
-            )
+        turn = spec.unpivot
+        lanes = [(head.text, {turn.header: head, turn.value: value}) for head, value in line.turned if turn]
+        for lane, extra in lanes or [("", {})]:
             numbers[index, lane] = len(records)
             records.append(_Record(line, entries | extra, numbers.get((line.parent, lane))))
     return records

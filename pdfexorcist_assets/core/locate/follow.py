@@ -19,6 +19,8 @@ from pdfexorcist_assets.model.verdict import Problem
 ADJACENT_LINES = 2.0  # between a table and a row that it lost
 SURE_COLUMNS = 3  # that a line fills, to count as a row wherever it stands
 MASTHEAD_LINES = 12  # that may stand above the rows which continue a table on a new page
+ROW_GAP_LINES = 1.4  # the most space between two rows that are set as one table
+FLUSH_POINTS = 1.5
 ALIGNED_SHARE = 0.8  # of the columns of a continuation
 
 _TITLE = re.compile(r"\b(?:table|exhibit|schedule|annex|appendix|statement)\s+[A-Z]?[\dIVX]", re.IGNORECASE)
@@ -32,7 +34,7 @@ class Follower:
         self.problems: list[Problem] = []
         self.outline: Outline | None = None  # of the last piece, while the table may go on
         self.page = 0  # of the last piece
-        self.ended = False  # by a total row
+        self.ended = False  # by a total row, for the rest of its page
 
     def take(self, view: View, pieces: Sequence[Piece]) -> None:
         number = view.window.page
@@ -40,7 +42,7 @@ class Follower:
             self.outline = None
         taken: list[tuple[Piece, Outline]] = []
         others: list[Piece] = []
-        carried = None if self.ended else self.outline
+        carried = self.outline
         for piece in pieces:
             if self.belongs(piece):
                 self.outline = view.outline(piece)
@@ -61,7 +63,9 @@ class Follower:
     def _continuation(self, view: View, piece: Piece) -> Piece | None:
         """The piece in the table's columns, if it has no header and its rows look like the table's."""
         outline, grid = self.outline, piece.grid
-        if outline is None or not outline.spans or piece.box is None or view.page is None or self.ended:
+        if outline is None or not outline.spans or piece.box is None or view.page is None:
+            return None
+        if self.ended and self.page == grid.page:
             return None
         if is_title(grid.caption) or self._has_a_header(piece, outline):
             return None
@@ -191,16 +195,28 @@ def _rows_among(lines: Sequence[TextLine], outline: Outline, top: float | None) 
             found.append(index)
     if not found:
         return []
-    last = found[-1]
+    first, last = found[0], found[-1]
+    while top is None and first and _ends_a_wrap(lines[first - 1], lines[first], outline):
+        first -= 1
     while last + 1 < len(lines) and _wraps(lines[last], lines[last + 1], outline):
         last += 1
-    return list(lines[found[0] : last + 1])
+    return list(lines[first : last + 1])
 
 
 def _wraps(above: TextLine, line: TextLine, outline: Outline) -> bool:
     columns = {outline.column_at(word.box.centre[0]) for word in line.words}
     tight = line.box.top - above.box.bottom < WRAP_GAP_LINES * line.box.height
     return tight and len(columns) == 1 and not columns & {None, *outline.figures}
+
+
+def _ends_a_wrap(line: TextLine, below: TextLine, outline: Outline) -> bool:
+    """At the top of a page, the rest of a cell of the page before: it starts where the text below it does."""
+    columns = {outline.column_at(word.box.centre[0]) for word in line.words}
+    flush = any(abs(word.box.x0 - line.box.x0) < FLUSH_POINTS for word in below.words)
+    close = below.box.top - line.box.bottom < ROW_GAP_LINES * line.box.height
+    if line.words[0].bold or _CONTINUED.search(line.text):
+        return False
+    return flush and close and len(columns) == 1 and not columns & {None, *outline.figures}
 
 
 def _aligned(piece: Outline, table: Outline) -> bool:

@@ -63,14 +63,13 @@ class Outline:
     def _texts(self, line: TextLine) -> dict[int, str]:
         texts: dict[int, str] = {}
         for phrase in line.phrases:
-            # A label may run on over blank columns; a figure stands in its own.
-            ends = (
-                self.column_at(phrase.words[0].box.centre[0]),
-                self.column_at(phrase.words[-1].box.centre[0]),
-            )
-            split = ends[0] != ends[1] and len(line.phrases) > 1 and is_amount(phrase.words[-1].text)
+            start = self.column_at(phrase.words[0].box.centre[0])
             for word in phrase.words:
-                if (col := self.column_at(word.box.centre[0]) if split else ends[0]) is not None:
+                col = self.column_at(word.box.centre[0])
+                # A label may run on over blank columns of figures.
+                if col in self.figures and start not in self.figures and not is_amount(word.text):
+                    col = start
+                if col is not None:
                     texts[col] = f"{texts.get(col, '')} {word.text}".strip()
         return texts
 

@@ -166,3 +166,15 @@ def test_rows_far_down_the_next_page_are_neither_taken_nor_passed_over_in_silenc
     read = Read(RECIPE, FIRST, indent(PROSE, "    ") + "\n\n" + HEADLESS)
     assert read.rows == {"members": ROWS}
     assert [(problem.kind, problem.page) for problem in read.held] == [("passed_over", 2)]
+
+
+def test_the_rest_of_a_wrapped_cell_above_a_lone_row_is_kept():
+    read = Read(RECIPE, FIRST, "                  North\nGold Plan         Davis              78           2")
+    assert read.rows["members"][2:] == [("Red Plan", "Clark North", 56, 1), ("Gold Plan", "Davis", 78, 2)]
+
+
+def test_a_table_goes_on_without_its_header_after_a_pages_own_total():
+    total = "    Total                             1,596          16\n"
+    read = Read(RECIPE + 'totals = "Total"', FIRST + total, HEADLESS + total)
+    assert read.rows == {"members": ROWS * 2}
+    assert [(check.outcome, len(check.findings)) for check in read.checks] == [("passed", 4)]
