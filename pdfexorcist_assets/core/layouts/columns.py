@@ -250,6 +250,8 @@ def _is_unconfirmed(border: Border) -> bool:
             return False
     if left.numeric and right.numeric and pairs and not any(run.value for run in crossing):
         return False
+    if not pairs and left.numeric and not right.numeric and len(right.runs) > FEW_RUNS and not crossing:
+        return False
     if not pairs:
         sparse = (
             min(len(left.runs), len(right.runs)) <= FEW_RUNS and right.x0 - left.x1 < 2 * left.runs[0].size

@@ -11,14 +11,11 @@ from pdfexorcist_assets.core.layouts.runs import Line, Run
 
 ROW_GAP_EM = 1.9  # the white between two rows, beyond which the next must match the columns closely
 SECTION_GAP_EM = 3.6  # beyond which the table has ended
-HEADER_GAP_EM = 1.7
 WRAP_GAP_EM = 0.55
 LOOSE_LINES = 8  # between two rows: headings and the rest of wrapped cells
 WIDE_LINES = 2  # of them may cross the columns
-HEADER_LINES = 9
 SENTENCE_WORDS = 9
 FULL_SHARE = 0.8  # of a table's width, which a rule covers to close it
-SIZE_STEP = 1.2  # from a table's type to a title's
 
 
 class Fit(Enum):
@@ -132,7 +129,7 @@ def grow_rows(lines: Sequence[Line], edge: int, step: int, lanes: Lanes, ruling:
             break
         if fit is Fit.WIDE:
             wide += 1
-            if wide > WIDE_LINES or (step < 0 and len(line.runs) > 1) or _is_sentence(line, lanes):
+            if wide > WIDE_LINES or (step < 0 and len(line.runs) > 1) or is_sentence(line, lanes):
                 break
         elif fit is Fit.ROW:
             upper, lower = sorted((lines[edge], line))
@@ -157,7 +154,7 @@ def _matches(line: Line, lanes: Lanes) -> bool:
     return matched >= max(2, 0.75 * len(line.runs)) and 2 * matched >= len(lanes.lefts)
 
 
-def _is_sentence(line: Line, lanes: Lanes) -> bool:
+def is_sentence(line: Line, lanes: Lanes) -> bool:
     width = line.runs[-1].x1 - line.runs[0].x0
     long = sum(len(run.words) for run in line.runs) >= SENTENCE_WORDS
     return long and not line.bold and width > FULL_SHARE * (lanes.rights[-1] - lanes.lefts[0])
@@ -208,82 +205,3 @@ def grow_tail(lines: Sequence[Line], last: int, lanes: Lanes, ruling: Ruling) ->
         if wrapping or lanes.ruled(ruling, line.y, floor):
             end = n
     return end
-
-
-def grow_header(lines: Sequence[Line], first: int, lanes: Lanes, ruling: Ruling) -> int:
-    """The top line of the header above the row `first`."""
-    figures = any(count > 0 for count in lanes.values[1:])
-    top, named = first, not holds_data(lines[first]) and (figures or _is_set_off(lines, first, lanes, ruling))
-    size = lines[first].size
-    for n in range(first - 1, max(first - HEADER_LINES, 0) - 1, -1):
-        line, below = lines[n], lines[n + 1]
-        ruled = lanes.ruled(ruling, line.y, below.y)
-        gap = (min(other.top for other in lines[n + 1 : first + 1]) - line.bottom) / size
-        if gap > (HEADER_GAP_EM if named and not ruled else SECTION_GAP_EM) or lanes.fit(line) is Fit.END:
-            break
-        if any(run.size > SIZE_STEP**2 * size for run in line.runs) or (named and holds_data(line)):
-            break
-        in_stub = [run for run in line.runs if run.x0 < lanes.rights[0]]
-        beyond = len(line.runs) - len(in_stub)
-        row_of_names = beyond > 2 and lanes.names_columns(line) and len(line.runs[0].words) <= 4
-        if not row_of_names and any(
-            len(lanes.hits(run)) > 1 and run.x1 > lanes.lefts[1] + size for run in in_stub
-        ):
-            if named or top < first or beyond or _is_sentence(line, lanes):
-                break
-            continue  # a long heading over the first rows
-        if line.runs[-1].x0 > lanes.rights[-1] + 8 * size and len(line.runs) < 3:
-            break
-        ceiling = max(line.top - 1.5 * size, lines[n - 1].y if n else 0.0)
-        roofed = lanes.ruled(ruling, ceiling, line.y)
-        level = beyond > 1 and abs(line.size - below.size) < 0.1 * size
-        if (
-            ruled
-            and named
-            and (not beyond or (in_stub and not roofed and not level) or gap > HEADER_GAP_EM + level)
-        ):
-            break
-        if len(line.runs) > 1 and beyond:
-            if ruled and named and len(line.runs) == 2 and wording.is_unit_note(line.runs[-1].text):
-                break
-            top, named = n, True
-        elif beyond:
-            if (ruled and named and not roofed) or not (roofed or _heads_columns(line, below, lanes, ruling)):
-                if ruled and named:
-                    break
-                continue
-            top = n
-        elif roofed and (named or not ruled) or (named and top == n + 1 and _wraps_stub(line, below)):
-            top = n
-    return top
-
-
-def _is_set_off(lines: Sequence[Line], n: int, lanes: Lanes, ruling: Ruling) -> bool:
-    return lines[n].bold or (n + 1 < len(lines) and lanes.ruled(ruling, lines[n].y, lines[n + 1].y))
-
-
-def _wraps_stub(line: Line, below: Line) -> bool:
-    run, under = line.runs[0], below.runs[0]
-    alike = run.bold == under.bold and abs(run.size - under.size) < 0.05 * run.size
-    close = white(line, below) < 0 or (
-        white(line, below) <= WRAP_GAP_EM and wording.begins_midway(under.text)
-    )
-    return alike and close
-
-
-def _heads_columns(line: Line, below: Line, lanes: Lanes, ruling: Ruling) -> bool:
-    """Whether a lone run above a header belongs to it, and is no title or note of units."""
-    run = line.runs[0]
-    if any(
-        s.start <= run.middle <= s.end and s.start > lanes.rights[0] - run.size
-        for s in ruling.between(line.y, below.y)
-    ):
-        return True
-    if wording.is_unit_note(run.text) or run.size > SIZE_STEP * below.size or white(line, below) > 1:
-        return False
-    whole, figures = (lanes.lefts[0] + lanes.rights[-1]) / 2, (lanes.lefts[1] + lanes.rights[-1]) / 2
-    wrapped = len(lanes.hits(run)) <= 1 and (white(line, below) <= WRAP_GAP_EM or lanes.aligns(run))
-    off_centre = abs(run.middle - whole) > 2 * run.size and run.x1 < lanes.rights[-1] + run.size
-    return (
-        wrapped or (off_centre and len(run.words) <= 5) or abs(run.middle - figures) < abs(run.middle - whole)
-    )

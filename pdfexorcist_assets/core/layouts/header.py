@@ -21,7 +21,9 @@ def holds_data(line: Line) -> bool:
         return False
     if len(values) >= 3 and all(text.isdigit() and len(text) == 4 for text in values):
         return len({int(b) - int(a) for a, b in pairwise(values)}) > 1
-    if len(values) == len(cells) or any(wording.is_number(text) and not text.isdigit() for text in values):
+    if len(values) == len(cells) or any(
+        not text.isdigit() and not wording.is_nothing(text) for text in values
+    ):
         return not numbers_columns(line)
     return not numbers_columns(line) and any(map(wording.is_number, values)) and 5 * len(values) >= len(cells)
 

@@ -61,7 +61,12 @@ def _cut_line(head: Sequence[Line], n: int, columns: Columns, ruling: Ruling, wo
             stacked = wrapping > max(len(head[n].runs) / 2, 2) and all(
                 any(_in_line(a, b) for b in below) for a in pieces
             )
-            lowest = not below and (len(head[n].runs) > 1 or len(head) == 1)
+            named = {columns.at(other.middle) for other in under}
+            lowest = (
+                not below
+                and named.isdisjoint(columns.touched(run.x0, run.x1))
+                and (len(head[n].runs) > 1 or len(head) == 1)
+            )
             if ruled or not (lowest or (stacked and len(pieces) == len(run.words))):
                 pieces = cut(run, columns, words)
         parts += pieces

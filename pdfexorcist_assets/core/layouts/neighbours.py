@@ -35,11 +35,10 @@ def find_seam(draft: Draft, words: Sequence[Word]) -> float | None:
             continue
         wide = 2 <= col <= len(columns) - 2
         ruled, painted = _ruled_apart(draft, col), _painted_apart(left, right, words)
-        if _shared_lines(left, right, words) < SHARED_SHARE and (wide or ruled or painted):
+        prose = (col == 1 and _is_prose(left)) or (col == len(columns) - 1 and _is_prose(right))
+        if _shared_lines(left, right, words) < SHARED_SHARE and (wide or ruled or painted or prose):
             return x
-        if (ruled or painted) and (
-            (col == 1 and _is_prose(left)) or (col == len(columns) - 1 and _is_prose(right))
-        ):
+        if prose and (ruled or painted):
             return x
         new_stub = not columns.numeric[col] or all(wording.is_year(run.text) for run in _column(draft, col))
         if wide and new_stub and (ruled or (painted and columns.numeric[col - 1]) or _twins(draft, col)):

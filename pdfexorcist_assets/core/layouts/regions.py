@@ -8,6 +8,7 @@ from pdfexorcist_assets.core.layouts.draft import make_draft
 from pdfexorcist_assets.core.layouts.frames import find_frames, parted_stretches, widen
 from pdfexorcist_assets.core.layouts.growth import Fit, Lanes
 from pdfexorcist_assets.core.layouts.header import holds_data
+from pdfexorcist_assets.core.layouts.header_growth import grow_header
 from pdfexorcist_assets.core.layouts.lookalikes import is_on_chart, is_plot, lookalike
 from pdfexorcist_assets.core.layouts.mending import mend
 from pdfexorcist_assets.core.layouts.neighbours import find_seam
@@ -20,6 +21,7 @@ from pdfexorcist_assets.model.page import Page
 
 SEED_LINES = 6  # from one row to the next, with wrapped text between
 SEED_GAP_EM = 3.0
+PLOT_FILL = 0.6  # of its places, which a table fills if its frame also holds bars or curves
 NAME_PITCH_EM = 12.0  # the most between two vertical names
 OUTSIDE_GAP_EM = 1.5  # from a frame to a row or a header that it leaves out
 
@@ -36,7 +38,8 @@ def find_drafts(page: Page, runs: Sequence[Run], ruling: Ruling) -> tuple[list[D
         others = [other for other, _ in frames if not other.overlaps(box)] + list(page.figures)
         charted = False
         for draft in _framed_drafts(page, free, box, frame, ruling, others):
-            kind = lookalike(draft, page, framed=True)
+            sparse = len(draft.pieces) < PLOT_FILL * draft.n_rows * len(draft.columns)
+            kind = "chart" if sparse and is_plot(box, page, free) else lookalike(draft, page, framed=True)
             if kind is None:
                 drafts.append(draft)
                 free = _without(free, [draft])
@@ -128,7 +131,11 @@ def _beyond_frame(
         below = lines[stop]
         near = growth.white(lines[stop - 1], below) <= OUTSIDE_GAP_EM
         alone = not has_data and len(ruling.between(box.top - 1, box.bottom + 1)) <= 6 and stop - start <= 7
-        if alone and near and any(holds_data(line) for line in lines[stop : stop + 3]):
+        one_band = not ruling.between(lines[start].y, lines[stop - 1].y)
+        rows = sum(
+            holds_data(line) or (one_band and lanes.fit(line) is Fit.ROW) for line in lines[stop : stop + 3]
+        )
+        if alone and near and rows:
             return start, start  # the header's box: the rows beneath will find it
         ruled = lanes.ruled(ruling, below.y, below.y + below.size) and lanes.fit(below) is Fit.ROW
         continues = near and holds_data(below) and (ruled or 2 * lanes.matched(below) > len(lanes.lefts))
@@ -149,9 +156,9 @@ def _beyond_frame(
     ):
         if holds_data(first):
             start = growth.grow_rows(lines, start, -1, lanes, ruling)
-        start = growth.grow_header(lines, start, lanes, ruling)
+        start = grow_header(lines, start, lanes, ruling)
     elif start and ruling.cover(first.top - 2 * first.size, first.y, lanes.lefts[1], lanes.rights[-1]) < 0.5:
-        start = growth.grow_header(lines, start, lanes, ruling)
+        start = grow_header(lines, start, lanes, ruling)
     return start, stop
 
 
@@ -240,4 +247,4 @@ def _grow(lines: Sequence[Line], upper: int, lower: int, ruling: Ruling) -> tupl
     last = growth.grow_rows(lines, lower, 1, lanes, ruling)
     named = holds_data(lines[lower]) and not holds_data(lines[upper]) and lanes.names_columns(lines[upper])
     first = upper if named else growth.grow_rows(lines, upper, -1, lanes, ruling)
-    return growth.grow_header(lines, first, lanes, ruling), growth.grow_tail(lines, last, lanes, ruling) + 1
+    return grow_header(lines, first, lanes, ruling), growth.grow_tail(lines, last, lanes, ruling) + 1
