@@ -79,15 +79,16 @@ class _Sorter:
         closed = signing = False
         for index, line in enumerate(block):
             whole, in_foot = complete[index], index >= foot
-            signing = not whole and not self._has_figures(line) and (signing or self._is_approval(line))
+            loose = not whole and not self._is_coded(line)
+            signing = loose and not self._has_figures(line) and (signing or self._is_approval(line))
             if index in declared or (index in totals and not closed):
                 line.role, closed = "total", in_foot and not is_carried(self._label(line))
             elif whole:
                 if index == first and self._joins_the_last(line, first=True):
                     continue
-            elif closed and index < max(declared, default=0) and self._has_figures(line):
+            elif loose and closed and index < max(declared, default=0) and self._has_figures(line):
                 line.role = "heading"  # such as a tax: no item, but a part of the total below
-            elif closed or signing or self._is_aside(line, in_foot):
+            elif loose and (closed or signing or self._is_aside(line, in_foot)):
                 self._leave_out(line)
                 continue
             elif self._joins_the_last(line, first=index == first):
@@ -97,9 +98,12 @@ class _Sorter:
             self.kept.append(line)
 
     def _is_complete(self, line: Line) -> bool:
-        """It has every value that an item must have, and a figure if the table has any."""
-        if not all(entry.text for name, entry in line.entries.items() if name in self.required):
+        """It has every value that an item must have, and is more than a lone label."""
+        required = [entry.text for name, entry in line.entries.items() if name in self.required]
+        if not all(required):
             return False
+        if len(required) > 1:
+            return True
         if self.figures or line.turned:
             return self._has_figures(line) or any(t and is_null(t) for t in self._figure_texts(line))
         return len(line.printed) > 1 or len(line.entries) == 1
@@ -134,9 +138,17 @@ class _Sorter:
         return not self._is_complete(line) and (mentions_total(label) or fold(label) in self.field_labels)
 
     def _is_approval(self, line: Line) -> bool:
-        coded = (e.text for n, e in line.entries.items() if self.spec.columns[n].choices)
-        return any(map(_APPROVAL.match, self._words(line))) and not self.known_values & set(
-            map(squeeze, coded)
+        return any(map(_APPROVAL.match, self._words(line)[:1]))
+
+    def _is_coded(self, line: Line) -> bool:
+        """It has a value from a column's choices or of its pattern, which only an item has."""
+        columns = (
+            (self.spec.columns[name], entry.text) for name, entry in line.entries.items() if entry.text
+        )
+        return any(
+            squeeze(text) in map(squeeze, column.choices)
+            or (column.pattern and re.fullmatch(column.pattern, text))
+            for column, text in columns
         )
 
     def _is_aside(self, line: Line, in_foot: bool) -> bool:

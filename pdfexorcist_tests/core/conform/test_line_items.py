@@ -120,3 +120,15 @@ def test_spaces_that_ocr_lost_are_restored_by_the_columns_pattern(from_pixels, c
     read = replace(read, cells=tuple(replace(cell, from_pixels=from_pixels) for cell in read.cells))
     keys = r"columns = { code = { pattern = '\d{2} \d{2} \d{2}' }, amount = 'int' }"
     assert Conformed(keys, read).rows == [(code, 5)]
+
+
+def test_a_row_whose_status_is_approved_is_no_approval_block():
+    keys = 'columns = { project = "text", status = "text?", cost = "money?" }'
+    conformed = Conformed(keys, "Project | Status | Cost\nDepot | Approved |\nLibrary | |\nSchool | Open | 5")
+    assert [row[0] for row in conformed.rows] == ["Depot", "Library", "School"]
+
+
+@pytest.mark.parametrize("above", ["Approved by: J. Smith | | | |", "Subtotal | | | | 10.00"])
+def test_an_item_without_its_amount_is_kept_below_a_line_that_is_none(above):
+    conformed = Conformed(KEYS, HEAD + DOORS + above + "\nPaint | | LS | |")
+    assert conformed.rows == [ITEMS[0], ("Paint", None, "LS", None, None)]
