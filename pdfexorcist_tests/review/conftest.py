@@ -62,7 +62,7 @@ def browser():
         pytest.skip("Chromium is not on PATH")
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=120_000)
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=QUIET_CHROMIUM.split())
 
@@ -71,7 +71,7 @@ def browser():
 def page(browser):
     """Fails the test on any script error, and on anything that the content policy had to block."""
     page, faults = browser.new_page(viewport={"width": 1440, "height": 860}), []
-    page.set_default_timeout(120_000)
+    page.set_default_timeout(60_000)
     page.on("pageerror", lambda error: faults.append(error.stack))
     page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
     yield page
