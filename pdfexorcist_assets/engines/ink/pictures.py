@@ -65,6 +65,11 @@ def patches(
         if min(box.width, box.height) > 1.5 * LINE_PT[1]
         and _holds_table(exposure.view.crop(exposure.bare, box), exposure.view.scale)
     ]
+    # A lone outline within a graph is one of its markers.
+    graphs = (
+        [s.box for s in scene.shapes if s.form == "curve" and s.box.height > LINE_PT[1]] if phrases else []
+    )
+    phrases = [box for box in phrases if box.width > box.height or not any(map(box.overlaps, graphs))]
     cells = [
         box
         for box in dict.fromkeys(small + phrases)
@@ -245,4 +250,4 @@ def _holds_phrase(box: Box, em: float, sideways: bool, camera: Camera) -> bool:
     weight = np.count_nonzero(line) / (widths.sum() * len(line))
     core = max(round(0.36 * len(line)), 2)  # no stroke of a character is this thick, but an icon is
     solid = min(line.shape) >= core and sliding_window_view(line, (core, core)).all(axis=(2, 3)).any()
-    return bool(not solid and 0.45 <= len(line) / view.scale / em <= 1.6 and slender and 0.15 < weight < 0.72)
+    return bool(not solid and 0.55 <= len(line) / view.scale / em <= 1.6 and slender and 0.15 < weight < 0.72)

@@ -18,6 +18,7 @@ CLEAR_LEVELS = 40  # between a glyph and its ground, above which colour cannot b
 SMALLEST_PT = 0.8  # smaller text is a speck
 PRINTED_SHARE = 0.35  # of a glyph's extent; less is the sliver that shows beside a cover
 WHOLE_SHARE = 0.55  # below which a digit could be another
+STEM_SHARE = 0.15
 CUT_EM = 0.25  # how far beyond the cut a label's last letter may start
 REPLACED_EM = 0.15  # between a covered digit and the one that corrects it
 CLOSE_PIXELS_PER_EM = 20
@@ -58,7 +59,9 @@ def printed_glyphs(scene: Scene, ink: Floats, camera: Camera, exposure: Exposure
     doubtful = (share[rows] < WHOLE_SHARE) | pale | covered | _crowded(table[rows], word[rows])
     if len(suspects := rows[doubtful]):
         share[suspects] = _close_look(text, suspects, clipped[suspects], word[suspects], camera, pale.any())
-    share *= unclipped
+    # A clip may leave only the stem of a glyph, which spans little of its box.
+    stem = (clipped[:, 3] - clipped[:, 1] < 0.95 * (ink[:, 3] - ink[:, 1])) & (share >= STEM_SHARE)
+    share = np.where(stem, 1, share) * unclipped
     printed = share >= PRINTED_SHARE
     follows = _follows(table)
     printed |= _cut_letters(text, printed, follows, drawn & (unclipped < 1))

@@ -228,6 +228,17 @@ def test_a_number_with_its_feet_clipped_keeps_its_decimal_point(tmp_path):
     assert sound(page_of(tmp_path, cut_at(400, "12.5", low=201.5))) == ["12.5"]
 
 
+def test_a_heading_clipped_above_and_below_keeps_every_digit(tmp_path):
+    def paint(canvas):
+        path = canvas.beginPath()
+        path.rect(0, 201.5, 400, 9)
+        canvas.clipPath(path, stroke=0)
+        canvas.setFont("Times-Roman", 20)
+        canvas.drawString(100, 200, "April 2019")
+
+    assert sound(page_of(tmp_path, paint)) == ["April", "2019"]
+
+
 def test_no_text_is_given_when_the_ink_witness_fails(tmp_path):
     desk = desk_for(tmp_path, beside_a_number(HIDINGS["white"]))
     desk.lost = {("ink", 1): "it crashed"}
