@@ -51,13 +51,14 @@ def _by_label(stack: Stack, total: int) -> Relation | None:
         ]
         held = sum(fit.holds for fit in every)
         slipped = len(missed) == 1 and one_slip(missed[0])
+        closes = start == 0 and total in (0, len(axis.items) - 1) and axis.items[total].says_all
         if not missed:
-            plausible = is_bare and any(fit.open for fit in every)
+            fitting = held > 0 and not any(fit.state == "off" or axis.lines[fit.line].rate for fit in every)
+            plausible = (is_bare or closes) and (fitting or any(fit.open for fit in every))
         elif len(missed) == 1 and held < FEW_LINES:
             label = axis.items[total].label
             # A grand total far above these rows also counts those of another table.
             wider = "grand" in label.casefold() and missed[0].error > LOST_SHARE * missed[0].total
-            closes = start == 0 and total in (0, len(axis.items) - 1) and axis.items[total].says_all
             plausible = (slipped and mentions_total(label)) or ((is_bare or closes) and not wider)
         else:
             plausible = is_bare and axis.by_rows and all(0 < f.error < LOST_SHARE * f.total for f in missed)

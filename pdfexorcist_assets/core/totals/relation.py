@@ -120,7 +120,7 @@ def weigh(axis: Axis, relation: Relation) -> Weight:
     if holds + misses >= MANY_LINES or len(relation.parts) == 1:
         most = holds >= HOLDS_PER_MISS * misses
     else:
-        most = holds > misses or (holds == misses == 1 and (hinted or slip > 0))
+        most = holds > misses or (holds == misses == 1 and (hinted or slip > 0 or bits > 3 * MISS_BITS))
     # Columns of averages need not say so, and may outnumber those that add up.
     beside_rates = axis.by_rows and len(relation.parts) > 1 and _sum_beside_rates(axis, relation, evidence)
     if not most and beside_rates:

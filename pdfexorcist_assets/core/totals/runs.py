@@ -103,6 +103,7 @@ class Stack:
             needed = NEEDED_BITS[hint]
             if start not in marked:
                 needed += FREE_START_BITS + math.log2(size - start) + (0 if hint else chances)
+                needed += FREE_START_BITS if len(self.sums) == 1 else 0  # no second line can refute it
             if size - start == 1 and not hint:
                 continue
             # Half, since a line with one slip in it is evidence too.
