@@ -44,9 +44,9 @@ def _table(table: Table, result: Result) -> str:
     if table.name == FIELDS_TABLE and table.rows:
         pairs = zip(table.columns, table.rows[0].values, strict=True)
         return "fields: " + ", ".join(f"{c.name} = {value}" for c, value in pairs if value is not None)
-    line = f"{table.name}: {counted(len(table.rows), 'row')} × {counted(len(table.columns), 'column')}"
+    line = f"{table.name}: {counted(table.row_count, 'row')} × {counted(len(table.columns), 'column')}"
     checked = next((other for other in result.tables if other.name == table.name), None)
-    if checked and (pages := sorted({page for page, _ in checked.grids})):
+    if checked and not table.bulk and (pages := sorted({page for page, _ in checked.grids})):
         line += f", page {pages[0]}" if len(pages) == 1 else f", pages {pages[0]} to {pages[-1]}"
         covered, numbers = coverage(checked, result.checks)
         if numbers:

@@ -1,6 +1,6 @@
 """A table as Arrow data with exact types."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 import pyarrow as pa
@@ -10,10 +10,13 @@ from pdfexorcist_assets.model.table import Column, Table, Value
 DIGITS = 38  # the most that DuckDB and most Parquet readers keep exact
 # Fixed, so that all editions of a table have one schema. A column that needs more gets more.
 DECIMAL_PLACES = {"money": 4, "number": 10, "percent": 10, "int": 0}
+PART_ROWS = 100_000
 
 
 def to_arrow(table: Table, document: str | None = None) -> pa.Table:
     """With a document's name, the rows also get `_document` and `_page`."""
+    if table.bulk:
+        return pa.concat_tables(arrow_parts(table, document))
     columns = {
         column.name: _array(column, [row.values[index] for row in table.rows])
         for index, column in enumerate(table.columns)
@@ -22,6 +25,22 @@ def to_arrow(table: Table, document: str | None = None) -> pa.Table:
         columns["_document"] = pa.array([document] * len(table.rows), pa.string())
         columns["_page"] = pa.array([row.page for row in table.rows], pa.int32())
     return pa.table(columns)
+
+
+def arrow_parts(table: Table, document: str | None = None) -> Iterator[pa.Table]:
+    """The same rows, in parts that are small however long the table is."""
+    if not table.bulk:
+        yield to_arrow(table, document)
+        return
+    import pyarrow.parquet as pq
+
+    page = pa.scalar(table.rows[0].page, pa.int32())
+    with pq.ParquetFile(table.bulk) as bulk:
+        for part in map(pa.table, bulk.iter_batches(PART_ROWS)):
+            if document is not None:
+                part = part.append_column("_document", pa.repeat(document, len(part)))
+                part = part.append_column("_page", pa.repeat(page, len(part)))
+            yield part
 
 
 def _array(column: Column, values: Sequence[Value]) -> pa.Array:

@@ -48,8 +48,13 @@ def write(
 def table_rows(table: Table, document: str) -> Iterator[Sequence[object]]:
     """The header and then the rows, with `_document` and `_page`."""
     yield [*(column.name for column in table.columns), "_document", "_page"]
-    for row in table.rows:
-        yield [*row.values, document, row.page]
+    if not table.bulk:
+        yield from ([*row.values, document, row.page] for row in table.rows)
+        return
+    from pdfexorcist_assets.export.arrow import arrow_parts
+
+    for part in arrow_parts(table, document):
+        yield from zip(*(column.to_pylist() for column in part.columns), strict=True)
 
 
 def _save_csv(rows: Rows, path: Path) -> None:

@@ -112,6 +112,8 @@ class Report(Mapping[str, pd.DataFrame]):
         """The document as one validated Pydantic record."""
         if self._recipe is None:
             raise UsageError("A record takes its shape from a recipe. Give one to read_tables.")
+        if any(table.bulk for table in self._result.output):
+            raise UsageError("The sheet is too long for one record. Use its table instead.")
         from pdfexorcist_assets.core.record import to_record
 
         return to_record(self._result, self._recipe)

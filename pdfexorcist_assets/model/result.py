@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pdfexorcist_assets.model.document import Document
+from pdfexorcist_assets.model.document import Document, Limits
 from pdfexorcist_assets.model.grid import Cell, Grid
 from pdfexorcist_assets.model.table import Table
 from pdfexorcist_assets.model.verdict import Check, Problem, Verdict
@@ -27,6 +27,8 @@ class Voted:
     problems: tuple[Problem, ...] = ()
     engines: tuple[str, ...] = ()  # those asked on any page
     failures: tuple[tuple[str, int, str], ...] = ()  # (engine, page, error)
+    long: tuple[tuple[int, int], ...] = ()  # page and index of each grid that is the head of a long sheet
+    limits: Limits = Limits()  # under which the rest of such a sheet is read
 
 
 @dataclass(frozen=True, slots=True)

@@ -43,3 +43,8 @@ class Table:
     declared: bool = False  # by a recipe
     # A spreadsheet too long to hold in memory: a Parquet file of all its rows, of which `rows` are the first.
     bulk: str | None = None
+    bulk_rows: int = 0
+
+    @property
+    def row_count(self) -> int:
+        return self.bulk_rows or len(self.rows)

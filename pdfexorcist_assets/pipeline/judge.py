@@ -29,8 +29,16 @@ def judge(
     recipe: "Recipe | None" = None,
     corrections: Sequence[Correction] = (),
     suite: dict[str, Any] | None = None,
+    *,
+    every_cell: bool = False,
 ) -> Result:
+    """With `every_cell`, a long sheet is not streamed either."""
     declared = None if recipe is None or recipe.every_table else recipe
+    if voted.long:
+        from pdfexorcist_assets.pipeline.bulk import judge_long
+
+        whole = every_cell or bool(suite)
+        return judge_long(voted, recipe, corrections, whole, lambda v: judge(v, recipe, corrections, suite))
     voted, stale = apply_corrections(voted, corrections)
     tables, checks, problems = _checked(voted, declared)
     # A settled cell can leave the next total with one open cell. Each round closes at least one.

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 from urllib.parse import urlsplit
 
+import msgspec
+
 from pdfexorcist_assets.core.page_ranges import parse_pages
 from pdfexorcist_assets.engines import registry
 from pdfexorcist_assets.model.document import Document, Settings
@@ -20,7 +22,7 @@ from pdfexorcist_assets.model.result import Voted
 from pdfexorcist_assets.pipeline.in_process import portable
 from pdfexorcist_assets.pipeline.packed import PackedPages
 from pdfexorcist_assets.pipeline.pool import Pool, Progress
-from pdfexorcist_assets.pipeline.tasks import Call, Studied, Study, identify
+from pdfexorcist_assets.pipeline.tasks import Call, Studied, Study, identify, packed_sheets
 from pdfexorcist_assets.store.cache import Cache
 
 if TYPE_CHECKING:
@@ -98,6 +100,11 @@ class Session:
     def vote(
         self, document: Document, recipe: "Recipe | None" = None, progress: Progress | None = None
     ) -> Voted:
+        if document.kind == "sheet":
+            # A recipe's page numbers are those of its PDFs.
+            settings = replace(self._settings(recipe), pages=self.settings.pages)
+            call = Call(partial(packed_sheets, document, settings, recipe), settings)
+            return msgspec.msgpack.decode(self._pool.call(call, document.name), type=Voted)
         task = self._task(document, recipe)
         if recipe is None or recipe.every_table:
             return _gathered(document, self._pool.study(task, progress))

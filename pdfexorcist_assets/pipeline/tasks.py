@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import msgspec
+
 from pdfexorcist_assets.engines.registry import Engine
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.grid import Grid
@@ -70,3 +72,10 @@ def identify(path: Path, settings: Settings) -> Document:
     from pdfexorcist_assets.engines import survey
 
     return survey.identify(path, settings)
+
+
+def packed_sheets(document: Document, settings: Settings, recipe: "Recipe | None") -> bytes:
+    """Packed, since pickling a sheet's cells takes longer than reading them."""
+    from pdfexorcist_assets.pipeline.sheets import vote_sheets
+
+    return msgspec.msgpack.encode(vote_sheets(document, settings, recipe))

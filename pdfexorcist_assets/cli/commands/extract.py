@@ -116,7 +116,8 @@ class Job:
 
         with self.bars.document(file.name) as progress:
             document = self.session.identify(file, self.recipe)
-            result = judge(self.session.vote(document, self.recipe, progress), self.recipe)
+            voted = self.session.vote(document, self.recipe, progress)
+            result = judge(voted, self.recipe, every_cell=self.format == "json")
         record = None
         if self.format == "json" and self.recipe and not self.recipe.every_table:
             from pdfexorcist_assets.core.record import to_record

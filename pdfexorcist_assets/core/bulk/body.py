@@ -1,0 +1,49 @@
+"""A long sheet as columns of text."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice, zip_longest
+
+import numpy as np
+import pyarrow as pa
+
+from pdfexorcist_assets.core.sheet_grid import Numbered
+
+CHUNK_ROWS = 20_000
+
+
+@dataclass(frozen=True)
+class Body:
+    numbers: np.ndarray  # of each row in the sheet; empty rows are left out
+    columns: tuple[pa.ChunkedArray, ...]
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def rows(self, picked: np.ndarray) -> list[Numbered]:
+        texts = (column.filter(picked).to_pylist() for column in self.columns)
+        return list(zip(self.numbers[picked].tolist(), map(list, zip(*texts, strict=True)), strict=True))
+
+
+def read_body(rows: Iterable[list[str]]) -> Body:
+    """Only one chunk at a time is held as Python objects."""
+    remaining, start = iter(rows), 0
+    numbers: list[np.ndarray] = []
+    chunks: list[list[pa.Array]] = []
+    while chunk := list(islice(remaining, CHUNK_ROWS)):
+        filled = np.fromiter(map(any, chunk), bool, len(chunk))
+        numbers.append(start + np.flatnonzero(filled))
+        chunks.append(
+            [pa.array(texts, pa.string()).filter(filled) for texts in zip_longest(*chunk, fillvalue="")]
+        )
+        start += len(chunk)
+    columns = (
+        pa.chunked_array(
+            [
+                own[col] if col < len(own) else pa.repeat("", len(n))
+                for own, n in zip(chunks, numbers, strict=True)
+            ]
+        )
+        for col in range(max(map(len, chunks)))
+    )
+    return Body(np.concatenate(numbers), tuple(columns))

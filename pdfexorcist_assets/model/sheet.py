@@ -1,0 +1,27 @@
+"""A spreadsheet's page: rows of text, as a person sees them."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+Place = tuple[int, int]  # row and column, from 0
+
+
+@dataclass(frozen=True)
+class Sheet:
+    number: int  # from 1
+    name: str
+    rows: Iterator[list[str]]  # from A1 on, and only once; a row may be short
+    merged: Mapping[Place, Place] = field(default_factory=dict)  # the last place of each range, by its first
+
+
+def address(row: int, col: int) -> str:
+    letters, rest = "", col + 1
+    while rest:
+        rest, letter = divmod(rest - 1, 26)
+        letters = chr(ord("A") + letter) + letters
+    return f"{letters}{row + 1}"
+
+
+def row_of(address: str) -> int | None:
+    digits = address.lstrip("ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+    return int(digits) - 1 if digits.isdecimal() else None
