@@ -11,6 +11,7 @@ import tomlkit
 from filelock import FileLock, Timeout
 from tomlkit.exceptions import TOMLKitError
 
+from pdfexorcist_assets.core.wording import squeeze
 from pdfexorcist_assets.model.errors import RecipeError
 from pdfexorcist_assets.model.recipe import ColumnSpec, TableSpec
 from pdfexorcist_assets.store.recipes import load_recipe, parse_recipe
@@ -56,24 +57,39 @@ def allow_absent(path: Path, table: str, column: str) -> None:
 
 
 def map_value(path: Path, table: str, column: str, spelling: str, value: str) -> None:
-    """The printed spelling stands for the value. The same text for both accepts it as a value of its own."""
-    if not spelling.strip() or not value.strip():
+    """The printed spelling stands for the value, whatever it stood for before.
+
+    A spelling that was a value brings its own spellings along. The same text for both makes it a value.
+    """
+    spelling, value = " ".join(spelling.split()), " ".join(value.split())
+    if not spelling or not value:
         raise RecipeError(f"{path}: a value and its spelling cannot be empty.")
     with _editing(path, table) as edit:
         choices = edit.column(column).choices if edit.spec.columns else ()
-        known = edit.spec.values.get(column, {})
-        for other, spellings in known.items():
-            if other != value and spelling.casefold() in map(str.casefold, (other, *spellings)):
-                raise RecipeError(
-                    f"{path}: “{spelling}” stands for “{other}” already. Change it in the recipe."
-                )
+        known, own = edit.spec.values.get(column, {}), squeeze(spelling)
+        if spelling != value and squeeze(value) != own:
+            value = next((other for other in (*choices, *known) if squeeze(other) == squeeze(value)), value)
+        brought = [
+            text for other in known if other != value and squeeze(other) == own for text in known[other]
+        ]
+        for other, texts in known.items():
+            if other != value and squeeze(other) == own:
+                edit.remove(("values", column, other))
+            elif other != value and squeeze(value) != own and squeeze(value) in map(squeeze, texts):
+                raise RecipeError(f"{path}: “{value}” stands for “{other}”. Map “{spelling}” to that.")
+            elif other != value and own in map(squeeze, texts):
+                edit.put(("values", column, other), [text for text in texts if squeeze(text) != own])
         if choices and value not in choices:
             edit.extend(edit.choices_key(column), choices, value)
-        if spelling == value:
-            if not choices and value not in known:
-                edit.put(("values", column, value), [])
-        elif spelling not in known.get(value, ()):
-            edit.extend(("values", column, value), known.get(value, ()), spelling)
+        if spelling != value and spelling in choices:
+            edit.put(edit.choices_key(column), [c for c in dict.fromkeys((*choices, value)) if c != spelling])
+        listed = known.get(value, ())
+        for text in dict.fromkeys((spelling, *brought)):
+            if text != value and text not in listed:
+                edit.extend(("values", column, value), listed, text)
+                listed += (text,)
+        if not (listed or choices or value in known):
+            edit.put(("values", column, value), [])
 
 
 def column_name(header: str) -> str:
@@ -124,6 +140,12 @@ class _Edit:
         for key in reversed(keys[1:]):
             value = {key: value}
         node[keys[0]], data[keys[0]] = _inline(value), value
+
+    def remove(self, keys: tuple[str, ...]) -> None:
+        node, data = self.document, self.data
+        for key in ("tables", self.table, *keys[:-1]):
+            node, data = node[key], data[key]
+        del node[keys[-1]], data[keys[-1]]
 
     def _written(self, column: str) -> Any:
         return self.data["tables"][self.table]["columns"][column]

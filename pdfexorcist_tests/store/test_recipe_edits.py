@@ -103,6 +103,40 @@ def test_values_are_mapped_and_new_ones_join_the_choices(path):
     assert plans(path).columns["kind"].choices == ("A", "B", "C")
 
 
+def names(path):
+    """The mapping of plan_name, without what one layout starts with."""
+    return {value: texts for value, texts in plans(path).values["plan_name"].items() if value != "Acme"}
+
+
+def test_a_value_that_is_mapped_to_another_takes_its_spellings_along(path):
+    edits.map_value(path, "plans", "plan_name", "Z Co", "Zed")
+    edits.map_value(path, "plans", "plan_name", "Zed", "Zed Health")
+    assert names(path) == {"Zed Health": ("Zed", "Z Co")}
+    edits.map_value(path, "plans", "plan_name", "Zed Health", "Z Co")
+    assert names(path) == {"Z Co": ("Zed Health", "Zed")}
+
+
+def test_a_mistaken_mapping_is_moved_or_taken_back(path):
+    edits.map_value(path, "plans", "plan_name", "Zee", "Zed")
+    edits.map_value(path, "plans", "plan_name", "Zee", "Zen")
+    assert names(path) == {"Zed": (), "Zen": ("Zee",)}
+    edits.map_value(path, "plans", "plan_name", "Zee", "Zee")
+    assert names(path) == {"Zed": (), "Zen": (), "Zee": ()}
+
+
+def test_mappings_never_form_a_chain(path):
+    edits.map_value(path, "plans", "plan_name", "Zee", "Zed")
+    with pytest.raises(RecipeError, match="“Zee” stands for “Zed”"):
+        edits.map_value(path, "plans", "plan_name", "Z", "Zee")
+    edits.map_value(path, "plans", "plan_name", "Z", "ZED")
+    assert names(path) == {"Zed": ("Zee", "Z")}
+
+
+def test_a_choice_that_is_mapped_to_another_is_no_longer_a_choice(path):
+    edits.map_value(path, "plans", "kind", "B", "C")
+    assert (plans(path).columns["kind"].choices, plans(path).values["kind"]) == (("A", "C"), {"C": ("B",)})
+
+
 @pytest.mark.parametrize(
     ("change", "said"),
     [
