@@ -2,7 +2,7 @@
 
 import dataclasses
 import functools
-import math
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -10,9 +10,24 @@ import click
 
 from pdfexorcist_assets.core.page_ranges import ranges
 from pdfexorcist_assets.engines import registry
-from pdfexorcist_assets.model.document import Limits, Settings
+from pdfexorcist_assets.model.document import LIMITS_VARIABLE, Limits, Settings, environment_limits
 
-LIMITS = {limit.name: limit.type for limit in dataclasses.fields(Limits)}
+
+def _limit_option(**wiring: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    names = ", ".join(limit.name for limit in dataclasses.fields(Limits))
+    return click.option(
+        "--limit", "limits", metavar="NAME=N", multiple=True, help=f"Move a limit: {names}.", **wiring
+    )
+
+
+def _export_limits(context: click.Context, option: click.Parameter, limits: tuple[str, ...]) -> None:
+    environment_limits().moved(",".join(limits), "--limit")
+    if limits:
+        os.environ[LIMITS_VARIABLE] = ",".join((os.environ.get(LIMITS_VARIABLE, ""), *limits))
+
+
+# For the commands on a data folder. It sets the variable, which Dagster's processes inherit.
+limit_option = _limit_option(callback=_export_limits, expose_value=False)
 
 OPTIONS = (
     click.option("--pages", metavar="1-3,7", help="Read only these pages."),
@@ -20,9 +35,7 @@ OPTIONS = (
     click.option("--languages", metavar="eng,deu", help="The languages of scans."),
     click.option("--password", envvar="EXORCIST_PASSWORD", show_envvar=True, help="Opens a protected PDF."),
     click.option("--set", "values", metavar="FIELD=VALUE", multiple=True, help="Give a recipe's field."),
-    click.option(
-        "--limit", "limits", metavar="NAME=N", multiple=True, help=f"Move a limit: {', '.join(LIMITS)}."
-    ),
+    _limit_option(),
 )
 
 
@@ -45,7 +58,7 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
             password=password,
             languages=_listed(languages or "") or Settings().languages,
             values=tuple(_pair(value, "--set") for value in values),
-            limits=Limits(**dict(map(_limit, limits))),
+            limits=environment_limits().moved(",".join(limits), "--limit"),
         )
         # A mistake here is the same for every file, so it is reported once, before any is read.
         if engines is not None:
@@ -69,19 +82,3 @@ def _pair(text: str, option: str) -> tuple[str, str]:
     if not equals:
         raise click.BadParameter(f"{text!r} has no '='.", param_hint=option)
     return name.strip(), value.strip()
-
-
-def _limit(text: str) -> tuple[str, Any]:
-    name, value = _pair(text, "--limit")
-    if name not in LIMITS:
-        raise click.BadParameter(
-            f"{name!r} is no limit. Choose from {', '.join(LIMITS)}.", param_hint="--limit"
-        )
-    try:
-        number = int(value) if LIMITS[name] is int else float(value)
-    except ValueError:
-        number = 0
-    if not 0 < number < math.inf:
-        kind = "whole number" if LIMITS[name] is int else "number"
-        raise click.BadParameter(f"{name} must be a positive {kind}, not {value!r}.", param_hint="--limit")
-    return name, number

@@ -1,7 +1,13 @@
 """A file to be read, and how to read it."""
 
-from dataclasses import dataclass, field
-from typing import Literal
+import math
+import os
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal
+
+from pdfexorcist_assets.model.errors import UsageError
+
+LIMITS_VARIABLE = "EXORCIST_LIMITS"
 
 Kind = Literal["pdf", "image", "sheet"]
 
@@ -29,6 +35,29 @@ class Limits:
     page_seconds: float = 180  # for one engine on one page
     memory_mb: int = 4_000  # of one reading process
 
+    def moved(self, text: str, source: str) -> "Limits":
+        """With the changes in a list such as "pages=50000,page_seconds=600". `source` is for the message."""
+        kinds = {limit.name: limit.type for limit in fields(self)}
+        changes: dict[str, Any] = {}
+        for entry in filter(str.strip, text.split(",")):
+            name, _, value = map(str.strip, entry.partition("="))
+            if name not in kinds:
+                raise UsageError(
+                    f"{source}: {name!r} is no limit. Write NAME=NUMBER, with a name from {', '.join(kinds)}."
+                )
+            try:
+                changes[name] = int(value) if kinds[name] is int else float(value)
+            except ValueError:
+                changes[name] = 0
+            if not 0 < changes[name] < math.inf:
+                kind = "whole number" if kinds[name] is int else "number"
+                raise UsageError(f"{source}: {name} must be a positive {kind}, not {value!r}.")
+        return replace(self, **changes)
+
+
+def environment_limits() -> Limits:
+    return Limits().moved(os.environ.get(LIMITS_VARIABLE, ""), LIMITS_VARIABLE)
+
 
 @dataclass(frozen=True, slots=True)
 class Settings:
@@ -39,4 +68,4 @@ class Settings:
     min_agree: int | None = None  # None: 3 text engines, or 2 OCR engines
     families: tuple[tuple[str, str], ...] = ()  # (engine, family), in place of the engine's own
     values: tuple[tuple[str, str], ...] = ()  # (field, text), given by the caller
-    limits: Limits = Limits()
+    limits: Limits = field(default_factory=environment_limits)

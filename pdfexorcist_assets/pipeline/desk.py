@@ -101,7 +101,9 @@ class Desk:
 
     def _key(self, name: str, page: int, question: str) -> str:
         versions = registry.version(self._engine(name)), code_version("model", "engines")
-        return repr((name, page, question, versions, self.settings.languages, self.settings.limits))
+        return repr(
+            (name, page, question, versions, self.settings.languages, self.settings.limits.megapixels)
+        )
 
     def _confirm_file(self) -> None:
         """Refuse to read, or to cache, bytes other than those that the document's hash names."""
