@@ -7,7 +7,9 @@ from pathlib import Path
 
 import duckdb
 import pyarrow.parquet as pq
+from click.testing import CliRunner
 
+from pdfexorcist_assets.cli.main import main
 from pdfexorcist_assets.groups.plan import find_job, plan
 from pdfexorcist_assets.groups.sweep import Sweep
 from pdfexorcist_assets.store.places import Group, published_folder, warehouse_path
@@ -15,6 +17,11 @@ from pdfexorcist_assets.store.published import tidy
 from pdfexorcist_tests.samples.clinic_visits import RECIPE
 
 EXORCIST = [sys.executable, "-c", "from pdfexorcist_assets.cli.main import main; main()"]
+
+
+def exorcist(folder, *arguments):
+    words = [str(word) for word in (*arguments, "--data", folder.data)]
+    return CliRunner().invoke(main, words, catch_exceptions=False)
 
 
 class GroupFolder:

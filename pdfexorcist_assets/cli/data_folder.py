@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from pdfexorcist_assets.model.errors import UsageError
+from pdfexorcist_assets.store.formats import require_known_format
 from pdfexorcist_assets.store.places import Group, find_group, list_groups
 
 data_option = click.option(
@@ -21,6 +22,7 @@ data_option = click.option(
 
 def chosen_groups(data: Path, names: Sequence[str]) -> list[Group]:
     """Those named, or else all. A group's path serves as its name, as a shell completes it."""
+    require_known_format(data)
     if names:
         return list(dict.fromkeys(find_group(data, Path(name).name) for name in names))
     if groups := list_groups(data):

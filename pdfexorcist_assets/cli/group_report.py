@@ -21,7 +21,7 @@ TALLIED = {
 }
 
 
-def describe(record: Record) -> str:
+def describe(record: Record, history: Sequence[str] = ()) -> str:
     if record.route in ("duplicate", "removed"):
         return f"{record.name}: {record.route}. {' '.join(record.reasons)}"
     if record.route == "publish" and record.published:
@@ -33,10 +33,18 @@ def describe(record: Record) -> str:
         headline += f", {counted(record.unresolved, 'unresolved cell')}"
     if not record.unreadable:
         headline += f" (confidence {record.confidence:.2f})"
-    lines = [f"{record.name}: {headline}", *_few("!", record.reasons), *_few("?", record.warnings)]
+    lines = [
+        f"{record.name}: {headline}",
+        *_few("!", record.reasons),
+        *_few("?", (*history, *record.warnings)),
+    ]
     if record.stale:
         lines.append("? The rows of its earlier edition stay published, and are flagged stale.")
     return "\n  ".join(lines)
+
+
+def unlike(name: str, history: Sequence[str]) -> str:
+    return "\n  ".join([f"{name}: published, but unlike earlier editions", *_few("?", history)])
 
 
 def preview(name: str, summary: Summary) -> str:

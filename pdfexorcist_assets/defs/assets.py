@@ -16,7 +16,7 @@ from pdfexorcist_assets.model.errors import UnreadableError
 COMMON: dict[str, Any] = {"partitions_def": keys.DOCUMENTS, "group_name": "exorcist"}
 
 
-@dg.asset(key=keys.DOCUMENT, output_required=False, kinds={"pdf"}, **COMMON)
+@dg.asset(key=keys.DOCUMENT, output_required=False, **COMMON)
 def document(
     context: dg.AssetExecutionContext, bench: dg.ResourceParam[Bench]
 ) -> Iterator[dg.MaterializeResult]:

@@ -1,4 +1,4 @@
-"""A warning on each reading that dissents, and the checks on `tables` that block publication."""
+"""The checks on `tables` that block publication, and the warnings on the readings and on `published`."""
 
 from collections.abc import Iterator
 
@@ -7,6 +7,7 @@ import dagster as dg
 from pdfexorcist_assets.defs import keys, verdicts
 from pdfexorcist_assets.defs.bench import Bench, plain_errors
 from pdfexorcist_assets.groups import stages
+from pdfexorcist_assets.groups.history import history_warnings
 
 
 def dissent() -> dg.AssetChecksDefinition:
@@ -37,7 +38,7 @@ def gate() -> dg.AssetChecksDefinition:
         dg.AssetCheckSpec(
             name,
             asset=keys.TABLES,
-            blocking=name not in verdicts.WARNING_CHECKS,
+            blocking=True,
             partitions_def=keys.DOCUMENTS,
             description=description,
         )
@@ -51,6 +52,23 @@ def gate() -> dg.AssetChecksDefinition:
             job = bench.job(context.partition_key)
             summary = stages.judge_stage(job, bench.session)
         yield from _selected(context, verdicts.table_results(job, summary))
+
+    return check
+
+
+def history() -> dg.AssetChecksDefinition:
+    spec = dg.AssetCheckSpec(
+        keys.HISTORY,
+        asset=keys.PUBLISHED,
+        partitions_def=keys.DOCUMENTS,
+        description="The rows are like those of earlier editions, in number and in kind.",
+    )
+
+    @dg.multi_asset_check(name="history", specs=[spec], required_resource_keys={"bench"})
+    def check(context: dg.AssetCheckExecutionContext) -> Iterator[dg.AssetCheckResult]:
+        with plain_errors():
+            job = context.resources.bench.job(context.partition_key)
+        yield verdicts.history_result(history_warnings(job.group, [job.name]).get(job.name, ()))
 
     return check
 

@@ -14,6 +14,7 @@ TABLES = dg.AssetKey("tables")
 PUBLISHED = dg.AssetKey("published")
 
 DISSENT = "dissent"
+HISTORY = "history"
 JOB = "process_document"
 
 # On `tables` and `published`: a digest of what was judged, to tell what an instance has not seen.

@@ -1,6 +1,7 @@
 """Show in Dagster what `exorcist run` did, as the events that a run of the assets would have left."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 
 import dagster as dg
@@ -15,6 +16,7 @@ from pdfexorcist_assets.groups.plan import Job
 from pdfexorcist_assets.model.errors import ExorcistError
 from pdfexorcist_assets.pipeline.session import Session
 from pdfexorcist_assets.store.outcomes import load_summary
+from pdfexorcist_assets.store.places import Group
 from pdfexorcist_assets.store.records import Record
 
 PARTITIONS = str(keys.DOCUMENTS.name)
@@ -24,6 +26,7 @@ class Recorder:
     def __init__(self, instance: dg.DagsterInstance, session: Session) -> None:
         self._instance, self._session = instance, session
         self._known = set(instance.get_dynamic_partitions(PARTITIONS))
+        self._published: dict[str, dict[dg.AssetKey, Target]] = {}  # until their history is recorded
 
     def lacks(self, job: Job) -> bool:
         """The instance does not show the document as it is: a run was killed, or it is another instance."""
@@ -40,13 +43,15 @@ class Recorder:
             self._known.update(new)
 
     def record(self, job: Job, record: Record) -> None:
-        try:
+        with _plainly(job.name):
             self._record(job, record)
-        except INSTANCE_ERRORS as error:
-            cause = getattr(error, "orig", error)
-            raise ExorcistError(
-                f"Dagster cannot record {job.name}: {cause}. Mend that, then run again."
-            ) from error
+
+    def record_history(self, group: Group, name: str, warnings: Sequence[str]) -> None:
+        """After the whole pass, since the editions before it may have been published after it."""
+        key = partition_key(group.name, name)
+        if key in self._published:
+            with _plainly(name):
+                self._evaluate(key, [verdicts.history_result(warnings)], self._published.pop(key))
 
     def _record(self, job: Job, record: Record) -> None:
         key = partition_key(job.group.name, job.name)
@@ -62,12 +67,15 @@ class Recorder:
         for engine, asset in keys.readings().items():
             self._materialize(asset, key, metadata.of_ballots(ballots.get(engine)))
         self._materialize(keys.VOTE, key, metadata.of_vote(job, self._session, summary.agreement))
-        self._evaluate(key, verdicts.dissent_results(job, summary.agreement))
         tags = {keys.INPUTS_TAG: job.digest}
         self._materialize(keys.TABLES, key, metadata.of_tables(job, summary), tags)
-        self._evaluate(key, verdicts.table_results(job, summary))
         if record.route == "publish":
             self._materialize(keys.PUBLISHED, key, metadata.of_published(job, record), tags)
+        targets = self._targets(key, [*keys.readings().values(), keys.TABLES, keys.PUBLISHED])
+        self._evaluate(key, verdicts.dissent_results(job, summary.agreement), targets)
+        self._evaluate(key, verdicts.table_results(job, summary), targets)
+        if record.route == "publish":
+            self._published[key] = targets
 
     @cached_property
     def _shown(self) -> dict[dg.AssetKey, Mapping[str, Mapping[str, str]]]:
@@ -83,9 +91,9 @@ class Recorder:
         event = dg.AssetMaterialization(asset, partition=key, metadata=shown, tags=tags)
         self._instance.report_runless_asset_event(event)
 
-    def _targets(self, key: str, assets: set[dg.AssetKey]) -> dict[dg.AssetKey, Target]:
+    def _targets(self, key: str, assets: list[dg.AssetKey]) -> dict[dg.AssetKey, Target]:
         """The materializations just reported. The UI takes a check that names none as not yet run."""
-        found = self._instance.get_asset_records(list(assets))
+        found = self._instance.get_asset_records(assets)
         latest = {
             record.asset_entry.asset_key: record.asset_entry.last_materialization_record for record in found
         }
@@ -95,9 +103,9 @@ class Recorder:
             if event and event.partition_key == key
         }
 
-    def _evaluate(self, key: str, results: Iterable[dg.AssetCheckResult]) -> None:
-        results = list(results)
-        targets = self._targets(key, {result.asset_key for result in results if result.asset_key})
+    def _evaluate(
+        self, key: str, results: Iterable[dg.AssetCheckResult], targets: Mapping[dg.AssetKey, Target]
+    ) -> None:
         for result in results:
             assert result.asset_key and result.check_name
             self._instance.report_runless_asset_event(
@@ -109,8 +117,16 @@ class Recorder:
                     target_materialization_data=targets.get(result.asset_key),
                     severity=result.severity,
                     description=result.description,
-                    blocking=result.asset_key == keys.TABLES
-                    and result.check_name not in verdicts.WARNING_CHECKS,
+                    blocking=result.asset_key == keys.TABLES,
                     partition=key,
                 )
             )
+
+
+@contextmanager
+def _plainly(name: str) -> Iterator[None]:
+    try:
+        yield
+    except INSTANCE_ERRORS as error:
+        cause = getattr(error, "orig", error)
+        raise ExorcistError(f"Dagster cannot record {name}: {cause}. Mend that, then run again.") from error

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 import dagster as dg
 
+from pdfexorcist_assets.defs.bench import plain_errors
 from pdfexorcist_assets.defs.environment import data_folder
 from pdfexorcist_assets.groups import sources
 from pdfexorcist_assets.model.errors import ExorcistError
@@ -19,7 +20,8 @@ class GroupConfig(dg.Config):
 
 @dg.op
 def download(context: dg.OpExecutionContext, config: GroupConfig) -> None:
-    fetched = sources.fetch(find_group(data_folder(), config.group))
+    with plain_errors():
+        fetched = sources.fetch(find_group(data_folder(), config.group))
     for file in fetched:
         context.log.info("%s: %s (%s)", file.change, file.detail, file.url)
     if failures := [file.detail for file in fetched if file.change == "failed"]:

@@ -16,9 +16,7 @@ TABLE_CHECKS = {
     "schema": "Every table, column and field of the recipe is there, and its values are of its type.",
     "expectations": "Great Expectations passes the recipe's column rules, and the group's own suite.",
     "route": "Nothing else holds the document: no unresolved cell, stale correction or low confidence.",
-    "history": "The tables are like those of earlier editions.",
 }
-WARNING_CHECKS = frozenset({"history"})
 SCHEMA_PROBLEMS = frozenset({"missing_table", "missing_column", "missing_field", "drift", "unparsed"})
 LISTED_FINDINGS = 100
 
@@ -48,6 +46,18 @@ def table_results(job: Job, summary: Summary) -> Iterator[dg.AssetCheckResult]:
         yield _route(job, summary) if name == "route" else _kind(job, summary, name)
 
 
+def history_result(warnings: Sequence[str]) -> dg.AssetCheckResult:
+    listed = metadata.table({"warning": "string"}, [(warning,) for warning in warnings])
+    return dg.AssetCheckResult(
+        asset_key=keys.PUBLISHED,
+        check_name=keys.HISTORY,
+        passed=not warnings,
+        severity=WARN,
+        description="It is unlike earlier editions." if warnings else "Nothing sets it apart.",
+        metadata={"warnings": listed} if warnings else {},
+    )
+
+
 def _dissent_in_words(entry: Agreement) -> str:
     if entry.failures:
         return "It failed on some pages, and lost its ballot there."
@@ -75,10 +85,9 @@ def _kind(job: Job, summary: Summary, kind: str) -> dg.AssetCheckResult:
     # A check that does not block and could not be judged is no news.
     faulty = [c for c in checks if c.outcome == "failed" or (c.outcome == "unjudged" and c.blocking)]
     problems = [p for p in summary.problems if p.blocking and p.kind in SCHEMA_PROBLEMS and kind == "schema"]
-    absent = summary.document is None or any(
+    unread = summary.document is None or any(
         p.blocking and p.kind == "missing_table" for p in summary.problems
     )
-    unread = absent and kind not in WARNING_CHECKS
     counts = {name: sum(getattr(c, name) for c in checks) for name in ("passed", "failed", "unjudged")}
     counts["failed"] += len(problems)
     if problems or any(check.outcome == "failed" for check in faulty):
@@ -101,7 +110,7 @@ def _kind(job: Job, summary: Summary, kind: str) -> dg.AssetCheckResult:
         asset_key=keys.TABLES,
         check_name=kind,
         passed=outcome == "passed",
-        severity=WARN if kind in WARNING_CHECKS or (faulty and not blocks) else ERROR,
+        severity=WARN if faulty and not blocks else ERROR,
         description=description,
         metadata=shown,
     )

@@ -11,7 +11,7 @@ from pdfexorcist_assets.model.errors import ExorcistError
 from pdfexorcist_assets.store.atomic import replacing
 from pdfexorcist_assets.store.places import Group, warehouse_path
 from pdfexorcist_assets.store.published import tidy
-from pdfexorcist_assets.store.revisions import NATURAL_NAME, quoted
+from pdfexorcist_assets.store.sql import NATURAL_NAME, quoted
 from pdfexorcist_assets.store.warehouse import schema_name
 
 BATCH_ROWS = 10_000
@@ -26,6 +26,8 @@ def export_group(group: Group, format: str, folder: Path, only: Sequence[str] = 
         with duckdb.connect(warehouse_path(group.data), read_only=True) as warehouse:
             listed = warehouse.execute("SELECT view_name FROM duckdb_views() WHERE schema_name = ?", [schema])
             views = {name for (name,) in listed.fetchall()}
+            if (unknown := [name for name in only if name not in views]) and len(unknown) < len(only):
+                raise ExorcistError(f"it has no table {unknown[0]}, only {', '.join(sorted(views))}.")
             wanted = only or sorted(path.name for path in group.published.iterdir())
             tables = {
                 name: _rows(warehouse, f"{quoted(schema)}.{quoted(name)}") for name in wanted if name in views

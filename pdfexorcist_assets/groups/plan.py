@@ -8,6 +8,7 @@ from pathlib import Path
 from pdfexorcist_assets.groups.links import may_own, partition_key
 from pdfexorcist_assets.groups.rules import Rules, digest, load_rules
 from pdfexorcist_assets.model.errors import UsageError
+from pdfexorcist_assets.store.formats import require_known_format
 from pdfexorcist_assets.store.inbox import InboxFile, scan
 from pdfexorcist_assets.store.places import Group, list_groups
 from pdfexorcist_assets.store.published import intact
@@ -58,6 +59,7 @@ class Job:
 
 def plan(group: Group, *, settle_seconds: float = 0, remember: bool = True) -> list[Job]:
     """A job for every document that is in the inbox or ever was. Raises if the group's rules are bad."""
+    require_known_format(group.data)
     rules = load_rules(group)
     files = scan(group, settle_seconds=settle_seconds, remember=remember)
     records = load_records(group)

@@ -10,6 +10,7 @@ from pdfexorcist_assets.store.locks import document_lock
 from pdfexorcist_assets.store.outcomes import Summary, discard_outcome, extract_files, load_summary
 from pdfexorcist_assets.store.published import commit, staging
 from pdfexorcist_assets.store.records import Fate, Publication, Record, load_record
+from pdfexorcist_assets.store.revisions import keyings_of
 from pdfexorcist_assets.store.votes import discard_vote
 
 LISTED_WARNINGS = 20
@@ -46,7 +47,8 @@ def publish(job: Job) -> Record:
             raise RefusedError(f"{name} is not published: its stored rows are damaged. Run it again.")
         rows = tuple((table.name, table.rows) for table in summary.tables)
         record = replace(_record(job, summary), published=Publication(job.inputs.source, rows))
-        return commit(group, record, files | write_catalog(group, record, summary.checks, folder))
+        files |= write_catalog(group, record, summary.checks, folder)
+        return commit(group, record, files, folder, keyings=keyings_of(job.rules.recipe))
 
 
 def hold(job: Job, summary: Summary) -> Record:
@@ -91,7 +93,7 @@ def _record_only(job: Job, record: Record, summary: Summary | None) -> Record:
     require_current(job)
     with staging(job.group, job.name) as folder:
         files = write_catalog(job.group, record, summary.checks if summary else (), folder)
-        return commit(job.group, record, files, keep_rows=record.published is not None)
+        return commit(job.group, record, files, folder, keep_rows=record.published is not None)
 
 
 def _record(job: Job, summary: Summary) -> Record:

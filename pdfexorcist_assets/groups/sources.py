@@ -1,34 +1,32 @@
 """Bring a group's new and changed editions from its source into its inbox."""
 
-import hashlib
 import os
-import re
 import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from html.parser import HTMLParser
 from pathlib import Path
 from typing import Literal
-from urllib.parse import unquote, urldefrag, urljoin
 
 import httpx
 
-from pdfexorcist_assets.groups.rules import Rules, digest, load_rules
+from pdfexorcist_assets.groups.rules import digest, load_rules
 from pdfexorcist_assets.model.errors import ExorcistError, UnreadableError, UsageError
 from pdfexorcist_assets.model.recipe_source import Source
 from pdfexorcist_assets.pipeline.session import Session
 from pdfexorcist_assets.store import codec
-from pdfexorcist_assets.store.atomic import flush
-from pdfexorcist_assets.store.download import Download, DownloadError, download, is_url, shown, web_client
+from pdfexorcist_assets.store.atomic import emptied, flush
+from pdfexorcist_assets.store.download import Download, DownloadError, download, shown, web_client
+from pdfexorcist_assets.store.formats import require_known_format
 from pdfexorcist_assets.store.inbox import hash_file
 from pdfexorcist_assets.store.locks import lock
 from pdfexorcist_assets.store.places import CATALOG, HISTORY, Group, published_folder, slug
+from pdfexorcist_assets.store.web_page import linked
 
-PAGE_MB = 20
-MOST_LINKS = 2000
+START_BYTES = 65_536
+SEPARATORS = (b",", b";", b"\t", b"|")
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 Change = Literal["new", "changed", "unchanged", "failed"]
@@ -62,99 +60,119 @@ def fingerprint(source: Source) -> str:
 
 def fetch(group: Group) -> list[Fetched]:
     """A failure of one address never stops the others, and leaves its file in the inbox as it was."""
+    require_known_format(group.data)
     rules, source = load_rules(group), source_of(group)
     if source is None:
         raise UsageError(f"{group.recipe} has no [source]. Give it a url.")
-    group.inbox.mkdir(parents=True, exist_ok=True)
+    # Hidden from the sensor, and on the inbox's file system, so that a file arrives in one step.
+    scratch = group.inbox / ".fetching"
     with (
         lock(group.work / "source.lock"),
+        emptied(scratch),
         web_client() as client,
         Session(rules.settings) as session,
-        # Hidden from the sensor, and on the inbox's file system, so that a file arrives in one step.
-        tempfile.TemporaryDirectory(prefix=".fetch-", dir=group.inbox) as folder,
     ):
         try:
-            urls = _linked(client, source, Path(folder) / "page") if source.links else [source.url]
+            urls = linked(client, source, scratch / "page") if source.links else [source.url]
         except DownloadError as error:
             return [Fetched(shown(source.url), "failed", str(error))]
-        return list(_each(group, rules, source, urls, client, session, Path(folder)))
+        # Beside the published rows, since _work may be deleted and this says which file is whose.
+        ledger = published_folder(group.data) / CATALOG / "sources" / slug(group.name)
+        known = codec.load(ledger, dict[str, Known]) or {}
+        visit = _Visit(group, source, client, session, scratch, ledger, known)
+        return [visit.fetch(url) for url in urls]
 
 
-def _each(
-    group: Group,
-    rules: Rules,
-    source: Source,
-    urls: list[str],
-    client: httpx.Client,
-    session: Session,
-    folder: Path,
-) -> Iterator[Fetched]:
-    # Beside the published rows, since _work may be deleted and this says which file is whose.
-    ledger = published_folder(group.data) / CATALOG / "sources" / slug(group.name)
-    known = codec.load(ledger, dict[str, Known]) or {}
-    for url in urls:
-        address, last = shown(url), known.get(shown(url))
-        conditions = last.conditions if last and (group.inbox / last.name).exists() else None
+@dataclass(frozen=True)
+class _Visit:
+    group: Group
+    source: Source
+    client: httpx.Client
+    session: Session
+    scratch: Path
+    ledger: Path
+    known: dict[str, Known]  # by address
+
+    def fetch(self, url: str) -> Fetched:
+        address, last = shown(url), self.known.get(shown(url))
+        conditions = last.conditions if last and (self.group.inbox / last.name).exists() else None
         try:
-            got = download(client, url, folder / "body", rules.settings.limits.file_mb, conditions)
-            if got is None:
-                yield Fetched(address, "unchanged", last.name if last else "")
-                continue
-            path = (folder / "body").replace(folder / got.name)
-            require_document(path, got, session)
-            sha256 = hash_file(path)
-            name = _name(group, source, address, got.name, sha256, last)
-            # The ledger goes first: after a crash the file is then fetched again, not taken for a stranger's.
-            codec.save(ledger, known | {address: Known(name, sha256)})
-            change = _deliver(group, path, name, sha256)
-            known[address] = Known(name, sha256, got.conditions)
-            codec.save(ledger, known)
-            yield Fetched(address, change, name)
+            got = _document(self.client, url, self.scratch, self.session, conditions)
         except ExorcistError as error:
-            yield Fetched(address, "failed", str(error))
+            return Fetched(address, "failed", str(error))
+        if got is None:
+            return Fetched(address, "unchanged", last.name if last else "")
+        path = self.scratch / got.name
+        sha256 = hash_file(path)
+        name = self._name(address, got.name, sha256)
+        # The ledger goes first: after a crash the file is then fetched again, not taken for a stranger's.
+        self._remember(address, Known(name, sha256))
+        change = _deliver(self.group, path, name, sha256)
+        self._remember(address, Known(name, sha256, got.conditions))
+        return Fetched(address, change, name)
+
+    def _remember(self, address: str, known: Known) -> None:
+        self.known[address] = known
+        codec.save(self.ledger, self.known)
+
+    def _name(self, address: str, given: str, sha256: str) -> str:
+        stem, suffix = os.path.splitext(given)
+        if last := self.known.get(address):
+            own = sum(known.name == last.name for known in self.known.values()) == 1
+            if last.sha256 == sha256 or (own and not self.source.keep and last.name.endswith(suffix)):
+                return last.name
+        if self.source.keep:
+            same = (known.name for known in self.known.values() if known.sha256 == sha256)
+            if name := next(same, None):
+                return name
+            stem += datetime.now(UTC).strftime("-%Y-%m-%dT%H%M%S")
+        # A name that holds other bytes belongs to another address, or to a file that a person put there.
+        there = self.group.inbox / f"{stem}{suffix}"
+        if not there.exists() or hash_file(there) == sha256:
+            return there.name
+        return f"{stem}_{digest(f'{address} {sha256}'.encode())[:8]}{suffix}"
 
 
 @contextmanager
 def downloaded(url: str, session: Session) -> Iterator[Path]:
     """One document, for as long as the block lasts."""
     with web_client() as client, tempfile.TemporaryDirectory() as folder:
-        got = download(client, url, Path(folder, "body"), session.settings.limits.file_mb)
+        got = _document(client, url, Path(folder), session)
         assert got
-        path = Path(folder, "body").replace(Path(folder, got.name))
-        require_document(path, got, session)
-        yield path
+        yield Path(folder, got.name)
 
 
-def require_document(path: Path, got: Download, session: Session) -> None:
-    """Servers send error pages, and parts of files, with status 200."""
-    with path.open("rb") as file:
-        start = file.read(4096)
-    refusal = f"{shown(got.url)} did not give a document"
-    if path.suffix in (".csv", ".tsv"):
-        text = start.removeprefix(b"\xef\xbb\xbf").strip()
-        if text.startswith((b"<", b"{", b"[{")) or len(text.splitlines()) < 2 and len(start) < 4096:
-            raise DownloadError(f"{refusal}, but a message or a web page.")
-    elif path.suffix in (".xlsx", ".xls", ".ods") and not start.startswith(WORKBOOK_STARTS):
-        raise DownloadError(f"{refusal}: it is no workbook.")
+def _document(
+    client: httpx.Client, url: str, folder: Path, session: Session, conditions: dict[str, str] | None = None
+) -> Download | None:
+    """Into the folder, under its name. Servers send error pages, and parts of files, with status 200."""
+    got = download(client, url, folder / "body", session.settings.limits.file_mb, conditions)
+    if got is None:
+        return None
+    path = (folder / "body").replace(folder / got.name)
+    refusal = f"{shown(url)} did not give a document"
+    if not _looks_like_its_name(path):
+        raise DownloadError(f"{refusal}, but a web page or a message. Open the address in a browser.")
     try:
         session.identify(path)
     except UnreadableError as error:
         if "password" not in str(error):  # a locked report is a report: it is held later, with that reason
             raise DownloadError(f"{refusal}: {error}") from None
+    return got
 
 
-def _name(group: Group, source: Source, address: str, given: str, sha256: str, last: Known | None) -> str:
-    if last and (last.sha256 == sha256 or not source.keep and Path(last.name).suffix == Path(given).suffix):
-        return last.name
-    stem, suffix = os.path.splitext(given)
-    stamp = datetime.now(UTC).strftime("%Y-%m-%dT%H%M%S")
-    mark = hashlib.sha256(f"{address} {sha256}".encode()).hexdigest()[:8]
-    names = [f"{stem}-{stamp}{suffix}"] if source.keep else [given]
-    # A name that holds other bytes belongs to another address, or to a file that a person put there.
-    free = (
-        name for name in names if not (group.inbox / name).exists() or hash_file(group.inbox / name) == sha256
-    )
-    return next(free, f"{Path(names[0]).stem}-{mark}{suffix}")
+def _looks_like_its_name(path: Path) -> bool:
+    with path.open("rb") as file:
+        start = file.read(START_BYTES)
+    if path.suffix == ".pdf":
+        return b"%PDF-" in start
+    if path.suffix in (".xlsx", ".xls", ".ods"):
+        return start.startswith(WORKBOOK_STARTS)
+    if path.suffix not in (".csv", ".tsv"):
+        return True
+    if start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith((b"<", b"{", b"[{")):
+        return False
+    return any(sum(mark in line for line in start.splitlines()) > 1 for mark in SEPARATORS)
 
 
 def _deliver(group: Group, path: Path, name: str, sha256: str) -> Change:
@@ -169,51 +187,3 @@ def _deliver(group: Group, path: Path, name: str, sha256: str) -> Change:
     flush(path)
     os.replace(path, target)
     return "changed" if old else "new"
-
-
-def _linked(client: httpx.Client, source: Source, scratch: Path) -> list[str]:
-    page = download(client, source.url, scratch, PAGE_MB)
-    assert page and source.links
-    links = _Links(page.url)
-    links.feed(scratch.read_text(page.charset, errors="replace"))
-    pattern = re.compile(source.links, re.IGNORECASE)
-    urls = [
-        url
-        for url, text in links.found.items()
-        if is_url(url) and (pattern.search(unquote(url)) or pattern.search(" ".join(text.split())))
-    ]
-    if not 0 < len(urls) <= MOST_LINKS:
-        raise DownloadError(
-            f"{len(urls)} of the {len(links.found)} links on {shown(source.url)} match {source.links!r}. "
-            f"From 1 to {MOST_LINKS} must: look at the page, and mend `links`."
-        )
-    return urls
-
-
-class _Links(HTMLParser):
-    """The text of each link, by its whole address."""
-
-    def __init__(self, base: str) -> None:
-        super().__init__()
-        self.found: dict[str, str] = {}
-        self._base, self._open = base, ""
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag in ("a", "base") and (href := dict(attrs).get("href")):
-            try:
-                url = urldefrag(urljoin(self._base, href.strip())).url
-            except ValueError:
-                return
-            if tag == "base":
-                self._base = url
-            else:
-                self._open = url
-                self.found.setdefault(url, "")
-
-    def handle_endtag(self, tag: str) -> None:
-        if tag == "a":
-            self._open = ""
-
-    def handle_data(self, data: str) -> None:
-        if self._open:
-            self.found[self._open] += data

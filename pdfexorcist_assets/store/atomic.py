@@ -1,6 +1,7 @@
 """Write files so that a reader, or a run after a crash, sees the old one or the new one and never a part."""
 
 import os
+import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -29,6 +30,17 @@ def replacing(path: Path, *, durable: bool = False, scratch: Path | None = None)
 def write_bytes(path: Path, content: bytes, *, scratch: Path | None = None) -> None:
     with replacing(path, scratch=scratch) as partial:
         partial.write_bytes(content)
+
+
+@contextmanager
+def emptied(folder: Path) -> Iterator[Path]:
+    """A scratch folder, cleared of what a killed process left there. Hold a lock on it meanwhile."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def flush(path: Path) -> None:

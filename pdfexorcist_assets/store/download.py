@@ -22,16 +22,14 @@ LONGEST_WAIT_SECONDS = 120
 SILENCE_SECONDS = 30
 WHOLE_SECONDS = 1800  # for a server that drips
 NAME_BYTES = 150
-SUFFIXES = {
-    "application/pdf": ".pdf",
-    "text/csv": ".csv",
-    "text/tab-separated-values": ".tsv",
-    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": ".xlsx",
-    "application/vnd.ms-excel": ".xls",
-    "application/vnd.oasis.opendocument.spreadsheet": ".ods",
-    "image/png": ".png",
-    "image/jpeg": ".jpg",
-    "image/tiff": ".tiff",
+SUFFIXES = (".pdf", ".csv", ".tsv", ".xlsx", ".xls", ".ods", ".png", ".jpg", ".jpeg", ".tif", ".tiff")
+SIGNATURES = {
+    b"%PDF-": ".pdf",
+    b"\xd0\xcf\x11\xe0": ".xls",
+    b"\x89PNG": ".png",
+    b"\xff\xd8\xff": ".jpg",
+    b"II*\0": ".tiff",
+    b"MM\0*": ".tiff",
 }
 
 
@@ -43,7 +41,6 @@ class DownloadError(UnreadableError):
 class Download:
     name: str
     url: str  # after redirects
-    media_type: str
     charset: str
     conditions: dict[str, str]  # headers that ask for it again only if it has changed
 
@@ -76,12 +73,12 @@ def download(
                     return None
                 if response.status_code == 200:
                     _save(response, target, most_mb)
-                    return _described(response)
+                    return _described(response, target)
                 cause = f"the server answered {response.status_code} {response.reason_phrase}"
                 wait = _asked_wait(response, wait)
                 if response.status_code not in PASSING:
                     break
-        except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.TooManyRedirects) as error:
+        except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.TooManyRedirects, UnicodeError) as error:
             cause = str(error)
             break
         except httpx.HTTPError as error:
@@ -123,25 +120,34 @@ def _asked_wait(response: httpx.Response, otherwise: float) -> float:
         return otherwise
 
 
-def _described(response: httpx.Response) -> Download:
+def _described(response: httpx.Response, body: Path) -> Download:
     headers = Message()
     for name in ("Content-Type", "Content-Disposition"):
         headers[name] = response.headers.get(name, "")
     given = headers.get_filename() or unquote(urlsplit(str(response.url)).path.rstrip("/"))
     validators = {"If-None-Match": "ETag", "If-Modified-Since": "Last-Modified"}
     return Download(
-        safe_name(given, SUFFIXES.get(headers.get_content_type(), "")),
+        safe_name(given, _suffix(headers.get_content_type(), body)),
         str(response.url),
-        headers.get_content_type(),
         response.encoding or "utf-8",
         {ask: response.headers[told] for ask, told in validators.items() if told in response.headers},
     )
 
 
-def safe_name(given: str, suffix: str = "") -> str:
+def _suffix(media_type: str, body: Path) -> str:
+    """For an address that does not end like a document. Servers often call every file an octet stream."""
+    with body.open("rb") as file:
+        start = file.read(128)
+    if start.startswith(b"PK"):
+        return ".ods" if b"opendocument" in start else ".xlsx"
+    by_content = (suffix for signature, suffix in SIGNATURES.items() if start.startswith(signature))
+    return next(by_content, ".tsv" if media_type == "text/tab-separated-values" else ".csv")
+
+
+def safe_name(given: str, suffix: str) -> str:
     """One plain, visible part of a path. `suffix` is added unless it ends like a document already."""
     name = re.sub(r"[^\w.()+ -]+", "_", re.split(r"[/\\]", given)[-1]).strip(" .-")
     stem, own = Path(name).stem, Path(name).suffix.lower()
-    if own in (*SUFFIXES.values(), ".jpeg", ".tif"):
+    if own in SUFFIXES:
         name, suffix = stem, own
-    return (name.encode()[:NAME_BYTES].decode(errors="ignore") or "download") + (suffix or ".pdf")
+    return (name.encode()[:NAME_BYTES].decode(errors="ignore") or "download") + suffix

@@ -6,48 +6,43 @@ It follows the Parquet files, so it can hold nothing that they do not. A group i
 import hashlib
 import io
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pdfexorcist_assets.model.errors import ExorcistError
+from pdfexorcist_assets.store.codec import FORMAT_VERSION
+from pdfexorcist_assets.store.formats import newer_format
 from pdfexorcist_assets.store.places import Group, slug
 from pdfexorcist_assets.store.records import load_records
-from pdfexorcist_assets.store.revisions import quoted
+from pdfexorcist_assets.store.sql import quoted
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 URL = "EXORCIST_DATABASE_URL"
 LEDGER = "_documents"  # which files each document's rows came from; its comment is the format's version
-FORMAT = "pdfexorcist-assets format 1"
+FORMAT = "pdfexorcist-assets format "
+SYSTEM_COLUMNS = frozenset({"tableoid", "xmin", "xmax", "cmin", "cmax", "ctid"})
 NAME_BYTES = 63
 BATCH_ROWS = 50_000
 CONNECT_SECONDS = 10
+LOCK_SECONDS = 60  # that a change of columns waits for a reader's open transaction
 
 
 def mirror(group: Group, names: Sequence[str] | None = None) -> None:
-    """Bring these documents, by default all, up to date: one transaction each. Raises OSError."""
+    """Bring these documents, by default all, up to date: one transaction each."""
     if not os.environ.get(URL):
         return
-    schema = _name(group.name)
     with _connected() as connection:
-        with connection, connection.cursor() as cursor:
-            _lock(cursor, schema)
-            cursor.execute("SELECT to_regclass(%s)", [f"{schema}.{LEDGER}"])
-            if cursor.fetchone()[0] is None:
-                cursor.execute(
-                    f"CREATE SCHEMA IF NOT EXISTS {schema}; "
-                    f"CREATE TABLE {schema}.{LEDGER} (_document text PRIMARY KEY, files text, "
-                    "tables text[]); "
-                    f"COMMENT ON TABLE {schema}.{LEDGER} IS '{FORMAT}'"
-                )
+        with _transaction(connection, group) as cursor:
+            _prepare(cursor, group)
         # Only documents that this data folder knows: another may publish to the same database.
         for name in load_records(group) if names is None else names:
-            with connection, connection.cursor() as cursor:
-                _lock(cursor, schema)
-                _replace(cursor, schema, name, sorted(group.published.glob(f"*/{slug(name)}.parquet")))
+            with _transaction(connection, group) as cursor:
+                _replace(cursor, group, name)
 
 
 @contextmanager
@@ -55,62 +50,92 @@ def _connected() -> Iterator[Any]:
     try:
         import psycopg2
     except ImportError:
-        raise ExorcistError(f"{URL} is set, and needs the extra: pip install '.[postgres]'") from None
+        raise ExorcistError(f"{URL} is set, and needs the extra: pip install '.[postgres]'.") from None
     # SQLAlchemy's spelling of the address, which names a driver, is common in environments.
-    url = os.environ[URL].replace("+psycopg2://", "://").replace("+psycopg://", "://")
+    url = re.sub(r"^postgresql\+\w+://", "postgresql://", os.environ[URL])
     try:
         with closing(psycopg2.connect(url, connect_timeout=CONNECT_SECONDS)) as connection:
             yield connection
     except psycopg2.Error as error:
         # An address that cannot be parsed is quoted in the error, with its password.
         cause = "it is no PostgreSQL address" if "invalid dsn" in str(error) else str(error).strip()
-        raise OSError(f"the database of {URL} refused ({cause.splitlines()[0]})") from None
+        raise ExorcistError(
+            f"The database of {URL} is not up to date: {cause.splitlines()[0]}. Mend that, then run again."
+        ) from None
 
 
-def _lock(cursor: Any, schema: str) -> None:
-    cursor.execute("SELECT pg_advisory_xact_lock(hashtext(%s))", [schema])
+@contextmanager
+def _transaction(connection: Any, group: Group) -> Iterator[Any]:
+    """One at a time in a group, whose schema is then the only one in reach."""
+    with connection, connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT pg_advisory_xact_lock(hashtext(%s)); "
+            "SELECT set_config('search_path', %s, true), set_config('lock_timeout', %s, true)",
+            [group.name, _name(group.name), f"{LOCK_SECONDS}s"],
+        )
+        yield cursor
 
 
-def _replace(cursor: Any, schema: str, document: str, files: Sequence[Path]) -> None:
-    # A name may hold a percent sign, which must be doubled wherever a statement has parameters.
-    ledger = f"{schema}.{LEDGER}".replace("%", "%%")
-    stamp = repr([(file.parent.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files])
-    cursor.execute(f"SELECT files, tables FROM {ledger} WHERE _document = %s", [document])
-    before, tables = cursor.fetchone() or ("[]", [])
-    if before == stamp:
+def _prepare(cursor: Any, group: Group) -> None:
+    cursor.execute("SELECT current_schema(), obj_description(to_regclass(%s), 'pg_class')", [LEDGER])
+    schema, comment = cursor.fetchone()
+    if schema is None:  # IF NOT EXISTS would need the right to create one, even where it is there
+        cursor.execute(f"CREATE SCHEMA {_name(group.name)}")
+    if comment is None:
+        cursor.execute(
+            f"CREATE TABLE IF NOT EXISTS {LEDGER} (_document text PRIMARY KEY, files text, tables text[]); "
+            f"COMMENT ON TABLE {LEDGER} IS '{FORMAT}{FORMAT_VERSION}'"
+        )
+    elif (version := comment.removeprefix(FORMAT)).isdecimal() and int(version) > FORMAT_VERSION:
+        raise newer_format(f"The schema {group.name} in the database of {URL}", int(version))
+
+
+def _replace(cursor: Any, group: Group, document: str) -> None:
+    paths = (table / f"{slug(document)}.parquet" for table in sorted(group.published.glob("*/")))
+    files = {f"{_name(group.name)}.{_name(path.parent.name)}": path for path in paths if path.exists()}
+    stamps = {table: [path.stat().st_size, path.stat().st_mtime_ns] for table, path in files.items()}
+    cursor.execute(f"SELECT files, tables FROM {LEDGER} WHERE _document = %s", [document])
+    before, tables = cursor.fetchone() or ("{}", [])
+    present = [table for table in {*tables, *files} if _columns(cursor, table)]
+    if before == repr(stamps) and len(present) == len(files):
         return
-    for table in {*tables, *(file.parent.name for file in files)}:
-        if _columns(cursor, place := f"{schema}.{_name(table)}"):
-            cursor.execute(f"DELETE FROM {place.replace('%', '%%')} WHERE _document = %s", [document])
-    for file in files:
-        _copy(cursor, f"{schema}.{_name(file.parent.name)}", file)
-    cursor.execute(f"DELETE FROM {ledger} WHERE _document = %s", [document])
+    for table in present:
+        # A percent sign in a name must be doubled where a statement has parameters.
+        cursor.execute(f"DELETE FROM {table.replace('%', '%%')} WHERE _document = %s", [document])
+    for table, path in files.items():
+        _copy(cursor, table, path)
+    cursor.execute(f"DELETE FROM {LEDGER} WHERE _document = %s", [document])
     if files:
-        row = [document, stamp, [file.parent.name for file in files]]
-        cursor.execute(f"INSERT INTO {ledger} VALUES (%s, %s, %s)", row)
+        cursor.execute(f"INSERT INTO {LEDGER} VALUES (%s, %s, %s)", [document, repr(stamps), list(files)])
 
 
 def _copy(cursor: Any, table: str, file: Path) -> None:
+    import pyarrow as pa
     import pyarrow.csv
     import pyarrow.parquet as pq
 
     options = pyarrow.csv.WriteOptions(include_header=False, quoting_style="all_valid")
     with pq.ParquetFile(file) as rows:
-        _migrate(cursor, table, rows.schema_arrow)
-        columns = ", ".join(map(_name, rows.schema_arrow.names))
+        types = {_column(field.name): _type(field.type) for field in rows.schema_arrow} | {'"_row"': "bigint"}
+        _migrate(cursor, table, types)
+        statement, done = f"COPY {table} ({', '.join(types)}) FROM STDIN (FORMAT csv, ENCODING 'UTF8')", 0
         for batch in rows.iter_batches(BATCH_ROWS):
-            pyarrow.csv.write_csv(batch, text := io.BytesIO(), options)
+            numbers = pa.array(range(done + 1, done + 1 + len(batch)), pa.int64())
+            pyarrow.csv.write_csv(batch.append_column("_row", numbers), text := io.BytesIO(), options)
             text.seek(0)
-            cursor.copy_expert(f"COPY {table} ({columns}) FROM STDIN (FORMAT csv, ENCODING 'UTF8')", text)
+            cursor.copy_expert(statement, text)
+            done += len(batch)
 
 
-def _migrate(cursor: Any, table: str, schema: "pa.Schema") -> None:
+def _migrate(cursor: Any, table: str, types: dict[str, str]) -> None:
     """Columns are added, and widened where their type has changed. None is ever dropped."""
     if not _columns(cursor, table):
-        cursor.execute(f"CREATE TABLE {table} (_document text NOT NULL); CREATE INDEX ON {table} (_document)")
+        columns = ", ".join(f"{name} {kind}" for name, kind in types.items())
+        cursor.execute(f"CREATE TABLE {table} ({columns}); CREATE INDEX ON {table} (_document)")
+        # If somebody dropped it, the other documents must be copied again.
+        cursor.execute(f"UPDATE {LEDGER} SET files = '' WHERE %s = ANY(tables)", [table])
     present = _columns(cursor, table)
-    for field in schema:
-        name, kind = _name(field.name), _type(field.type)
+    for name, kind in types.items():
         if name not in present:
             cursor.execute(f"ALTER TABLE {table} ADD COLUMN {name} {kind}")
         elif present[name] != kind:
@@ -129,8 +154,12 @@ def _columns(cursor: Any, table: str) -> dict[str, str]:
 
 
 def _type(kind: "pa.DataType") -> str:
-    names = {"int": "bigint", "decimal": "numeric", "date": "date", "bool": "boolean"}
+    names = {"int": "bigint", "decimal": "numeric", "date": "date"}
     return next((name for prefix, name in names.items() if str(kind).startswith(prefix)), "text")
+
+
+def _column(name: str) -> str:
+    return _name(f"{name}_" if name in SYSTEM_COLUMNS else name)
 
 
 def _name(name: str) -> str:

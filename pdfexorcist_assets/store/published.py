@@ -9,12 +9,14 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from pdfexorcist_assets.store import warehouse
-from pdfexorcist_assets.store.atomic import PARTIAL_SUFFIX, flush, replacing
+from pdfexorcist_assets.store import postgres, warehouse
+from pdfexorcist_assets.store.atomic import PARTIAL_SUFFIX, emptied, flush, replacing
+from pdfexorcist_assets.store.formats import claim_format
 from pdfexorcist_assets.store.inbox import hash_file
 from pdfexorcist_assets.store.locks import if_free, lock
 from pdfexorcist_assets.store.places import DIGEST_CHARACTERS, HISTORY, Group, published_folder, slug
-from pdfexorcist_assets.store.records import Record, load_record, save_record
+from pdfexorcist_assets.store.records import Record, save_record
+from pdfexorcist_assets.store.revisions import Keying, save_keyings
 
 STAGING = "_staging"
 ABANDONED_SECONDS = 86_400
@@ -22,13 +24,23 @@ ABANDONED_SECONDS = 86_400
 
 def staging(group: Group, name: str) -> AbstractContextManager[Path]:
     """An empty folder on the file system of _published. Hold the document's lock meanwhile."""
-    return _emptied(published_folder(group.data) / STAGING / f"{slug(group.name)}.{slug(name)}")
+    return emptied(published_folder(group.data) / STAGING / f"{slug(group.name)}.{slug(name)}")
 
 
-def commit(group: Group, record: Record, staged: Mapping[str, Path], *, keep_rows: bool = False) -> Record:
+def commit(
+    group: Group,
+    record: Record,
+    staged: Mapping[str, Path],
+    folder: Path,
+    *,
+    keep_rows: bool = False,
+    keyings: dict[str, Keying] | None = None,
+) -> Record:
     """Makes the staged files, by their paths below _published, the only ones that the document has there.
 
-    Every file is complete before the first one moves, so a full disk leaves the old edition whole.
+    Every file is complete before the first one moves, so a full disk leaves the old edition whole. Until the
+    last step the record is incomplete, so whatever stops this leaves the document due. `folder` is from
+    `staging`.
     """
     root, name = published_folder(group.data), record.name
     changed = {target: path for target, path in staged.items() if not _same(path, root / target)}
@@ -42,9 +54,8 @@ def commit(group: Group, record: Record, staged: Mapping[str, Path], *, keep_row
         for target in rows:
             if target in changed or target in dropped:
                 _keep_in_history(root, target, scratch)
-        if previous := load_record(group, name):
-            published = previous.published if keep_rows else None
-            save_record(group, replace(previous, published=published, complete=False), scratch)
+        published = record.published if keep_rows else None
+        save_record(group, replace(record, published=published, complete=False), scratch)
         for target in dropped:
             if target in rows and record.published is None:
                 _keep_columns(root / target, scratch)
@@ -57,10 +68,17 @@ def commit(group: Group, record: Record, staged: Mapping[str, Path], *, keep_row
         for target in dropped:
             with suppress(OSError):  # it goes only if it is empty
                 (root / target).parent.rmdir()
+        if keyings is not None:
+            save_keyings(group, keyings, scratch)
         warehouse.refresh(group.data, scratch)
-        present = [target for target in sorted([*staged, *kept]) if (root / target).exists()]
-        record = replace(record, files=tuple((target, (root / target).stat().st_size) for target in present))
-        save_record(group, record, scratch)
+    present = [target for target in sorted([*staged, *kept]) if (root / target).exists()]
+    sizes = tuple((target, (root / target).stat().st_size) for target in present)
+    record = replace(record, files=sizes, complete=False)
+    try:
+        postgres.mirror(group, [name])
+        record = replace(record, complete=True)
+    finally:
+        save_record(group, record, folder)
     return record
 
 
@@ -77,6 +95,8 @@ def intact(group: Group, record: Record) -> bool:
 
 def tidy(group: Group) -> None:
     """Clears what killed runs left half written, and mends a warehouse that was deleted or moved."""
+    with _committing(group.data) as scratch:
+        warehouse.refresh(group.data, scratch)
     for folder in (published_folder(group.data) / STAGING).glob(f"{slug(group.name)}.*"):
         with if_free(group.work / "locks" / folder.suffix[1:]) as free:
             if free:
@@ -85,27 +105,16 @@ def tidy(group: Group) -> None:
         with suppress(FileNotFoundError):
             if time.time() - partial.stat().st_mtime > ABANDONED_SECONDS:
                 partial.unlink()
-    with _committing(group.data) as scratch:
-        warehouse.refresh(group.data, scratch)
 
 
 @contextmanager
 def _committing(data: Path) -> Iterator[Path]:
     with (
         lock(data / "_work" / "publication.lock"),
-        _emptied(published_folder(data) / STAGING / "_") as scratch,
+        emptied(published_folder(data) / STAGING / "_") as scratch,
     ):
+        claim_format(data, scratch)
         yield scratch
-
-
-@contextmanager
-def _emptied(folder: Path) -> Iterator[Path]:
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    try:
-        yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _row_files(group: Group, name: str) -> list[str]:

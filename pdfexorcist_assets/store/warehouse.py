@@ -4,12 +4,16 @@ The file is built aside and then moved into place, so a reader who holds it open
 """
 
 import glob
+import os
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
+from pdfexorcist_assets.store import revisions
 from pdfexorcist_assets.store.atomic import replacing, write_bytes
 from pdfexorcist_assets.store.codec import FORMAT_VERSION
-from pdfexorcist_assets.store.places import CATALOG, published_folder, warehouse_path
+from pdfexorcist_assets.store.places import CATALOG, Group, published_folder, warehouse_path
+from pdfexorcist_assets.store.sql import quoted
 
 OWN_VIEWS = ("documents", "checks", "cells")
 RESERVED_SCHEMAS = frozenset({"main", "temp", "system", "warehouse", "information_schema", "pg_catalog"})
@@ -20,9 +24,9 @@ NO_ROWS = "_empty-parquet"
 
 
 def refresh(data: Path, scratch: Path) -> None:
-    """Rebuilds the views if the set of tables, or the data folder's place, has changed."""
+    """Rebuilds the views if the tables, their keys or the data folder's place have changed."""
     root = published_folder(data).resolve()
-    script = "\n".join([f"-- format {FORMAT_VERSION}", *_statements(root), ""]).encode()
+    script = "\n".join([f"-- format {FORMAT_VERSION}", *_statements(data, root), ""]).encode()
     built_from = root / CATALOG / "views.sql"
     warehouse = warehouse_path(data)
     if warehouse.exists() and built_from.exists() and built_from.read_bytes() == script:
@@ -54,30 +58,47 @@ def _build(root: Path, warehouse: Path, script: str, scratch: Path) -> None:
         warehouse.with_name(f"{warehouse.name}.wal").unlink(missing_ok=True)
 
 
-def _statements(root: Path) -> list[str]:
-    statements = [
-        f"CREATE VIEW {view} AS FROM read_parquet({_pattern(root / CATALOG / view, '*/*parquet')}, "
-        "hive_partitioning = false);"
-        for view in OWN_VIEWS
-    ]
-    tables = [folder for folder in sorted(root.glob("[!_.]*/*/")) if any(folder.glob("*parquet"))]
-    uses = Counter(folder.name.lower() for folder in tables)
-    for folder in tables:
-        schema, table = _quoted(schema_name(folder.parent.name)), _quoted(folder.name)
-        statements += [
-            f"CREATE SCHEMA IF NOT EXISTS {schema};",
-            f"CREATE OR REPLACE VIEW {schema}.{table} AS "
-            "SELECT * EXCLUDE (file_row_number), file_row_number + 1 AS _row "
-            f"FROM read_parquet({_pattern(folder, '*parquet')}, "
-            "union_by_name = true, file_row_number = true, hive_partitioning = false);",
-        ]
-        if uses[folder.name.lower()] == 1 and folder.name.lower() not in OWN_VIEWS:
-            statements.append(f"CREATE VIEW {table} AS FROM {schema}.{table};")
-    return statements
+def _statements(data: Path, root: Path) -> Iterator[str]:
+    for view in OWN_VIEWS:
+        files = _pattern(root / CATALOG / view, "*/*parquet")
+        yield f"CREATE VIEW {view} AS FROM read_parquet({files}, hive_partitioning = false);"
+    groups = {
+        schema_name(folder.name): _views(Group(data, folder.name), folder)
+        for folder in sorted(root.glob("[!_.]*/"))
+    }
+    uses = Counter(name.lower() for views in groups.values() for name in views)
+    for schema, views in groups.items():
+        for name, query in views.items():
+            view = f"{quoted(schema)}.{quoted(name)}"
+            yield f"CREATE SCHEMA IF NOT EXISTS {quoted(schema)};"
+            yield f"CREATE OR REPLACE VIEW {view} AS {query};"
+            if uses[name.lower()] == 1 and name.lower() not in OWN_VIEWS:
+                yield f"CREATE VIEW {quoted(name)} AS FROM {view};"
 
 
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
+def _views(group: Group, folder: Path) -> dict[str, str]:
+    """The query of each view in a group's schema."""
+    views = {
+        table.name: "SELECT * EXCLUDE (file_row_number), file_row_number + 1 AS _row "
+        f"FROM read_parquet({_pattern(table, '*parquet')}, "
+        "union_by_name = true, file_row_number = true, hive_partitioning = false)"
+        for table in sorted(folder.glob("*/"))
+        if _has_files(table)
+    }
+    taken = {name.lower() for name in views}
+    keyings = {table: keying for table, keying in revisions.load_keyings(group).items() if table in views}
+    for table, keying in keyings.items():
+        rows = f"{quoted(schema_name(group.name))}.{quoted(table)}"
+        for kind, query in (("latest", revisions.latest), ("revisions", revisions.revisions)):
+            names = [f"{table}_{kind}", kind] if len(keyings) == 1 else [f"{table}_{kind}"]
+            views |= {name: query(rows, keying) for name in names if name.lower() not in taken}
+    return views
+
+
+def _has_files(table: Path) -> bool:
+    """Asked at every publication, so it must not list a large folder as `glob` does."""
+    with os.scandir(table) as entries:
+        return any(entry.name.endswith("parquet") for entry in entries)
 
 
 def _pattern(folder: Path, files: str) -> str:

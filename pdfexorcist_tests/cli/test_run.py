@@ -3,11 +3,9 @@ from pathlib import Path
 
 import dagster as dg
 import pytest
-from click.testing import CliRunner
 
-from pdfexorcist_assets.cli.main import main
 from pdfexorcist_assets.defs.instance import open_instance
-from pdfexorcist_tests.group_folder import GroupFolder
+from pdfexorcist_tests.group_folder import GroupFolder, exorcist
 from pdfexorcist_tests.samples.clinic_visits import edition
 
 DATA = Path(__file__).parents[2] / "data"
@@ -17,10 +15,6 @@ DATA = Path(__file__).parents[2] / "data"
 def folder(tmp_path, monkeypatch):
     monkeypatch.delenv("DAGSTER_HOME", raising=False)
     return GroupFolder(tmp_path / "data")
-
-
-def exorcist(folder, *arguments):
-    return CliRunner().invoke(main, [*arguments, "--data", str(folder.data)], catch_exceptions=False)
 
 
 def recorded(folder, asset):

@@ -38,9 +38,9 @@ def records(value):
     return [record.data for record in value.records]
 
 
-def test_each_default_engine_has_an_asset_on_which_the_vote_depends():
+def test_each_engine_has_an_asset_on_which_the_vote_depends():
     graph = defs.resolve_asset_graph()
-    readings = {dg.AssetKey(["reading", engine.name]) for engine in registry.default_engines()}
+    readings = {dg.AssetKey(["reading", engine.name]) for engine in registry.asset_engines()}
     assert {"pdfplumber", "ink", "tesseract", "rapidocr"} <= {key.path[1] for key in readings}
     assert graph.get(keys.VOTE).parent_keys == readings
     assert {key.asset_key for key in graph.asset_check_keys if key.name == "dissent"} == readings

@@ -5,8 +5,11 @@ import threading
 import duckdb
 import pytest
 
+from pdfexorcist_assets.groups.stages import process
+from pdfexorcist_assets.model.errors import ExorcistError
 from pdfexorcist_assets.store.places import warehouse_path
-from pdfexorcist_tests.group_folder import GroupFolder
+from pdfexorcist_assets.store.published import tidy
+from pdfexorcist_tests.group_folder import GroupFolder, exorcist
 from pdfexorcist_tests.samples.clinic_visits import RECIPE, disputed_cell, edition, figures
 
 HOLD = """
@@ -94,3 +97,38 @@ def test_the_views_follow_a_data_folder_that_was_moved(folder, tmp_path):
     other = GroupFolder(moved, folder.session, "other")
     other.run()
     assert other.query("select distinct _document from visits") == [("a.pdf",)]
+
+
+def test_with_a_key_the_later_edition_supersedes_whatever_the_names(folder):
+    folder.edit_recipe("totals =", 'key = "district"\ntotals =')
+    folder.drop("z.pdf", edition(1))
+    folder.drop("a.pdf", edition(2))
+    folder.run()
+    folder.edit_recipe("totals =", "totls =")
+    tidy(folder.group)
+    for view in ("visits_latest", "clinics.visits_latest", "clinics.latest"):
+        assert folder.query(f"select _document, count(*) from {view} group by 1") == [("a.pdf", 8)]
+    was, now = figures(1)[0][1], figures(2)[0][1]
+    assert folder.query("from visits_revisions where district = 'Ashford' and _column = 'adults'") == [
+        ("Ashford", "adults", str(was), str(now), "z.pdf", "a.pdf")
+    ]
+    folder.edit_recipe('key = "district"\ntotls =', "totals =")
+    folder.run()
+    assert folder.query("from duckdb_views() where view_name like '%latest'") == []
+
+
+@pytest.mark.parametrize("command", ["run", "status", "export", "fetch"])
+def test_data_of_a_newer_format_is_refused_and_left_alone(folder, command):
+    folder.drop("a.pdf", edition())
+    folder.run()
+    marker = folder.data / "_published/_catalog/format"
+    assert marker.read_text() == "1\n"
+    folder.drop("a.pdf", edition(2))
+    job = folder.job("a.pdf")
+    marker.write_text("2\n")
+    before = folder.published_bytes()
+    result = exorcist(folder, command)
+    assert (result.exit_code, "format 2" in result.output, "upgrade" in result.output) == (2, True, True)
+    with pytest.raises(ExorcistError, match="format 2"):
+        process(job, folder.session)
+    assert folder.published_bytes() == before

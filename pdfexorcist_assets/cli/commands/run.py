@@ -12,10 +12,12 @@ import click
 from pdfexorcist_assets.cli import group_report
 from pdfexorcist_assets.cli.data_folder import chosen_groups, data_option
 from pdfexorcist_assets.cli.progress import Bars, printable
+from pdfexorcist_assets.groups.history import history_warnings
 from pdfexorcist_assets.groups.plan import plan
 from pdfexorcist_assets.groups.stages import open_session
 from pdfexorcist_assets.groups.sweep import Ending, Sweep
 from pdfexorcist_assets.model.errors import ExorcistError
+from pdfexorcist_assets.store import postgres
 from pdfexorcist_assets.store.places import Group, warehouse_path
 from pdfexorcist_assets.store.published import tidy
 from pdfexorcist_assets.store.records import Record
@@ -89,13 +91,21 @@ def _run_group(group: Group, sweep: Sweep, recorder: "Recorder | None") -> Score
             unchanged.append(job.record)
             score.add_record(job.record)
     if recorder:
-        tidy(group)
+        _catch_up(group, score)
         recorder.add_partitions(wanted)
+    published = []
     with Bars(len(wanted)) as bars:
         for ending in replace(sweep, watch=bars.document).run(wanted):
             bars.echo(f"{group.name}/{_report(ending, score)}", err=bool(ending.error))
             if recorder and ending.record:
                 recorder.record(ending.job, ending.record)
+                published += [ending.job.name] if ending.record.route == "publish" else []
+    if recorder and published:
+        warnings = history_warnings(group, published)
+        for name in published:
+            recorder.record_history(group, name, warnings.get(name, ()))
+            if name in warnings:
+                click.echo(printable(f"{group.name}/{group_report.unlike(name, warnings[name])}"))
     for record in unchanged:
         if not group_report.is_clean(record):
             click.echo(printable(f"{group.name}/{group_report.describe(record)}"))
@@ -104,6 +114,16 @@ def _run_group(group: Group, sweep: Sweep, recorder: "Recorder | None") -> Score
         line = line.replace(" published", " ready to publish")
     click.echo(printable(line + (f" ({len(unchanged):,} unchanged)" if unchanged else "")))
     return score
+
+
+def _catch_up(group: Group, score: Score) -> None:
+    """A warehouse or a database that cannot be brought up to date keeps no document from being read."""
+    try:
+        tidy(group)
+        postgres.mirror(group)
+    except (ExorcistError, OSError) as error:
+        score.faults += 1
+        click.echo(printable(f"Error: {error}"), err=True)
 
 
 def _report(ending: Ending, score: Score) -> str:

@@ -8,6 +8,7 @@ import click
 from pdfexorcist_assets.cli import group_report
 from pdfexorcist_assets.cli.data_folder import chosen_groups, data_option
 from pdfexorcist_assets.cli.progress import printable
+from pdfexorcist_assets.groups.history import history_warnings
 from pdfexorcist_assets.groups.status import DocumentStatus, group_status
 
 LISTED_CLEAN = 20  # documents of a group that need nobody; those that do are all listed
@@ -27,8 +28,9 @@ def command(groups: tuple[str, ...], data: Path) -> None:
             lines.append(f"! {status.error}")
         faulty = [document for document in documents if _faulty(document)]
         others = [document for document in documents if not _faulty(document)]
-        others.sort(key=lambda document: document.state not in ("reading", "waiting"))
-        lines += [_line(document) for document in (*faulty, *others[:LISTED_CLEAN])]
+        history = history_warnings(group)
+        others.sort(key=lambda d: (d.state not in ("reading", "waiting"), d.name not in history))
+        lines += [_line(d, history.get(d.name, [])) for d in (*faulty, *others[:LISTED_CLEAN])]
         if len(others) > LISTED_CLEAN:
             lines.append(f"… and {len(others) - LISTED_CLEAN:,} more")
         click.echo(printable("\n".join(lines).replace("\n", "\n  ")))
@@ -40,7 +42,7 @@ def _faulty(document: DocumentStatus) -> bool:
     return document.record is not None and not group_report.is_clean(document.record)
 
 
-def _line(document: DocumentStatus) -> str:
+def _line(document: DocumentStatus, history: list[str]) -> str:
     if document.progress:
         done, total = document.progress
         return f"{document.name}: being read" + (f", page {done:,} of {total:,}" if total else "")
@@ -49,4 +51,4 @@ def _line(document: DocumentStatus) -> str:
     if document.state == "waiting":
         last = group_report.TALLIED.get(document.record.route, "removed")
         return f"{document.name}: waiting, changed since its last run ({last})"
-    return group_report.describe(document.record)
+    return group_report.describe(document.record, history)

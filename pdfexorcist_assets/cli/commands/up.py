@@ -2,6 +2,7 @@
 
 import signal
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -10,7 +11,10 @@ from pdfexorcist_assets.cli.data_folder import data_option
 from pdfexorcist_assets.groups.links import DAGSTER_PORT, REVIEW_PORT
 from pdfexorcist_assets.model.errors import ExorcistError, UsageError
 from pdfexorcist_assets.store.dagster_home import dagster_environment, dagster_home
+from pdfexorcist_assets.store.formats import require_known_format
 from pdfexorcist_assets.store.locks import if_free
+from pdfexorcist_assets.store.places import list_groups
+from pdfexorcist_assets.store.published import tidy
 
 POLL_SECONDS = 0.3
 PORT = click.IntRange(0, 65535)
@@ -30,12 +34,16 @@ def command(data: Path, port: int | None, review_port: int | None, host: str, to
     data = data.absolute()
     try:
         data.mkdir(parents=True, exist_ok=True)
+        require_known_format(data)
         home = dagster_home(data)
     except OSError as error:
         raise ExorcistError(f"{error.filename}: {error.strerror}.") from None
     with if_free(home / "up.lock") as free:
         if not free:
             raise UsageError(f"`exorcist up` is already serving {data}. Use that one, or stop it first.")
+        for group in list_groups(data):
+            with suppress(OSError):  # the first publication meets it too, and reports it
+                tidy(group)
         _serve(data, home, port, review_port, host, token)
 
 

@@ -16,6 +16,7 @@ from pdfexorcist_assets.store.dagster_home import (
     dagster_environment,
     dagster_home,
 )
+from pdfexorcist_assets.store.formats import require_known_format
 
 
 @click.command("worker")
@@ -27,6 +28,7 @@ def command(data: Path, jobs: int) -> None:
         raise UsageError(f"A worker needs the cluster's addresses: set {BROKER} and {DATABASE}.")
     if not data.is_dir():
         raise UsageError(f"{data} is not there. Give --data the folder that `exorcist up` serves.")
+    require_known_format(data)
     from pdfexorcist_assets.defs.instance import open_instance
 
     open_instance(data).dispose()
