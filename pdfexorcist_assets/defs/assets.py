@@ -68,7 +68,9 @@ def tables(context: dg.AssetExecutionContext, bench: dg.ResourceParam[Bench]) ->
         # A failed check keeps `published` from running, so the hold must be recorded here.
         if summary.verdict.route != "publish":
             publication.hold(job, summary)
-    return dg.MaterializeResult(metadata=metadata.of_tables(job, summary), tags={keys.INPUTS_TAG: job.digest})
+    return dg.MaterializeResult(
+        metadata=metadata.of_tables(job, summary), data_version=dg.DataVersion(job.digest)
+    )
 
 
 @dg.asset(key=keys.PUBLISHED, deps=[keys.TABLES], kinds={"parquet", "duckdb"}, **COMMON)
@@ -78,7 +80,7 @@ def published(context: dg.AssetExecutionContext, bench: dg.ResourceParam[Bench])
         job = bench.job(context.partition_key)
         record = publication.publish(job)
     return dg.MaterializeResult(
-        metadata=metadata.of_published(job, record), tags={keys.INPUTS_TAG: job.digest}
+        metadata=metadata.of_published(job, record), data_version=dg.DataVersion(job.digest)
     )
 
 

@@ -8,8 +8,8 @@ import dagster as dg
 
 from pdfexorcist_assets.defs import keys
 from pdfexorcist_assets.defs.environment import data_folder
+from pdfexorcist_assets.defs.runs import fail_abandoned_runs
 from pdfexorcist_assets.groups.backlog import Backlog, Requests, backlog, to_request
-from pdfexorcist_assets.store.leases import abandoned
 
 SENSOR_SECONDS = 5
 MOST_RUNS_WAITING = 200  # a larger backlog is fed in as the queue drains
@@ -29,7 +29,7 @@ process_document = dg.define_asset_job(keys.JOB, description="One document, from
 def inbox_sensor(context: dg.SensorEvaluationContext) -> dg.SensorResult:
     """Runs each document whose file, recipe, corrections or suite has changed."""
     instance = context.instance
-    _fail_abandoned_runs(instance)
+    fail_abandoned_runs(instance, data_folder())
     known, busy = set(instance.get_dynamic_partitions(str(keys.DOCUMENTS.name))), _busy(instance)
     found = _backlog(context, known)
     # No run keys: they would skip a file that goes back to an earlier edition.
@@ -53,7 +53,7 @@ def inbox_sensor(context: dg.SensorEvaluationContext) -> dg.SensorResult:
 def hourly_sweep(context: dg.ScheduleEvaluationContext) -> Iterator[dg.RunRequest]:
     """Runs what is still due, and what is held because an engine failed."""
     instance = context.instance
-    _fail_abandoned_runs(instance)
+    fail_abandoned_runs(instance, data_folder())
     known, busy = set(instance.get_dynamic_partitions(str(keys.DOCUMENTS.name))), _busy(instance)
     found = _backlog(context, known)
     wanted = [key for key in (*found.due, *found.retries) if key not in busy][:MOST_RUNS_WAITING]
@@ -72,11 +72,3 @@ def _backlog(context: dg.SensorEvaluationContext | dg.ScheduleEvaluationContext,
 def _busy(instance: dg.DagsterInstance) -> set[str]:
     runs = instance.get_runs(dg.RunsFilter(statuses=UNFINISHED))
     return {run.tags[PARTITION_TAG] for run in runs if PARTITION_TAG in run.tags}
-
-
-def _fail_abandoned_runs(instance: dg.DagsterInstance) -> None:
-    """Neither the default launcher nor Celery's notices a worker that was killed outright."""
-    for run_id in abandoned(data_folder()):
-        run = instance.get_run_by_id(run_id)
-        if run and not run.is_finished:
-            instance.report_run_failed(run, "Its process died. The document is taken up again.")

@@ -17,9 +17,6 @@ DISSENT = "dissent"
 HISTORY = "history"
 JOB = "process_document"
 
-# On `tables` and `published`: a digest of what was judged, to tell what an instance has not seen.
-INPUTS_TAG = "exorcist/inputs"
-
 
 def readings() -> dict[str, dg.AssetKey]:
     """The asset of each engine, by the engine's name."""

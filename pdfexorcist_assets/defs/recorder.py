@@ -1,8 +1,9 @@
 """Show in Dagster what `exorcist run` did, as the events that a run of the assets would have left."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
+from pathlib import Path
 
 import dagster as dg
 from dagster._core.definitions.asset_checks.asset_check_evaluation import (
@@ -10,7 +11,8 @@ from dagster._core.definitions.asset_checks.asset_check_evaluation import (
 )
 
 from pdfexorcist_assets.defs import keys, metadata, verdicts
-from pdfexorcist_assets.defs.instance import INSTANCE_ERRORS
+from pdfexorcist_assets.defs.instance import INSTANCE_ERRORS, open_instance
+from pdfexorcist_assets.defs.runs import Pass, one_pass
 from pdfexorcist_assets.groups.links import partition_key
 from pdfexorcist_assets.groups.plan import Job
 from pdfexorcist_assets.model.errors import ExorcistError
@@ -20,11 +22,23 @@ from pdfexorcist_assets.store.places import Group
 from pdfexorcist_assets.store.records import Record
 
 PARTITIONS = str(keys.DOCUMENTS.name)
+# On `tables` and `published` it is a digest of what was judged, which tells what an instance has not seen.
+VERSION_TAG = "dagster/data_version"
+
+
+@contextmanager
+def recording(data: Path, session: Session) -> Iterator["Recorder"]:
+    try:
+        with open_instance(data, bulk=True) as instance, ExitStack() as stack:
+            yield Recorder(instance, data, session, stack)
+    except INSTANCE_ERRORS as error:
+        cause = getattr(error, "orig", error)
+        raise ExorcistError(f"Dagster cannot record the run: {cause}. Mend that, then run again.") from error
 
 
 class Recorder:
-    def __init__(self, instance: dg.DagsterInstance, session: Session) -> None:
-        self._instance, self._session = instance, session
+    def __init__(self, instance: dg.DagsterInstance, data: Path, session: Session, stack: ExitStack) -> None:
+        self._instance, self._data, self._session, self._stack = instance, data, session, stack
         self._known = set(instance.get_dynamic_partitions(PARTITIONS))
         self._published: dict[str, dict[dg.AssetKey, Target]] = {}  # until their history is recorded
 
@@ -34,7 +48,7 @@ class Recorder:
         if not job.stands:
             return key in self._known
         last = keys.PUBLISHED if job.record and job.record.route == "publish" else keys.TABLES
-        return key not in self._known or self._shown[last].get(key) != {keys.INPUTS_TAG: job.digest}
+        return key not in self._known or self._shown[last].get(key) != {VERSION_TAG: job.digest}
 
     def add_partitions(self, jobs: Sequence[Job]) -> None:
         wanted = (partition_key(job.group.name, job.name) for job in jobs if job.stands)
@@ -42,18 +56,13 @@ class Recorder:
             self._instance.add_dynamic_partitions(PARTITIONS, new)
             self._known.update(new)
 
-    def record(self, job: Job, record: Record) -> None:
-        with _plainly(job.name):
-            self._record(job, record)
-
     def record_history(self, group: Group, name: str, warnings: Sequence[str]) -> None:
         """After the whole pass, since the editions before it may have been published after it."""
         key = partition_key(group.name, name)
         if key in self._published:
-            with _plainly(name):
-                self._evaluate(key, [verdicts.history_result(warnings)], self._published.pop(key))
+            self._evaluate(key, [verdicts.history_result(warnings)], self._published.pop(key))
 
-    def _record(self, job: Job, record: Record) -> None:
+    def record(self, job: Job, record: Record) -> None:
         key = partition_key(job.group.name, job.name)
         if not job.stands:
             self._instance.delete_dynamic_partition(PARTITIONS, key)
@@ -67,7 +76,7 @@ class Recorder:
         for engine, asset in keys.readings().items():
             self._materialize(asset, key, metadata.of_ballots(ballots.get(engine)))
         self._materialize(keys.VOTE, key, metadata.of_vote(job, self._session, summary.agreement))
-        tags = {keys.INPUTS_TAG: job.digest}
+        tags = {VERSION_TAG: job.digest}
         self._materialize(keys.TABLES, key, metadata.of_tables(job, summary), tags)
         if record.route == "publish":
             self._materialize(keys.PUBLISHED, key, metadata.of_published(job, record), tags)
@@ -78,10 +87,15 @@ class Recorder:
             self._published[key] = targets
 
     @cached_property
+    def _pass(self) -> Pass:
+        """Begun with its first event, so that a pass with nothing to do leaves no run."""
+        return self._stack.enter_context(one_pass(self._instance, self._data))
+
+    @cached_property
     def _shown(self) -> dict[dg.AssetKey, Mapping[str, Mapping[str, str]]]:
         latest_tags = self._instance.event_log_storage.get_latest_tags_by_partition
         return {
-            asset: latest_tags(asset, dg.DagsterEventType.ASSET_MATERIALIZATION, [keys.INPUTS_TAG])
+            asset: latest_tags(asset, dg.DagsterEventType.ASSET_MATERIALIZATION, [VERSION_TAG])
             for asset in (keys.TABLES, keys.PUBLISHED)
         }
 
@@ -89,7 +103,7 @@ class Recorder:
         self, asset: dg.AssetKey, key: str, shown: metadata.Metadata, tags: dict[str, str] | None = None
     ) -> None:
         event = dg.AssetMaterialization(asset, partition=key, metadata=shown, tags=tags)
-        self._instance.report_runless_asset_event(event)
+        self._pass.report(event)
 
     def _targets(self, key: str, assets: list[dg.AssetKey]) -> dict[dg.AssetKey, Target]:
         """The materializations just reported. The UI takes a check that names none as not yet run."""
@@ -108,7 +122,7 @@ class Recorder:
     ) -> None:
         for result in results:
             assert result.asset_key and result.check_name
-            self._instance.report_runless_asset_event(
+            self._pass.report(
                 dg.AssetCheckEvaluation(
                     result.asset_key,
                     result.check_name,
@@ -121,12 +135,3 @@ class Recorder:
                     partition=key,
                 )
             )
-
-
-@contextmanager
-def _plainly(name: str) -> Iterator[None]:
-    try:
-        yield
-    except INSTANCE_ERRORS as error:
-        cause = getattr(error, "orig", error)
-        raise ExorcistError(f"Dagster cannot record {name}: {cause}. Mend that, then run again.") from error

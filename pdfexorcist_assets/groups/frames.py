@@ -1,18 +1,17 @@
 """The Parquet files of one document: its rows, and its part of `cells`, `checks` and `documents`."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
-from pdfexorcist_assets.export.arrow import to_arrow
+from pdfexorcist_assets.export.arrow import arrow_parts
 from pdfexorcist_assets.model.grid import Evidence
 from pdfexorcist_assets.model.result import Result
 from pdfexorcist_assets.model.table import Table
-from pdfexorcist_assets.store.catalog import ROW_GROUP_ROWS, SCHEMAS, parquet_writer, write_parquet
+from pdfexorcist_assets.store.catalog import ROW_GROUP_ROWS, SCHEMAS, parquet_writer
 from pdfexorcist_assets.store.outcomes import CheckSummary
 from pdfexorcist_assets.store.places import Group
 from pdfexorcist_assets.store.records import Record
@@ -91,21 +90,11 @@ def _write_view(path: Path, view: str, rows: Iterable[tuple[Any, ...]]) -> Path:
 
 
 def _write_table(path: Path, table: Table, name: str) -> None:
-    if table.bulk is None:
-        write_parquet(path, to_arrow(table, name))
-        return
-    with pq.ParquetFile(table.bulk) as bulk:
-        schema = _owned(bulk.schema_arrow.empty_table(), table, name).schema
-        with parquet_writer(path, schema) as writer:
-            for batch in bulk.iter_batches(ROW_GROUP_ROWS):
-                writer.write_table(_owned(pa.table(batch), table, name))
-
-
-def _owned(part: pa.Table, table: Table, name: str) -> pa.Table:
-    page = pa.scalar(table.rows[0].page, pa.int32())
-    return part.append_column("_document", pa.repeat(name, len(part))).append_column(
-        "_page", pa.repeat(page, len(part))
-    )
+    parts = arrow_parts(table, name)
+    first = next(parts)
+    with parquet_writer(path, first.schema) as writer:
+        for part in chain([first], parts):
+            writer.write_table(part, row_group_size=ROW_GROUP_ROWS)
 
 
 def _cells(group: Group, name: str, result: Result) -> Iterator[tuple[Any, ...]]:

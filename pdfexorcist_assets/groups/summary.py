@@ -102,16 +102,13 @@ def _check(check: Check, tables: Mapping[str, Table]) -> CheckSummary:
 
 
 def _table(table: Table) -> TableSummary:
-    rows = len(table.rows)
-    if table.bulk:
-        import pyarrow.parquet as pq
-
-        rows = pq.read_metadata(table.bulk).num_rows
     sample = tuple(
         tuple(None if value is None else str(value) for value in row.values)
         for row in table.rows[:SAMPLE_ROWS]
     )
-    return TableSummary(table.name, tuple((col.name, col.type) for col in table.columns), rows, sample)
+    return TableSummary(
+        table.name, tuple((col.name, col.type) for col in table.columns), table.row_count, sample
+    )
 
 
 def _page(page: StoredPage) -> PageSummary:

@@ -6,7 +6,8 @@ import pytest
 
 from pdfexorcist_assets.defs.instance import open_instance
 from pdfexorcist_tests.group_folder import GroupFolder, exorcist
-from pdfexorcist_tests.samples.clinic_visits import edition
+from pdfexorcist_tests.groups.test_publication import correct_the_misprint
+from pdfexorcist_tests.samples.clinic_visits import PLAIN_RECIPE, edition
 
 DATA = Path(__file__).parents[2] / "data"
 
@@ -23,6 +24,13 @@ def recorded(folder, asset):
         return sorted(record.partition_key for record in records)
 
 
+def check_states(instance, asset, name):
+    key = dg.AssetCheckKey(dg.AssetKey.from_user_string(asset), name)
+    results = instance.event_log_storage.get_asset_check_partition_info([key])
+    assert all(result.is_current for result in results)
+    return {result.partition_key: result.latest_execution_status.value for result in results}
+
+
 def test_the_samples_are_published_or_held_and_recorded_in_dagster_once(folder):
     shutil.copytree(DATA / "clinic-visits", folder.data / "samples")
     clean, dissent, misprint = sorted(f"samples/{path.name}" for path in folder.data.glob("samples/inbox/*"))
@@ -35,21 +43,40 @@ def test_the_samples_are_published_or_held_and_recorded_in_dagster_once(folder):
     assert recorded(folder, "published") == [clean, dissent]
     with open_instance(folder.data) as instance:
         assert not instance.telemetry_enabled
-        checks = [
-            dg.AssetCheckKey(dg.AssetKey("tables"), "totals"),
-            dg.AssetCheckKey(dg.AssetKey(["reading", "pdfplumber"]), "dissent"),
-        ]
-        results = instance.event_log_storage.get_asset_check_partition_info(checks)
-    assert len(results) == 6
-    assert all(result.is_current for result in results)
-    failed = {
-        (r.check_key.name, r.partition_key) for r in results if r.latest_execution_status.value == "FAILED"
-    }
-    assert failed == {("totals", misprint), ("dissent", dissent)}
+        for asset, name, failed in (
+            ("tables", "totals", misprint),
+            ("reading/pdfplumber", "dissent", dissent),
+        ):
+            expected = {key: "FAILED" if key == failed else "SUCCEEDED" for key in (clean, dissent, misprint)}
+            assert check_states(instance, asset, name) == expected
 
     shutil.rmtree(folder.data / "_dagster")
     exorcist(folder, "run")
     assert recorded(folder, "published") == [clean, dissent]
+
+
+def test_a_rerun_records_the_checks_of_a_document_anew(folder):
+    folder.group.recipe.write_text(PLAIN_RECIPE)
+    folder.drop("a.pdf", edition(misprint=True))
+    assert exorcist(folder, "run").exit_code == 1
+    correct_the_misprint(folder, "a.pdf", 1)
+    assert [exorcist(folder, "run").exit_code for _ in range(2)] == [0, 0]
+    with open_instance(folder.data) as instance:
+        assert check_states(instance, "tables", "totals") == {"clinics/a.pdf": "SUCCEEDED"}
+        assert [run.status.value for run in instance.get_runs()] == ["SUCCESS", "SUCCESS"]
+
+
+def test_an_edition_unlike_the_earlier_ones_is_published_with_a_warning(folder):
+    folder.group.recipe.write_text('[tables.t]\ncolumns = { name = "text", amount = "int" }')
+    for number, rows in ((9, 6), (10, 40)):
+        lines = ["name,amount", *(f"n{row},{100 + row}" for row in range(rows))]
+        folder.drop(f"report-{number}.csv", "\n".join(lines).encode())
+    for command in ("run", "status"):
+        result = exorcist(folder, command)
+        assert (result.exit_code, result.output.count("40 rows, and earlier editions have 6")) == (0, 1)
+    with open_instance(folder.data) as instance:
+        states = check_states(instance, "published", "history")
+    assert states == {"clinics/report-9.csv": "SUCCEEDED", "clinics/report-10.csv": "FAILED"}
 
 
 def test_a_dry_run_shows_rows_columns_and_checks_and_writes_nothing(folder):

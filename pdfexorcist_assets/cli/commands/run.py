@@ -61,10 +61,9 @@ def command(groups: tuple[str, ...], data: Path, force: bool, dry_run: bool, job
             session = stack.enter_context(open_session(data, jobs=jobs, cached=not (force or dry_run)))
             recorder = None
             if not dry_run:
-                from pdfexorcist_assets.defs.instance import open_instance
-                from pdfexorcist_assets.defs.recorder import Recorder
+                from pdfexorcist_assets.defs.recorder import recording
 
-                recorder = Recorder(stack.enter_context(open_instance(data, bulk=True)), session)
+                recorder = stack.enter_context(recording(data, session))
             # With several workers, one more thread keeps them busy while a document is checked and written.
             sweep = Sweep(session, jobs + (jobs > 1), force, dry_run)
             scores = [_run_group(group, sweep, recorder) for group in chosen]
