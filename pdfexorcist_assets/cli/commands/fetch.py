@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from pdfexorcist_assets.cli.data_folder import chosen_groups, data_option
+from pdfexorcist_assets.cli.options import limit_option
 from pdfexorcist_assets.cli.progress import printable
 from pdfexorcist_assets.model.errors import ExorcistError, UsageError
 
@@ -14,6 +15,7 @@ from pdfexorcist_assets.model.errors import ExorcistError, UsageError
 @click.command("fetch")
 @click.argument("groups", nargs=-1)
 @data_option
+@limit_option
 def command(groups: tuple[str, ...], data: Path) -> None:
     """Download new and changed editions into the inboxes of GROUPS, by default all that have a source."""
     from pdfexorcist_assets.groups.sources import fetch, source_of

@@ -11,6 +11,7 @@ import click
 
 from pdfexorcist_assets.cli import group_report
 from pdfexorcist_assets.cli.data_folder import chosen_groups, data_option
+from pdfexorcist_assets.cli.options import limit_option
 from pdfexorcist_assets.cli.progress import Bars, printable
 from pdfexorcist_assets.groups.history import history_warnings
 from pdfexorcist_assets.groups.plan import plan
@@ -49,6 +50,7 @@ class Score:
 @click.command("run")
 @click.argument("groups", nargs=-1, metavar="[GROUP]...")
 @data_option
+@limit_option
 @click.option("--force", is_flag=True, help="Redo every stage, even where its inputs are unchanged.")
 @click.option("--dry-run", is_flag=True, help="Show rows, columns and checks, and write nothing.")
 @click.option("--jobs", type=click.IntRange(min=1), default=1, show_default=True, help="Processes that read.")

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from pdfexorcist_assets.cli.data_folder import data_option
+from pdfexorcist_assets.cli.options import limit_option
 from pdfexorcist_assets.groups.links import DAGSTER_PORT, REVIEW_PORT
 from pdfexorcist_assets.model.errors import ExorcistError, UsageError
 from pdfexorcist_assets.store.dagster_home import dagster_environment, dagster_home
@@ -22,6 +23,7 @@ PORT = click.IntRange(0, 65535)
 
 @click.command("up")
 @data_option
+@limit_option
 @click.option("--port", type=PORT, help=f"Of Dagster's UI. Default: {DAGSTER_PORT}, or any if that is taken.")
 @click.option("--review-port", type=PORT, help=f"Of the review pages. Default: {REVIEW_PORT}, likewise.")
 @click.option("--host", default="127.0.0.1", help="Of the review pages. Any but loopback needs --token.")

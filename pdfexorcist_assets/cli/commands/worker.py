@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from pdfexorcist_assets.cli.data_folder import data_option
+from pdfexorcist_assets.cli.options import limit_option
 from pdfexorcist_assets.model.errors import UsageError
 from pdfexorcist_assets.store.dagster_home import (
     BROKER,
@@ -21,6 +22,7 @@ from pdfexorcist_assets.store.formats import require_known_format
 
 @click.command("worker")
 @data_option
+@limit_option
 @click.option("--jobs", type=click.IntRange(min=1), default=1, show_default=True, help="Documents at a time.")
 def command(data: Path, jobs: int) -> None:
     """Work for a cluster, on a data folder that its machines share."""
