@@ -8,6 +8,7 @@ import pyarrow as pa
 from pdfexorcist_assets.model.table import Column, Table, Value
 
 DIGITS = 38  # the most that DuckDB and most Parquet readers keep exact
+WHOLE_DIGITS = 18
 # Fixed, so that all editions of a table have one schema. A column that needs more gets more.
 DECIMAL_PLACES = {"money": 4, "number": 10, "percent": 10, "int": 0}
 PART_ROWS = 100_000
@@ -57,4 +58,9 @@ def _array(column: Column, values: Sequence[Value]) -> pa.Array:
     if max(whole, 0) + places > DIGITS:
         # No decimal type holds it, and rounding would publish a number that is not printed.
         return pa.array([None if number is None else f"{number:f}" for number in numbers], pa.string())
-    return pa.array(numbers, pa.decimal128(DIGITS, places))
+    return pa.array(numbers, decimal_type(whole, places))
+
+
+def decimal_type(whole: int, places: int) -> pa.DataType:
+    """No wider than needed: DuckDB rounds where the types of two editions do not fit in one."""
+    return pa.decimal128(min(DIGITS, max(whole, WHOLE_DIGITS) + places), places)

@@ -31,7 +31,7 @@ class Limits:
     megapixels: int = 40  # of one rendering: a larger page is rendered coarser
     image_megapixels: int = 250  # of one image file or embedded picture: a larger one is refused
     page_characters: int = 200_000
-    workbook_cells: int = 20_000_000
+    workbook_cells: int = 50_000_000
     page_seconds: float = 180  # for one engine on one page
     memory_mb: int = 4_000  # of one reading process
 

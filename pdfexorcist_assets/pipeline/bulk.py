@@ -22,7 +22,8 @@ from pdfexorcist_assets.core.bulk.columns import TypedColumn, typed_column
 from pdfexorcist_assets.core.conform.summed import summed_columns
 from pdfexorcist_assets.core.header_match import Header, HeaderMatcher
 from pdfexorcist_assets.core.sheet_grid import sheet_grid
-from pdfexorcist_assets.export.arrow import to_arrow
+from pdfexorcist_assets.engines.sheets.columnar import delimited_body
+from pdfexorcist_assets.export.arrow import decimal_type, to_arrow
 from pdfexorcist_assets.model.correction import Correction
 from pdfexorcist_assets.model.document import Settings
 from pdfexorcist_assets.model.grid import Grid
@@ -64,7 +65,7 @@ def judge_long(
             grids.append(grid)
             continue
         sheet = table_sheet(voted.document, Settings(limits=voted.limits), recipe, grid.table, grid.page)
-        body = read_body(sheet.rows)
+        body = _body(voted, recipe, grid, sheet)
         obstacle = _obstacle(voted, recipe, grid, sheet) or whole * WHOLE
         picked = np.ones(len(body), bool)
         if recipe and grid.table and not obstacle:
@@ -87,6 +88,12 @@ def judge_long(
         return judge_long(voted, recipe, corrections, True, judge)
     output = (_joined(t, streamed[t.name]) if t.name in streamed else t for t in result.output)
     return replace(result, output=tuple(output))
+
+
+def _body(voted: Voted, recipe: Recipe | None, grid: Grid, sheet: Sheet) -> Body:
+    plain_csv = not sheet.name and recipe and grid.table and not recipe.tables[grid.table].extractor
+    body = delimited_body(voted.document, voted.limits, recipe.encoding) if recipe and plain_csv else None
+    return read_body(sheet.rows) if body is None else body
 
 
 def _obstacle(voted: Voted, recipe: Recipe | None, grid: Grid, sheet: Sheet) -> str:
@@ -179,8 +186,9 @@ def _joined(table: Table, rest: Streamed) -> Table:
         # A field is the same in every row, and so is a column that this edition lacks.
         others = rest.columns.pop(name) if name in rest.columns else pa.repeat(first[0], len(rest.numbers))
         kind = first.type
-        if pa.types.is_decimal(kind) and pa.types.is_decimal(others.type) and others.type.scale > kind.scale:
-            kind = others.type
+        if pa.types.is_decimal(kind) and pa.types.is_decimal(others.type):
+            places = max(kind.scale, others.type.scale)
+            kind = decimal_type(kind.precision - kind.scale, places)
         columns[name] = pa.concat_arrays([first.cast(kind), others.cast(kind)]).take(order)
     handle, name = tempfile.mkstemp(prefix="exorcist-", suffix=".parquet")
     os.close(handle)

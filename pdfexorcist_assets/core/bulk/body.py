@@ -6,6 +6,7 @@ from itertools import islice, zip_longest
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from pdfexorcist_assets.core.sheet_grid import Numbered
 
@@ -23,6 +24,24 @@ class Body:
     def rows(self, picked: np.ndarray) -> list[Numbered]:
         texts = (column.filter(picked).to_pylist() for column in self.columns)
         return list(zip(self.numbers[picked].tolist(), map(list, zip(*texts, strict=True)), strict=True))
+
+    def merged(self, other: "Body") -> "Body":
+        """The rows of both, in their order."""
+        numbers, width = np.append(self.numbers, other.numbers), max(len(self.columns), len(other.columns))
+        order = np.argsort(numbers, kind="stable")
+        columns = (pa.chunked_array([*self._chunks(col), *other._chunks(col)]) for col in range(width))
+        return Body(numbers[order], tuple(column.take(order) for column in columns))
+
+    def _chunks(self, col: int) -> list[pa.Array]:
+        return self.columns[col].chunks if col < len(self.columns) else [pa.repeat("", len(self))]
+
+
+def anywhere(texts: pa.Array, pattern: str) -> bool:
+    """Whether the texts, run together, have a match. One search is far quicker than one for each."""
+    _, offsets, data = texts.buffers()
+    ends = np.frombuffer(offsets, np.int32)[[texts.offset, texts.offset + len(texts)]]
+    joined = pa.StringArray.from_buffers(1, pa.py_buffer(ends), data or pa.py_buffer(b""))
+    return pc.match_substring_regex(joined, pattern)[0].as_py()
 
 
 def read_body(rows: Iterable[list[str]]) -> Body:

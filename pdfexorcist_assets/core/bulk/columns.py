@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pdfexorcist_assets.core.bulk.body import anywhere
 from pdfexorcist_assets.core.conform.typed import typed_values
 from pdfexorcist_assets.core.values import Unparsed
 from pdfexorcist_assets.model.table import Value
@@ -22,7 +23,7 @@ EXAMPLES = 5  # of each shape: enough for the parser to weigh them as it would t
 INT64_DIGITS = 18
 DECIMAL_DIGITS = 38
 UNTIDY = (
-    r"^[\s\pZ]|[\s\pZ]$|[\s\pZ]{2}|[^\S ]|[\x{1c}-\x{1f}\x{0b}\x{85}\x{a0}\x{1680}\x{2000}-\x{205f}\x{3000}]"
+    r"  |[\x00-\x1f\x{85}\x{a0}\x{1680}\x{2000}-\x{205f}\x{3000}]"  # white space that typing would change
 )
 TIME_OF_DAY = r"[ T]([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d+)?)?$"
 
@@ -43,16 +44,22 @@ def typed_column(
 
     marks = pa.array([mark.strip().lower() for mark in (*recipe.nulls, *column.nulls)], pa.string())
     if mapping or column.choices or column.type == "date":
-        if column.type == "date" and not mapping and not (column.format or recipe.date_format):
+        if (
+            column.type == "date"
+            and not (mapping or column.format or recipe.date_format)
+            and anywhere(texts, ":")
+        ):
             texts = pc.replace_substring_regex(texts, TIME_OF_DAY, " 12:00")
         return _by_value(texts, parse, column)
     odd = pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(texts)), marks) if len(marks) else None
     if column.numeric:
         return _by_shape(texts if odd is None else pc.if_else(odd, "", texts), parse, column)
-    distinct = texts.dictionary_encode()
-    untidy = pc.match_substring_regex(distinct.dictionary, UNTIDY)
-    tidied = pa.array(parse(distinct.dictionary.filter(untidy)), pa.string())
-    values = pc.replace_with_mask(distinct.dictionary, untidy, tidied).take(distinct.indices)
+    values = pc.ascii_trim_whitespace(texts)
+    if anywhere(values, UNTIDY):
+        distinct = values.dictionary_encode()
+        untidy = pc.match_substring_regex(distinct.dictionary, UNTIDY)
+        tidied = pa.array(parse(distinct.dictionary.filter(untidy)), pa.string())
+        values = pc.replace_with_mask(distinct.dictionary, untidy, tidied).take(distinct.indices)
     blank = pc.equal(values, "") if odd is None else pc.or_kleene(odd, pc.equal(values, ""))
     return TypedColumn(pc.if_else(blank, None, values), np.zeros(len(texts), bool), np.zeros(0, int))
 
@@ -62,7 +69,7 @@ def _by_value(texts: pa.Array, parse: Parse, column: "ColumnSpec") -> TypedColum
     parsed, which = parse(distinct.dictionary), distinct.indices.to_numpy()
     values = [None if isinstance(value, Unparsed) else value for value in parsed]
     unparsed = np.array([isinstance(value, Unparsed) for value in parsed])[which]
-    firsts = np.unique(which, return_index=True)[1]
+    firsts = np.flatnonzero(np.diff(np.maximum.accumulate(which), prepend=-1))  # numbered as they first occur
     if column.type == "date":
         firsts = firsts[[n for n, value in enumerate(values) if getattr(value, "day", 0) > 12][:EXAMPLES]]
     places = max(map(_places, values))
@@ -88,7 +95,10 @@ def _by_shape(texts: pa.Array, parse: Parse, column: "ColumnSpec") -> TypedColum
         len(texts), pa.py_buffer(offsets), pa.py_buffer(masked)
     ).dictionary_encode()
     which = shapes.indices.to_numpy()
-    members = np.split(np.argsort(which, kind="stable"), np.cumsum(np.bincount(which))[:-1])
+    members = np.split(
+        np.argsort(which.astype(np.min_scalar_type(len(shapes.dictionary))), kind="stable"),
+        np.cumsum(np.bincount(which))[:-1],
+    )
     witnesses = np.concatenate([rows[:EXAMPLES] for rows in members])
     examples = dict(zip(witnesses.tolist(), parse(texts.take(witnesses)), strict=True))
     places = max(map(_places, examples.values()))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import reduce
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,6 +18,7 @@ from pdfexorcist_assets.core.arithmetic.expression import (
     aggregates_in,
     walk,
 )
+from pdfexorcist_assets.core.bulk.body import anywhere
 from pdfexorcist_assets.core.bulk.columns import TypedColumn
 from pdfexorcist_assets.core.conform.roles import is_carried
 from pdfexorcist_assets.core.labels import is_bare_total
@@ -25,7 +27,7 @@ if TYPE_CHECKING:
     from pdfexorcist_assets.model.recipe import ColumnSpec
 
 # Every label that conform takes for a total or a carried-forward line has one of these, or is not in ASCII.
-STRUCTURAL_STEMS = r"tota|sum|gesamt|ensemble|razem|celkem|carr|brought|forward|[bc]/f|page|[^\x00-\x7f]"
+STRUCTURAL_STEMS = r"(?i)tota|sum|gesamt|ensemble|razem|celkem|carr|brought|forward|[bc]/f|page|[^\x00-\x7f]"
 FLOAT_ERROR = 1e-14  # share of the largest operand by which float arithmetic may be off
 SAFE_SHARE = 0.499  # of the last decimal, by which a result may be off and be sure to pass
 
@@ -55,8 +57,10 @@ def breaking_rules(typed: TypedColumn, column: "ColumnSpec") -> np.ndarray:
 
 def structural(texts: pa.Array) -> np.ndarray:
     """Where a label would make its line a total, though it has every value of an item."""
+    if not anywhere(texts, STRUCTURAL_STEMS):
+        return np.zeros(len(texts), bool)
     distinct = texts.unique()
-    worded = pc.match_substring_regex(distinct, f"(?i){STRUCTURAL_STEMS}")
+    worded = pc.match_substring_regex(distinct, STRUCTURAL_STEMS)
     labels = [text for text in distinct.filter(worded).to_pylist() if is_bare_total(text) or is_carried(text)]
     return as_mask(pc.is_in(texts, pa.array(labels, pa.string())))
 
@@ -80,7 +84,7 @@ def breaking_check(check: Expression, columns: Mapping[str, TypedColumn], exact:
     adds = all(node.adds for node in nodes if isinstance(node, Chain))
     with np.errstate(all="ignore"):
         left, right = (_evaluated(side, floats) for side in (check.left, check.right))
-        error = FLOAT_ERROR * np.nanmax(np.abs(np.broadcast_arrays(left, right, *floats.values())), axis=0)
+        error = FLOAT_ERROR * reduce(np.fmax, map(np.abs, (left, right, *floats.values())))
         if check.comparison != "=":
             excess = left - right if "<" in check.comparison else right - left
             whole = adds and "=" in check.comparison and not any(columns[n].places for n in check.names)

@@ -1,7 +1,7 @@
 """A recipe's own Python for an odd spreadsheet: it is given a reader, and yields DataFrames."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, zip_longest
 
 import pandas as pd
 
@@ -19,7 +19,7 @@ class SheetReader:
 
     def read(self, n_rows: int = 20) -> pd.DataFrame:
         """The first rows as they are, with no header. Rows and columns count from 0."""
-        return pd.DataFrame(islice(self._rows(), n_rows)).fillna("")
+        return pd.DataFrame(dict(enumerate(zip_longest(*islice(self._rows(), n_rows), fillvalue=""))))
 
     def iter(
         self, start_row: int = 0, columns: Sequence[str] | None = None, chunk_size: int = CHUNK_ROWS

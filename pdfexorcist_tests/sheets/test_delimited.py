@@ -1,0 +1,134 @@
+from datetime import date
+from decimal import Decimal
+
+import pytest
+
+from pdfexorcist_assets.model.document import Limits
+from pdfexorcist_assets.model.errors import UnreadableError
+from pdfexorcist_tests.sheets.reading import held, judged, rows
+
+RECIPE = """
+nulls = ["."]
+[tables.t]
+columns = { code = "text", day = "date?", cost = "money" }
+"""
+CLEAN = "Code,Day,Cost\n007,2024-03-15,1204.50\n012,2024-11-02,8.25\n"
+TRUE = [["007", date(2024, 3, 15), Decimal("1204.50")], ["012", date(2024, 11, 2), Decimal("8.25")]]
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text, name="costs.csv", encoding="utf-8"):
+        (tmp_path / name).write_bytes(text.encode(encoding))
+        return tmp_path / name
+
+    return save
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", ", "),
+        "sep=|\n" + CLEAN.replace(",", "|"),
+        "Code;Day;Cost\n007;15.03.2024;1.204,50\n012;02.11.2024;8,25\n",
+        'COST, day ,code\n"$1,204.50",3/15/24 9:30,007\n8.25,11/2/24 17:05,012',
+        "Costs, by code\n\n" + CLEAN.replace("\n0", "\n,,\n\n0") + "\nSource: the ledger\n",
+        "Costs,,,,\n,,,,\nCode,,Day,Cost,\n007,,15 Mar 2024,1204.50,\n012,,2 Nov 2024,8.25,\n* draft,,,,\n",
+        CLEAN + "Total,,1212.75\n",
+    ],
+)
+def test_each_way_of_saving_gives_the_same_rows(saved, text):
+    assert rows(judged(saved(text), RECIPE)) == TRUE
+
+
+def test_a_cell_leads_back_to_its_address(saved):
+    result = judged(saved("Costs\n\n" + CLEAN), RECIPE)
+    cell = result.output[0].rows[1].cells[2]
+    assert (cell.address, cell.status, cell.text) == ("C5", "direct", "8.25")
+
+
+def test_a_null_mark_is_null_and_a_missing_amount_holds(saved):
+    assert rows(judged(saved(CLEAN.replace("2024-03-15", ".")), RECIPE))[0][1] is None
+    assert "cost" in held(judged(saved(CLEAN.replace("8.25", "")), RECIPE))
+
+
+def test_a_wrong_total_holds(saved):
+    assert "1,212.75" in held(judged(saved(CLEAN + "Total,,1300.00\n"), RECIPE))
+
+
+def test_dates_with_two_readings_are_held_until_a_format_is_given(saved):
+    path = saved("Code,Day,Cost\n007,03/04/2024,1\n012,05/06/2024,2\n")
+    assert "format" in held(judged(path, RECIPE))
+    assert rows(judged(path, 'date_format = "%d/%m/%Y"' + RECIPE))[0][1] == date(2024, 4, 3)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_another_encoding_names_the_key_that_reads_it(saved, encoding):
+    path = saved(CLEAN.replace("007", "é07"), encoding=encoding)
+    with pytest.raises(UnreadableError, match="set `encoding`"):
+        judged(path, RECIPE)
+    assert rows(judged(path, f'encoding = "{encoding}"' + RECIPE))[0][0] == "é07"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CLEAN.replace("007", '"007'), "line 2: a quotation mark is never closed"),
+        ("<!DOCTYPE html><title>Not found</title>", "is a web page"),
+    ],
+)
+def test_a_broken_file_gets_its_cause(saved, text, message):
+    with pytest.raises(UnreadableError, match=message):
+        judged(saved(text), RECIPE)
+
+
+def test_an_unquoted_comma_that_shifts_a_row_holds(saved):
+    assert held(judged(saved(CLEAN.replace("1204.50", "1,204.50")), RECIPE))
+
+
+def test_too_many_cells_are_refused(saved):
+    with pytest.raises(UnreadableError, match="workbook_cells"):
+        judged(saved(CLEAN), RECIPE, Limits(workbook_cells=8))
+
+
+def test_a_renamed_header_is_drift_with_a_suggestion(saved):
+    result = judged(saved(CLEAN.replace("Cost", "Costs")), RECIPE)
+    assert "Costs" in held(result)
+    assert any(problem.kind == "drift" and problem.suggestions for problem in result.problems)
+
+
+def test_without_a_recipe_types_and_totals_are_found(saved):
+    text = "Zone,Homes,Shops,All\nA,12,7,19\nB,30,15,45\nC,9,22,31\nD,41,3,44\nTotal,92,47,139\n"
+    assert rows(judged(saved(text)))[0][:4] == ["A", 12, 7, 19]
+    assert '"B"' in held(judged(saved(text.replace(",15,", ",16,"))))
+
+
+def test_indented_labels_are_levels(saved):
+    recipe = '[tables.t]\nlevels = ["area", "town"]\ncolumns = { area = "text", town = "text", n = "int" }'
+    result = judged(saved("Area,N\nNorth,5\n  Ash,2\n  Elm,3\nSouth,4\n  Oak,4\n"), recipe)
+    assert rows(result) == [["North", "Ash", 2], ["North", "Elm", 3], ["South", "Oak", 4]]
+
+
+def test_a_field_is_read_from_the_title(saved):
+    result = judged(saved("Year:,2024\n\n" + CLEAN), RECIPE + '[fields]\nyear = "int"')
+    assert rows(result) == [[*row, 2024] for row in TRUE]
+
+
+def test_an_extractor_reads_an_odd_file(saved, tmp_path):
+    (tmp_path / "odd.py").write_text(
+        "def costs(reader):\n"
+        "    start = reader.read(10)[0].tolist().index('BEGIN') + 1\n"
+        "    for chunk in reader.iter(start, ['both', 'cost'], chunk_size=1):\n"
+        "        chunk[['code', 'day']] = chunk.pop('both').str.split('@', expand=True)\n"
+        "        yield chunk\n"
+        "def broken(reader):\n"
+        "    raise KeyError('oops')\n"
+    )
+    path = saved("junk\nBEGIN\n007@2024-03-15,1204.50\n012@2024-11-02,8.25\n")
+    assert rows(judged(path, RECIPE + 'extractor = "odd.py:costs"')) == TRUE
+    with pytest.raises(UnreadableError, match="odd.py:broken failed: KeyError"):
+        judged(path, RECIPE + 'extractor = "odd.py:broken"')
