@@ -9,8 +9,18 @@ _TOTAL = re.compile(
 )
 _BARE_TOTAL = re.compile(rf"[\W\d]*(?:(?:sub|grand)[- ]?)?(?:{_TOTAL.pattern})[\W\d]*", re.IGNORECASE)
 _NOT_ADDITIVE = re.compile(
-    r"%|\b(?:per ?cent(?:age)?s?|pct|shares?|rates?|ratios?|averages?|avg|means?|medians?|per|index|price"
-    r"|min(?:imum)?|max(?:imum)?|std|deviation|error|rank|density|growth|margin|yield|score|age|taux)\b",
+    r"[%±]|\b(?:per ?cent(?:age)?s?|pct|shares?|rates?|ratios?|averages?|avg|means?|medians?|per|index|price"
+    r"|min(?:imum)?|max(?:imum)?|std|deviation|error|rank|density|growth|margin|yield|score|age|taux"
+    r"|moe|cv|s\.?[ed]|highest|lowest|largest|peak|cumulative)\b",
+    re.IGNORECASE,
+)
+_REMAINDER = re.compile(
+    r"\b(?:net|profit|loss|balance|difference|change|surplus|deficit|margin|income|earnings|due|ebit(?:da)?)\b",
+    re.IGNORECASE,
+)
+_DEDUCTION = re.compile(
+    r"\b(?:less|minus|deduct\w*|discounts?|rebates?|credits?|refunds?|returns|allowances?|retain\w+|retention"
+    r"|paid|payments?|deposits?|withh\w+|depreciation|commission|eliminations?)\b|\(-\)",
     re.IGNORECASE,
 )
 _OF_WHICH = re.compile(
@@ -30,6 +40,15 @@ def is_bare_total(label: str) -> bool:
 def names_a_rate(label: str) -> bool:
     """A rate, an average or the like, which need not add up."""
     return _NOT_ADDITIVE.search(label) is not None
+
+
+def names_a_remainder(label: str) -> bool:
+    """What is left after a subtraction."""
+    return _REMAINDER.search(label) is not None
+
+
+def names_a_deduction(label: str) -> bool:
+    return _DEDUCTION.search(label) is not None
 
 
 def is_of_which(label: str) -> bool:

@@ -17,7 +17,12 @@ def infer_tables(grids: Sequence[Grid]) -> tuple[Table, ...]:
 def _table(name: str, chain: Sequence[Piece]) -> Table:
     first = chain[0]
     paths = header_paths(first.grid)
-    body = [row for piece in chain for row in piece.body if any(_is_printed(cell) for cell in row)]
+    body = [
+        _with_banner_first(row)
+        for piece in chain
+        for row in piece.body
+        if any(_is_printed(cell) for cell in row)
+    ]
     notes = "\n".join(dict.fromkeys(piece.grid.notes for piece in chain if piece.grid.notes))
     texts = [_texts(body, col) for col in range(len(paths))]
     shown = conventions(texts, f"{first.grid.caption}. {notes}")
@@ -50,7 +55,21 @@ def _table(name: str, chain: Sequence[Piece]) -> Table:
 
 def stub_column(columns: Sequence[Column]) -> int | None:
     """The column of row labels: the first, or the second after a serial number."""
-    return next((col for col, column in enumerate(columns[:2]) if column.type == "text"), None)
+    texts = [col for col, column in enumerate(columns[:2]) if column.type == "text"]
+    # A serial number is text too where a total's label stands among the numbers.
+    return min(texts, key=lambda col: bool(columns[col].note), default=None)
+
+
+def _with_banner_first(row: Sequence[Cell]) -> Sequence[Cell]:
+    """Words across several columns of an otherwise empty row are a heading, wherever they start."""
+    if row[0].text or row[0].col_span > 1 or row[0].row_span > 1:
+        return row
+    printed = {cell.key: cell for cell in row if _is_printed(cell)}
+    if len(printed) != 1:
+        return row
+    (cell,) = printed.values()
+    is_banner = cell.col_span > 1 and cell.row_span == 1 and any(map(str.isalpha, cell.text))
+    return [cell, *(row[0] if other is cell else other for other in row[1:])] if is_banner else row
 
 
 def _is_printed(cell: Cell) -> bool:
@@ -64,14 +83,18 @@ def _texts(body: Sequence[Sequence[Cell]], col: int) -> list[str]:
     for row in body:
         cell = row[col]
         repeated_amount = cell is above and col > 0 and not any(map(str.isalpha, cell.text))
-        usable = cell.col == col and cell.status != "unresolved" and not repeated_amount
+        usable = (
+            (col == 0 or cell is not row[col - 1]) and cell.status != "unresolved" and not repeated_amount
+        )
         texts.append(cell.text.strip() if usable else "")
         above = cell
     return texts
 
 
 def _is_heading(cells: Sequence[Cell], stub: int | None, has_amounts: bool) -> bool:
-    if stub is None or len(cells) < 2 or not cells[stub].text:
+    if stub is None or len(cells) < 2:
         return False
-    alone = all(cell is cells[stub] or not _is_printed(cell) for cell in cells)
-    return alone and (has_amounts or cells[stub].col_span > 1)
+    label = cells[stub] if cells[stub].text else cells[0]
+    alone = all(cell is label or not _is_printed(cell) for cell in cells)
+    worded = label is cells[stub] or any(map(str.isalpha, label.text))
+    return alone and worded and (has_amounts or label.col_span > 1)

@@ -1,4 +1,4 @@
-"""The type of a column, from all that it prints. Where a type would lose or guess something, it stays text."""
+"""The type of a column, from all that it prints. Where a type would lose or guess, it stays text."""
 
 import re
 from collections.abc import Sequence
@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
+from pdfexorcist_assets.core.infer.headers import SAMPLE_ROWS
 from pdfexorcist_assets.core.values import Unparsed, decimal_mark, is_null, parse_column
+from pdfexorcist_assets.core.values.marks import is_nothing
 from pdfexorcist_assets.core.values.numbers import Number, read_number, shown_marks
 from pdfexorcist_assets.model.table import ColumnType, Value
 
 MAX_INT_DIGITS = 18  # what a 64-bit integer always holds
 MAX_DIGITS = 30
+MONEY_PLACES = 2
 
 _BRACKETS = re.compile(r"parenthes[ei]s|bracket|\(\s*\)", re.IGNORECASE)
 _SMALL_SAMPLE = re.compile(r"sample|cases|unweighted|reliab|caution|observations|respondents", re.IGNORECASE)
@@ -28,6 +31,7 @@ class Conventions:
 
     decimal: str | None
     brackets: Literal["negative", "sample", "other", None]  # None: the table does not say
+    has_amounts: bool
 
 
 class Typed(NamedTuple):
@@ -40,20 +44,23 @@ def conventions(columns: Sequence[Sequence[str]], remarks: str) -> Conventions:
     """`remarks` are the caption and the notes."""
     texts = {text for column in columns for text in column}
     decimal = decimal_mark(texts)
+    has_amounts = any(read_number(text) for column in columns[1:] for text in column[:SAMPLE_ROWS])
     explaining = " ".join(s for s in re.split(r"(?<=[.;])\s", remarks) if _BRACKETS.search(s))
     if _NEGATIVE.search(explaining):
-        return Conventions(decimal, "negative")
+        return Conventions(decimal, "negative", has_amounts)
     if _SMALL_SAMPLE.search(explaining):
-        return Conventions(decimal, "sample")
+        return Conventions(decimal, "sample", has_amounts)
     numbers = (read_number(text) for text in texts if not text[:1].isdigit())
     has_minus = any(n and not n.bracketed and (n.with_point or n.with_comma or 0) < 0 for n in numbers)
-    return Conventions(decimal, "other" if explaining or has_minus else None)
+    return Conventions(decimal, "other" if explaining or has_minus else None, has_amounts)
 
 
 def infer_type(texts: Sequence[str], header: str, table: Conventions) -> Typed:
     """Blank and unresolved cells are given as ""."""
     printed = [text for text in dict.fromkeys(texts) if text.isdigit() or not is_null(text)]
     numbers = {text: number for text in printed if (number := read_number(text))}
+    if not printed and table.has_amounts and any(texts) and all(map(_is_dash, texts)):
+        return Typed("number", [None] * len(texts))
     if printed and len(numbers) == len(printed):
         return _numeric(texts, numbers, header, table)
     if 2 * len(numbers) > len(printed):
@@ -62,6 +69,10 @@ def infer_type(texts: Sequence[str], header: str, table: Conventions) -> Typed:
     if printed and all(any(map(str.isdigit, t)) and not _SECTION_NUMBER.fullmatch(t) for t in printed):
         return _parsed(texts, "date", None, quiet=True)
     return _text(texts)
+
+
+def _is_dash(text: str) -> bool:
+    return is_nothing(text) and not any(map(str.isalpha, text))
 
 
 def _text(texts: Sequence[str], why: str = "") -> Typed:
@@ -101,7 +112,7 @@ def _numeric(texts: Sequence[str], numbers: dict[str, Number], header: str, tabl
         type = "percent"
     elif "%" in units:
         note = "some of its values are percentages"
-    elif units:
+    elif units and not _has_other_quantities(numbers):
         type = "money"
     typed = _parsed(texts, type, marks.pop() if marks else table.decimal)
     if typed.type == "text":
@@ -114,6 +125,15 @@ def _numeric(texts: Sequence[str], numbers: dict[str, Number], header: str, tabl
     if not units and all(a.as_tuple().exponent == 0 and a.adjusted() < MAX_INT_DIGITS for a in present):
         return Typed("int", [None if amount is None else int(amount) for amount in amounts], note)
     return Typed(type, list(amounts), note)
+
+
+def _has_other_quantities(numbers: dict[str, Number]) -> bool:
+    """As when each row is another measure: $49,497 above a ratio of 0.459."""
+    places = {n.unit != "": 0 for n in numbers.values()}
+    for number in numbers.values():
+        exponent = (number.with_point or number.with_comma or Decimal(0)).as_tuple().exponent
+        places[number.unit != ""] = max(places[number.unit != ""], -int(exponent))
+    return places.get(False, 0) > max(places[True], MONEY_PLACES)
 
 
 def _bracket_doubt(numbers: dict[str, Number], header: str, table: Conventions) -> str:

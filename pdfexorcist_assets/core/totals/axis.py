@@ -9,7 +9,14 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
-from pdfexorcist_assets.core.labels import is_bare_total, is_of_which, mentions_total, names_a_rate
+from pdfexorcist_assets.core.labels import (
+    is_bare_total,
+    is_of_which,
+    mentions_total,
+    names_a_deduction,
+    names_a_rate,
+    names_a_remainder,
+)
 from pdfexorcist_assets.core.places import row_label
 from pdfexorcist_assets.core.totals.amounts import Amount, Amounts
 from pdfexorcist_assets.model.table import Table
@@ -40,11 +47,9 @@ class Item:
     section: Hashable  # the heading or the upper header that it stands under
     level: int = 0
     style: Hashable = None
-
-    @property
-    def says_all(self) -> bool:
-        """Such as "All India" or "Total receipts"."""
-        return _hint(self.label) > Hint.NONE
+    remainder: bool = False  # its label says that something was subtracted
+    deduction: bool = False  # its label says that it is subtracted
+    says_all: bool = False  # such as "All India" or "Total receipts"
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +58,7 @@ class Axis:
     items: Sequence[Item]
     lines: Sequence[Item]
     scale: int
+    of_rates: bool  # the caption says so
 
     def ref(self, table: str, item: int, line: int) -> Ref:
         a, b = self.items[item].index, self.lines[line].index
@@ -80,17 +86,21 @@ def axes(table: Table, amounts: Amounts) -> tuple[Axis, Axis]:
         stub = next((cell for cell in row.cells if cell and cell.text), None)
         has_children = index + 1 < len(table.rows) and table.rows[index + 1].parent == index
         percentages = [c.text.endswith("%") for col in cols if (c := row.cells[col]) and c.text]
+        said = _hint(label)
         rows.append(
             Item(
                 index,
                 label,
                 cells,
-                hint=max(_hint(label), Hint.SOME if has_children or (labelled and not label) else Hint.NONE),
+                hint=max(said, Hint.SOME if has_children or (labelled and not label) else Hint.NONE),
                 rate=names_a_rate(label) or (bool(percentages) and all(percentages)),
                 of_which=is_of_which(label) or (is_of_which(heading) and row.parent == section - 1),
                 section=section,
                 level=row.level,
                 style=(row.level, label.isupper(), stub is not None and stub.bold),
+                deduction=names_a_deduction(label),
+                says_all=said > Hint.NONE,
+                remainder=names_a_remainder(label),
             )
         )
     columns = []
@@ -100,8 +110,23 @@ def axes(table: Table, amounts: Amounts) -> tuple[Axis, Axis]:
         label = " ".join(path)
         hint = max(_hint(path[-1]), min(_hint(label), Hint.SOME))
         rate = column.type == "percent" or names_a_rate(label)
-        columns.append(Item(col, label, cells, hint, rate, is_of_which(path[-1]), path[:-1]))
-    return Axis(True, rows, columns, amounts.scale), Axis(False, columns, rows, amounts.scale)
+        columns.append(
+            Item(
+                col,
+                label,
+                cells,
+                hint,
+                rate,
+                is_of_which(path[-1]),
+                path[:-1],
+                remainder=names_a_remainder(label),
+                says_all=hint > Hint.NONE,
+            )
+        )
+    of_rates = names_a_rate(table.caption)
+    return Axis(True, rows, columns, amounts.scale, of_rates), Axis(
+        False, columns, rows, amounts.scale, of_rates
+    )
 
 
 def _hint(label: str) -> Hint:

@@ -50,7 +50,17 @@ def column_relations(axis: Axis, partial: bool) -> list[Relation]:
             known.append(relation)
     if not partial and not known and len(axis.lines) <= FEW_LINES:
         labelled_totals(axis, left, known)
-    return known
+    return [_as_printed(axis, relation) for relation in known]
+
+
+def _as_printed(axis: Axis, relation: Relation) -> Relation:
+    """Supply = demand + surplus, with the surplus printed last, was worked out as a subtraction."""
+    if len(relation.parts) != 2 or relation.signs:
+        return relation
+    first, last = sorted(relation.parts)
+    if first < relation.total < last and axis.items[last].remainder:
+        return Relation(last, (relation.total, first), (1, -1))
+    return relation
 
 
 def _restates(relation: Relation, known: Sequence[Relation]) -> bool:

@@ -35,7 +35,7 @@ def coverage(table: Table, checks: Sequence[Check]) -> tuple[int, int]:
     numbers = {
         Ref(table.name, index, col)
         for col, column in enumerate(table.columns)
-        if column.type in NUMERIC_TYPES or column.note
+        if column.type in NUMERIC_TYPES or (column.note and col > 0)
         for index, row in enumerate(table.rows)
         if (value := row.values[col]) is not None and (not isinstance(value, str) or read_number(value))
     }

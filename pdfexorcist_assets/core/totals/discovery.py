@@ -1,8 +1,7 @@
 """Find the arithmetic that a table prints, and turn it into checks."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -11,9 +10,10 @@ from pdfexorcist_assets.core.totals.amounts import Amounts, read_amounts
 from pdfexorcist_assets.core.totals.axis import Axis, Hint, axes
 from pdfexorcist_assets.core.totals.columns import column_relations
 from pdfexorcist_assets.core.totals.judge import Term, judge_terms
-from pdfexorcist_assets.core.totals.lines import checked_lines
+from pdfexorcist_assets.core.totals.lines import additive_lines, checked_lines
+from pdfexorcist_assets.core.totals.proved import with_proved_thousands, with_total_rows
 from pdfexorcist_assets.core.totals.relation import Fit, Relation, fits
-from pdfexorcist_assets.core.totals.rounding import is_rounded
+from pdfexorcist_assets.core.totals.rounding import is_rounded, says_rounded
 from pdfexorcist_assets.core.totals.rows import row_relations
 from pdfexorcist_assets.core.totals.suspects import name_suspects
 from pdfexorcist_assets.model.table import Table
@@ -23,7 +23,10 @@ NAMED_PARTS = 4  # a longer sum is named by its ends
 
 _PARTIAL = re.compile(
     r"\b(?:top|selected|largest|leading)\b|more than one|multiple (?:respons|answer)"
-    r"|not (?:shown|listed) separately|not mutually exclusive",
+    r"|(?:several|many) (?:respons|answer)|not (?:shown|listed)|mutually exclusive|overlap"
+    r"|double.count|duplicat|(?:more than|only|each) once|\bunknown"
+    r"|\bincludes? (?:\w+ ){0,3}(?:other|unspecified|not stated)"
+    r"|not (?:sum|add|equal)\b(?![^.]*round)",
     re.IGNORECASE,
 )
 
@@ -37,7 +40,7 @@ class Sum(NamedTuple):
 
 
 def discover(table: Table) -> tuple[Table, tuple[Check, ...]]:
-    """The table with its total rows marked, and a check for each relation."""
+    """The table with what its sums show, such as which rows are totals, and a check for each relation."""
     amounts = read_amounts(table)
     by_rows, by_columns = axes(table, amounts)
     if not by_rows.items or not by_columns.items:
@@ -46,37 +49,41 @@ def discover(table: Table) -> tuple[Table, tuple[Check, ...]]:
     of_rows, of_columns = row_relations(by_rows, partial), column_relations(by_columns, partial)
     sums = _sums(table, by_rows, of_rows, of_columns) + _sums(table, by_columns, of_columns, of_rows)
     sums = _without_unprinted_parts(sums)
+    checked = list(zip(sums, _checks(table, amounts, by_columns, sums), strict=True))
+    if partial:
+        checked = [(found, check) for found, check in checked if _mostly_holds(check)]
 
-    rates = {item.index for item in by_columns.items if item.rate}
+    checks = [check for _, check in checked]
+    parts = {item.index: list[int]() for item in by_rows.items if item.hint == Hint.TOTAL}
+    for (axis, relation, _), _ in checked:
+        if axis.by_rows and not relation.signs:
+            parts[axis.items[relation.total].index] = [axis.items[part].index for part in relation.parts]
+    table = with_proved_thousands(with_total_rows(table, parts), checks)
+    return table, name_suspects([table], checks)
+
+
+def _checks(table: Table, amounts: Amounts, by_columns: Axis, sums: Sequence[Sum]) -> Iterator[Check]:
+    inexact = {item.index for item in by_columns.items if item.rate or says_rounded(item.label)}
 
     def precision(fit: Fit, refs: Sequence[Ref]) -> tuple[int, bool]:
-        """Whole percentages are rounded, while the counts beside them are exact."""
-        return fit.unit, refs[0].col in rates
+        """Whole percentages and millions are rounded, while the counts beside them are exact."""
+        return fit.unit, refs[0].col in inexact
 
-    by_unit: dict[tuple[int, bool], list[tuple[Fit, Sequence[Ref]]]] = {}
+    alike: dict[tuple[int, bool], list[tuple[Fit, Sequence[Ref]]]] = {}
     for fit, refs in (line for found in sums for line in found.lines):
         if fit.holds and not fit.open:
-            by_unit.setdefault(precision(fit, refs), []).append((fit, refs))
-    rounded = {unit: is_rounded(table, lines, amounts.scale) for unit, lines in by_unit.items()}
-    checks = [
-        Check(
-            _name(table, found),
-            "totals",
-            table.name,
-            tuple(
-                _finding(
-                    table, amounts, found.relation, refs, fit.slack * rounded.get(precision(fit, refs), False)
-                )
-                for fit, refs in found.lines
-            ),
-            discovered=True,
+            alike.setdefault(precision(fit, refs), []).append((fit, refs))
+    rounded = {key for key, lines in alike.items() if is_rounded(table, lines, amounts.scale)}
+    for found in sums:
+        findings = tuple(
+            _finding(table, amounts, found.relation, refs, fit, precision(fit, refs) in rounded)
+            for fit, refs in found.lines
         )
-        for found in sums
-    ]
-    totals = {by_rows.items[r.total].index for r in of_rows if not r.signs}
-    totals.update(item.index for item in by_rows.items if item.hint == Hint.TOTAL)
-    rows = tuple(replace(row, role="total") if i in totals else row for i, row in enumerate(table.rows))
-    return replace(table, rows=rows), name_suspects([table], checks)
+        yield Check(_name(table, found), "totals", table.name, findings, discovered=True)
+
+
+def _mostly_holds(check: Check) -> bool:
+    return 2 * sum(finding.outcome == "failed" for finding in check.findings) < len(check.findings)
 
 
 def _sums(table: Table, axis: Axis, relations: Sequence[Relation], across: Sequence[Relation]) -> list[Sum]:
@@ -85,10 +92,12 @@ def _sums(table: Table, axis: Axis, relations: Sequence[Relation], across: Seque
         for member in other.members:
             crossing.setdefault(member, []).append(other)
     sums = []
-    for relation in sorted(relations):
+    found = {relation: fits(axis, relation) for relation in sorted(relations)}
+    additive = additive_lines(found.values())
+    for relation, every in found.items():
         lines = [
             (fit, [axis.ref(table.name, item, fit.line) for item in relation.members])
-            for fit in checked_lines(axis, relation, fits(axis, relation), crossing)
+            for fit in checked_lines(axis, relation, every, crossing, additive)
         ]
         if lines:
             sums.append(Sum(axis, relation, lines))
@@ -96,7 +105,7 @@ def _sums(table: Table, axis: Axis, relations: Sequence[Relation], across: Seque
 
 
 def _without_unprinted_parts(sums: list[Sum]) -> list[Sum]:
-    """A misprint also breaks the sum that crosses it. Misses that do not are a part that the table leaves out."""
+    """A misprint also breaks the sum that crosses it. Misses that do not are a part that is not printed."""
     if not any(fit.state == "off" for found in sums for fit, _ in found.lines):
         return sums
     confirmed: dict[bool, set[Ref]] = {True: set(), False: set()}
@@ -119,7 +128,9 @@ def _without_unprinted_parts(sums: list[Sum]) -> list[Sum]:
     return [found for found in sums if not lacks_a_part(found)]
 
 
-def _finding(table: Table, amounts: Amounts, relation: Relation, refs: Sequence[Ref], slack: int) -> Finding:
+def _finding(
+    table: Table, amounts: Amounts, relation: Relation, refs: Sequence[Ref], fit: Fit, rounded: bool
+) -> Finding:
     terms: list[Term] = []
     for ref in refs:
         value, _, kind = amounts.columns[ref.col][ref.row]
@@ -130,7 +141,7 @@ def _finding(table: Table, amounts: Amounts, relation: Relation, refs: Sequence[
             terms.append((kind, Decimal(typed)))
         else:
             terms.append((kind, amounts.decimal(value).normalize()))
-    tolerance = amounts.decimal(slack) if slack else Decimal(0)
+    tolerance = amounts.decimal(fit.slack) if rounded and fit.slack else Decimal(0)
     return judge_terms(table, refs[0], refs[1:], terms, tolerance, relation.signs)
 
 

@@ -9,8 +9,11 @@ from pdfexorcist_assets.core.totals.axis import Axis, Hint
 MISS_BITS = 3.0  # what a line that does not add up takes from the evidence
 SHARE_STEPS = 50  # lines whose parts have the same shares to within 1 in this many are one piece of evidence
 MANY_LINES = 8
+TELLING_BITS = 6.0
 HOLDS_PER_MISS = 3  # along many lines; along a few, more must hold than not
 OVERWHELMING_BITS = 30.0
+SLIPS_PER_PART = 6  # the swapped and lost digits that it offers, beside the wrong digits that all parts share
+DISTINCT_SHARE = 0.75  # of the sum, at most
 
 
 class Relation(NamedTuple):
@@ -89,6 +92,14 @@ def _one_edit(a: str, b: str) -> bool:
     return len(at) == 1 or (len(at) == 2 and at[1] == at[0] + 1 and sorted(a) == sorted(b))
 
 
+def slip_bits(fit: Fit) -> float:
+    """Minus log2 of the chance that unrelated numbers would be one slip from adding up."""
+    if len(fit.terms) < 2 or not one_slip(fit):
+        return 0.0
+    slips = 18 * len(str(abs(fit.total) // fit.unit)) + SLIPS_PER_PART * len(fit.terms)
+    return max(chance_bits(fit, False) - math.log2(slips), 0.0)
+
+
 def chance_bits(fit: Fit, hinted: bool) -> float:
     """Minus log2 of the chance that unrelated numbers of this size would fit as well."""
     sizes = list(map(abs, fit.terms))
@@ -103,37 +114,64 @@ def chance_bits(fit: Fit, hinted: bool) -> float:
 
 
 def weigh(axis: Axis, relation: Relation) -> Weight:
-    hinted = axis.items[relation.total].hint > Hint.NONE
-    evidence: dict[tuple[int, ...], float] = {}
-    holds, misses, slip = 0, 0, 0.0
+    hinted, is_copy = axis.items[relation.total].hint > Hint.NONE, len(relation.parts) == 1
+    alike: dict[tuple[int, ...], list[Fit]] = {}
+    missed = []
     for fit in fits(axis, relation):
-        if fit.state == "exact" or (fit.state == "near" and len(relation.parts) > 1):
-            holds += 1
-            key = _shares(fit)
-            evidence[key] = max(chance_bits(fit, hinted), evidence.get(key, -math.inf))
-        elif fit.state in ("off", "near") and not fit.open and not axis.lines[fit.line].rate:
-            misses += 1
-            if misses == 1 and len(relation.parts) > 1 and one_slip(fit):
-                digits = len(str(abs(fit.total) // fit.unit))
-                slip = max(chance_bits(fit, False) - math.log2(18 * digits), 0.0) + MISS_BITS
-    bits = sum(evidence.values()) - MISS_BITS * misses + (slip if misses == 1 else 0.0)
-    if holds + misses >= MANY_LINES or len(relation.parts) == 1:
+        if fit.state == "exact" or (fit.state == "near" and not is_copy):
+            alike.setdefault(_shares(fit), []).append(fit)
+        elif (
+            fit.state in ("off", "near")
+            and not fit.open
+            and (is_copy or not axis.lines[fit.line].rate)
+            or fit.state == "absent"
+            and is_copy
+            and fit.total
+        ):
+            missed.append(fit)
+    holds, misses = sum(map(len, alike.values())), len(missed)
+    evidence = sum(_joint_bits(lines, hinted) for lines in alike.values())
+    # Columns of averages need not say so, and may outnumber those that add up.
+    odd = [fit for fit in missed if not unlike_a_sum(fit)] if axis.by_rows and not relation.signs else missed
+    suspect = missed if misses == 1 else odd
+    slip = slip_bits(suspect[0]) if len(suspect) == 1 else 0.0
+    if not holds:
+        return Weight(0, slip - MISS_BITS * (misses if hinted else misses - 1), slip > 0)
+    bits = evidence - MISS_BITS * misses + (slip + MISS_BITS if slip else 0.0)
+    if holds + misses >= MANY_LINES or is_copy:
         most = holds >= HOLDS_PER_MISS * misses
     else:
         most = holds > misses or (holds == misses == 1 and (hinted or slip > 0 or bits > 3 * MISS_BITS))
-    # Columns of averages need not say so, and may outnumber those that add up.
-    beside_rates = axis.by_rows and len(relation.parts) > 1 and _sum_beside_rates(axis, relation, evidence)
-    if not most and beside_rates:
-        return Weight(holds, sum(evidence.values()), True)
-    return Weight(holds, bits, holds > 0 and most)
+    if not most and axis.by_rows and not is_copy and len(odd) <= 1:
+        return Weight(holds, evidence, evidence >= (2 * MISS_BITS if hinted else OVERWHELMING_BITS))
+    return Weight(holds, bits, most)
 
 
-def _sum_beside_rates(axis: Axis, relation: Relation, evidence: dict[tuple[int, ...], float]) -> bool:
-    bits = sum(evidence.values())
-    if bits < (OVERWHELMING_BITS if axis.items[relation.total].hint == Hint.NONE else 2 * MISS_BITS):
+def _joint_bits(lines: Sequence[Fit], hinted: bool) -> float:
+    """Lines in proportion fit or fail together, so a further one counts only for how it departs from that."""
+    bits, first = max((chance_bits(fit, hinted), fit) for fit in lines)
+    further = next((fit for fit in lines if fit is not first), None)
+    if further is None or not first.total or further.error:
+        return bits
+    ratio = further.total / first.total
+    departure = sum(abs(b - a * ratio) for a, b in zip(first.terms, further.terms, strict=True))
+    return bits + math.log2(max(departure / (further.slack + ratio * first.slack or 1), 1))
+
+
+def unlike_a_sum(fit: Fit) -> bool:
+    return like_an_average(fit.total, fit.terms, fit.unit) or like_a_distinct_count(fit)
+
+
+def holds_as_a_sum(fit: Fit) -> bool:
+    """It holds, and an average of those parts would not."""
+    if not fit.holds:
         return False
-    missed = [fit for fit in fits(axis, relation) if fit.state == "off" and not axis.lines[fit.line].rate]
-    return sum(not like_an_average(fit.total, fit.terms, fit.unit) for fit in missed) <= 1
+    return not like_an_average(fit.total, fit.terms, fit.unit) or chance_bits(fit, False) >= TELLING_BITS
+
+
+def like_a_distinct_count(fit: Fit) -> bool:
+    """Far less than the sum, though no less than any part; a standard error behaves so too."""
+    return min(fit.terms) >= 0 and max(fit.terms) <= fit.total <= DISTINCT_SHARE * sum(fit.terms)
 
 
 def like_an_average(total: int, terms: Sequence[int], unit: int) -> bool:

@@ -1,16 +1,14 @@
 """The search for total rows."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from pdfexorcist_assets.core.totals.axis import Axis, Hint
+from pdfexorcist_assets.core.totals.indented import indented_totals
 from pdfexorcist_assets.core.totals.labelled import labelled_totals
 from pdfexorcist_assets.core.totals.relation import Relation
 from pdfexorcist_assets.core.totals.runs import further_breakdowns, nested_runs
-
-_REMAINDER = re.compile(r"\b(?:net|profit|loss|balance|difference|surplus|deficit|margin)\b", re.IGNORECASE)
 
 
 def row_relations(axis: Axis, partial: bool) -> list[Relation]:
@@ -23,13 +21,18 @@ def row_relations(axis: Axis, partial: bool) -> list[Relation]:
             items=[replace(it, hint=Hint.SOME) if i in styled else it for i, it in enumerate(axis.items)],
         )
         left = nested_runs(axis, left, known)
+    if len(rest := indented_totals(axis, left, known)) < len(left):
+        left = nested_runs(axis, rest, known)
     if len(plain := _without_asides(axis, left)) < len(left):
         before = len(known)
         rest = nested_runs(axis, plain, known)
         left = rest if len(known) > before else left
     further_breakdowns(axis, left, known)
     if not partial:
-        labelled_totals(axis, left, known)
+        before = len(known)
+        left = labelled_totals(axis, left, known)
+        if len(known) > before:
+            nested_runs(axis, left, known)
     return [_as_printed(axis, relation) for relation in known]
 
 
@@ -62,7 +65,7 @@ def _as_printed(axis: Axis, relation: Relation) -> Relation:
     """Revenue = cost + profit is printed as a subtraction, and revenue is no total."""
     total, last = axis.items[relation.total], axis.items[relation.parts[-1]]
     leads = relation.total < relation.parts[0] and len(relation.parts) > 1
-    if not leads or total.level < last.level or total.hint == Hint.TOTAL or not _REMAINDER.search(last.label):
+    if not leads or total.level < last.level or total.hint == Hint.TOTAL or not last.remainder:
         return relation
     subtracted = relation.parts[:-1]
     return Relation(relation.parts[-1], (relation.total, *subtracted), (1, *[-1] * len(subtracted)))

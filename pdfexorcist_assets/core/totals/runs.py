@@ -6,7 +6,9 @@ items, so that a grand total meets only subtotals. Running sums find the start o
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
+from operator import mul
 from typing import NamedTuple
 
 from pdfexorcist_assets.core.totals.axis import Axis, Hint
@@ -18,6 +20,9 @@ FREE_START_BITS = 5.0  # more, when nothing on the page marks where the run star
 PROBE_LINES = 3
 SHORT_RUN = 8  # items; where numbers are negative, bisection fails and only such runs are tried
 LONG_RUN = 100  # items; a longer run is weighed only if it fits some line
+SIGNED_PARTS = (2, 3, 4)
+SIGNS_BITS = 3.0  # more, for the choice of what is subtracted
+FLAWLESS_BITS = 2.0  # are enough for a hinted total that holds on every line: it can raise no false alarm
 MAX_ROUNDS = 8
 MAX_ANCHORS = 6
 
@@ -41,6 +46,7 @@ class Stack:
         items, size = self.axis.items, len(self.items)
         same = size and items[self.items[-1]].section == items[item].section
         self.section_starts.append(self.section_starts[-1] if same else size)
+        is_total = is_total or items[item].says_all
         self.after_total.append(size + 1 if is_total else self.after_total[-1] if size else 0)
         self.items.append(item)
         for line, (sums, amount) in enumerate(zip(self.sums, items[item].amounts, strict=True)):
@@ -110,16 +116,48 @@ class Stack:
             if (start not in marked or size - start > LONG_RUN) and self.promise(total, start) < needed / 2:
                 continue
             relation, weight = self._extended(total, start)
+            if hint and start in marked and size - start > 1 and weight.holds == len(self.sums):
+                needed = min(needed, FLAWLESS_BITS)
             found = Found(relation, weight.holds, weight.bits - needed)
             if weight.prevails and found.margin >= 0 and (best is None or found[1:] > best[1:]):
                 best = found
         return best
 
+    def difference(self, total: int) -> Found | None:
+        """The last few items with some subtracted, as in an income statement or under a discount."""
+        best: Found | None = None
+        for relation in self._signed(total):
+            weight = weigh(self.axis, relation)
+            found = Found(relation, weight.holds, weight.bits - NEEDED_BITS[Hint.SOME] - SIGNS_BITS)
+            if weight.prevails and found.margin >= 0 and (best is None or found[1:] > best[1:]):
+                best = found
+        return best
+
+    def _signed(self, total: int) -> Iterator[Relation]:
+        """Those that fit one of the first lines. A lone line may hold the misprint: there, all."""
+        items = self.axis.items
+        probes = [(line, a) for line, a in enumerate(items[total].amounts) if a.value][:PROBE_LINES]
+        for count in (count for count in SIGNED_PARTS if count <= len(self.items)):
+            parts = tuple(self.items[-count:])
+            columns = [([items[part].amounts[line].value for part in parts], a) for line, a in probes]
+            # Under a plain total, a subtraction that no label asks for would hide a lost minus sign.
+            either = [items[total].remainder or items[part].deduction for part in parts[1:]]
+            for signs in product((1,), *((1, -1) if may else (1,) for may in either)):
+                if (-1 in signs or items[total].remainder) and (
+                    len(self.sums) == 1
+                    or any(
+                        abs(sum(map(mul, v, signs)) - a.value) <= (count + 1) * a.slack for v, a in columns
+                    )
+                ):
+                    yield Relation(total, parts, signs if -1 in signs else ())
+
     def _extended(self, total: int, start: int) -> tuple[Relation, Weight]:
         """A part that is nearly always zero does not show in the probes, but belongs to the run."""
         relation = Relation(total, tuple(self.items[start:]))
         weight = weigh(self.axis, relation)
-        for earlier in range(start - 1, max(start - SHORT_RUN, 0) - 1, -1) if weight.prevails else ():
+        for earlier in (
+            range(start - 1, max(start - SHORT_RUN, 0) - 1, -1) if weight.prevails and weight.holds else ()
+        ):
             longer = Relation(total, tuple(self.items[earlier:]))
             other = weigh(self.axis, longer)
             if other.holds < weight.holds:
@@ -133,13 +171,20 @@ def one_pass(axis: Axis, order: Sequence[int], totals: set[int]) -> list[Found]:
     """The totals that follow their parts in this order. Those in `totals` have their parts already."""
     stack, found = Stack(axis), []
     chances = math.log2(2 * len(order) or 1)
+    forward = order[0] < order[-1]
     for item in order:
         match = None if item in totals else stack.match(item, chances, at_end=item == order[-1])
+        if not match and forward and item not in totals and _may_be_a_difference(axis, item):
+            match = stack.difference(item)
         if match:
             found.append(match)
             stack.cut(len(stack.items) - len(match.relation.parts))
         stack.push(item, is_total=bool(match) or item in totals)
     return found
+
+
+def _may_be_a_difference(axis: Axis, item: int) -> bool:
+    return axis.by_rows and (axis.items[item].remainder or axis.items[item].says_all)
 
 
 def nested_runs(axis: Axis, order: Sequence[int], known: list[Relation]) -> list[int]:

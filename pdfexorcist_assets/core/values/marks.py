@@ -7,7 +7,7 @@ _NOTHING = re.compile(
     rf"[$€£¥₹]?[{DASHES}._…·\s]*%?|nil|none|\(x\)|not applicable|-0-|\([{DASHES}]\)", re.IGNORECASE
 )
 _NOT_GIVEN = re.compile(
-    r"n[./ ]{0,2}[ad]\.?|#n/a|null|nan|not available|[:x×*†‡#]|\*{2,3}|\((na|n/a|[dszb])\)",
+    r"n[./ ]{0,2}[ad]\.?|#n/a|null|nan|not available|[:x×*†‡#]|\*{2,6}|\((na|n/a|[dszb])\)",
     re.IGNORECASE,
 )
 
