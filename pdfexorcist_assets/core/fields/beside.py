@@ -65,7 +65,12 @@ def _leaning(form: Form, label: Phrase, right: Phrase, below: Phrase, sought: So
     if label.has_colon and gap(label, right) <= NEAR_EMS * label.size:
         return 1
     if form.same_style(label, right) != form.same_style(label, below):
-        return 1 if form.same_style(label, below) else -1
+        if form.same_style(label, below):
+            return 1
+        # A form may stress a label together with its value, and then the next label is the plain one.
+        if right.is_figures:
+            return int(not below.is_figures)
+        return 0 if sought.is_label(below) else -1
     lean = orientation(form, label, sought)
     if not lean and label.has_colon and not form.leftward(below) + form.rightward(below):
         return int(gap(label, right) <= FAR_EMS * label.size)

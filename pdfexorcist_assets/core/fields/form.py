@@ -42,6 +42,11 @@ class Phrase:
         return any(character.isdigit() for character in self.text)
 
     @property
+    def is_figures(self) -> bool:
+        """More digits than letters, as a code or a date has and no label does."""
+        return sum(map(str.isdigit, self.text)) > sum(map(str.isalpha, self.text))
+
+    @property
     def has_colon(self) -> bool:
         return self.text.endswith((":", "："))
 

@@ -41,7 +41,9 @@ def occurrences(form: Form, label: str) -> list[Occurrence]:
         # `Report for` is a piece of a sentence, such as `Monthly Report for May 2025`.
         tails = (form.phrase(p.words[at:]) for p in form.phrases for at in range(1, len(p.words)))
         found = [hit for tail in tails for hit in _starting(form, tail, key)]
-    return [hit for hit in found if hit.rest or not _is_second_line(form, hit.label)]
+    return [
+        hit for hit in found if hit.rest or not (_is_second_line(form, hit.label) or _is_prose(form, hit.label))
+    ]
 
 
 def is_marked_as_label(phrase: Phrase) -> bool:
@@ -113,6 +115,15 @@ def _in_two_parts(form: Form, key: str) -> Iterator[Phrase]:
             if start + label_key(second.text) == key:
                 text, box = f"{first.text} {second.text}", enclosing((first.box, second.box))
                 yield replace(first, words=first.words + second.words, text=text, box=box)
+
+
+def _is_prose(form: Form, label: Phrase) -> bool:
+    """The last word of a paragraph, or a stressed word in the middle of a sentence."""
+    if is_marked_as_label(label):
+        return False
+    if label.text[0].islower() and label.text.endswith((".", ",", ";")):
+        return True
+    return label.close and any(p.close and p.text[0].islower() for p in form.rightward(label)[:1])
 
 
 def _is_second_line(form: Form, label: Phrase) -> bool:

@@ -80,7 +80,16 @@ def lower_neighbour(form: Form, label: Phrase, sought: Sought) -> Phrase | None:
     before = next(iter(form.leftward(below)), None)
     if before and before.has_colon or _heads_a_column(form, label, below, sought):
         return None
-    return None if sought.free_text and _is_next_in_list(form, label, below) else below
+    is_next = _is_next_in_list(form, label, below) or _has_its_own_value(form, label, below, sought)
+    return None if sought.free_text and is_next else below
+
+
+def _has_its_own_value(form: Form, label: Phrase, below: Phrase, sought: Sought) -> bool:
+    """The words below are worded like a label, and what follows them stands under no other label."""
+    value = next(iter(form.rightward(below)), None)
+    if value is None or not sought.is_label(below) or gap(below, value) > FAR_EMS * below.size:
+        return False
+    return not any(shared_width(value.box, p.box) > 0 and not p.is_figures for p in form.rightward(label))
 
 
 def _heads_a_column(form: Form, label: Phrase, below: Phrase, sought: Sought) -> bool:
