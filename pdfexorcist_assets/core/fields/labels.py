@@ -42,7 +42,9 @@ def occurrences(form: Form, label: str) -> list[Occurrence]:
         tails = (form.phrase(p.words[at:]) for p in form.phrases for at in range(1, len(p.words)))
         found = [hit for tail in tails for hit in _starting(form, tail, key)]
     return [
-        hit for hit in found if hit.rest or not (_is_second_line(form, hit.label) or _is_prose(form, hit.label))
+        hit
+        for hit in found
+        if hit.rest or not (_is_second_line(form, hit.label) or _is_prose(form, hit.label))
     ]
 
 
