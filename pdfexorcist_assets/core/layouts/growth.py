@@ -103,7 +103,11 @@ class Lanes:
 
     def names_columns(self, line: Line) -> bool:
         """Whether the line has words or years where the rows have figures."""
-        over = [run for run in line.runs if self.over_values(run)]
+        over = [
+            run
+            for run in line.runs
+            if self.over_values(run) and max(self.inner[n] for n in self.hits(run)) >= 0
+        ]
         return (
             bool(over) and not holds_data(line) and any(not r.value or wording.is_year(r.text) for r in over)
         )

@@ -33,7 +33,9 @@ def numbers_columns(line: Line) -> bool:
     counts = [(n, run.text.strip("()[]")) for n, run in enumerate(line.runs)]
     offsets = [int(text) - n for n, text in counts if text.isascii() and text.isdigit() and len(text) < 3]
     steady = max(map(offsets.count, offsets), default=0)
-    unlabelled = line.runs[0].value or line.runs[-1].text[0] in "(["
+    unlabelled = (line.runs[0].value and len(line.runs[0].text.strip("()[]")) < 3) or line.runs[-1].text[
+        0
+    ] in "(["
     return steady >= max(3 if unlabelled else 5, 0.6 * (len(line.runs) - 1)) and steady >= len(
         offsets
     ) - 1 + (steady < 6)
@@ -66,7 +68,11 @@ def count_header_lines(lines: Sequence[Line], ruling: Ruling) -> int:
                 break
             end = after
     # A heading over the first rows is no part of the header.
-    while end > 1 and end not in closed[:1] and _is_heading(lines, end - 1, stub_end):
+    while (
+        end > 1
+        and end not in closed[:1]
+        and (_is_heading(lines, end - 1, stub_end) or _is_carried_over(lines, end - 1))
+    ):
         end -= 1
     return min(end, len(lines) - 1)
 
@@ -130,6 +136,17 @@ def _unruled_end(lines: Sequence[Line], data: int | None, stub_end: float) -> in
 def _is_text_row(line: Line, head: Line, stub_named: bool, stub_end: float) -> bool:
     labelled = len(line.runs) > 1 and line.runs[0].x0 < stub_end
     return labelled and stub_named and head.bold and not line.bold
+
+
+def _is_carried_over(lines: Sequence[Line], n: int) -> bool:
+    """Whether a line is the rest of a cell from the page before: alone, and set like the rows, not the names."""
+    line, names = lines[n], [other for other in lines[:n] if len(other.runs) > 1]
+    if len(line.runs) > 1 or not names or n + 1 == len(lines) or wording.is_unit_note(line.text):
+        return False
+    run = line.runs[0]
+    flush = any(abs(other.x0 - run.x0) < run.size / 3 and not other.value for other in lines[n + 1].runs)
+    spaced = line.y - lines[n - 1].y > WRAP_PITCH_EM * line.size
+    return flush and not line.bold and (names[-1].bold or spaced)
 
 
 def _is_heading(lines: Sequence[Line], n: int, stub_end: float) -> bool:

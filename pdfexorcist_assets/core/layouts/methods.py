@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from pdfexorcist_assets.core.layouts import wording
 from pdfexorcist_assets.core.layouts.cells import Draft, Piece
-from pdfexorcist_assets.core.layouts.runs import Run, space_width
+from pdfexorcist_assets.core.layouts.runs import space_width
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.layout import Opinion
 from pdfexorcist_assets.model.page import Word
@@ -87,6 +87,8 @@ def by_gutters(draft: Draft, words: Sequence[Word]) -> Answers:
         first = piece.runs[0].words[0]
         col = held[stripe[first]] if first in stripe else None
         inside = col is not None and piece.col <= col < piece.col + piece.cols
+        if col is not None and not inside and col < piece.col and not draft.columns.numeric[col]:
+            col = None  # long labels make no stripe of their own over the figures
         if (
             k in torn
             or k in astride
@@ -155,37 +157,34 @@ def _astride(draft: Draft) -> set[int]:
 
 def by_alignment(draft: Draft, words: Sequence[Word]) -> Answers:
     """A run of text is a cell, in the column with which it shares an edge, in the order of painting."""
-    if not draft.pieces:
-        return []
     sample = draft.pieces[-1].runs[0]
     tolerance = (SCANNED_EDGE_EM if words[sample.words[0]].from_pixels else EDGE_EM) * sample.size
-    runs = [(piece.runs[0], piece.col) for piece in draft.pieces]
-    best: list[tuple[int, int | None]] = [(1, None)] * len(runs)
-    for edges in zip(*(_edges(run) for run, _ in runs), strict=True):
+    runs, cols = [piece.runs[0] for piece in draft.pieces], [piece.col for piece in draft.pieces]
+    at_home: set[int] = set()
+    astray: set[int] = set()
+    for edges in ([run.x1 for run in runs], [run.x0 for run in runs], [run.middle for run in runs]):
+        if len(at_home) == len(runs):
+            break
         for group in _groups(edges, tolerance):
-            cols = [runs[k][1] for k in group]
-            col = max(set(cols), key=cols.count)
-            size = cols.count(col)
-            for k in group:
-                if size > best[k][0]:
-                    best[k] = size, col
-    in_turn = _painted_in_turn(draft, words)
-    alone = {line.runs[0].words[0] for line in draft.lines if len(line.runs) == 1}
+            counts = Counter(cols[k] for k in group)
+            at_home.update(k for k in group if counts[cols[k]] > 1)
+            if len(counts) > 1 and any(draft.columns.numeric[col] and n > 1 for col, n in counts.items()):
+                astray.update(k for k in group if counts[cols[k]] == 1)
+    in_turn = _painted_in_turn(draft, words) if len(at_home) < len(runs) else set()
+    alone = {line.runs[0].words[0] for line in draft.lines[draft.header_lines :] if len(line.runs) == 1}
     answers: Answers = []
-    for k, (piece, (_, aligned)) in enumerate(zip(draft.pieces, best, strict=True)):
-        if piece.runs[0].words[0] in alone and piece.runs[0].value and piece.row >= draft.header_rows:
+    for k, (piece, run) in enumerate(zip(draft.pieces, runs, strict=True)):
+        if run.value and run.words[0] in alone:
             answers.append(None)  # it shares a baseline with nothing, so its row is unknown
-        elif aligned is not None and piece.col <= aligned < piece.col + piece.cols:
-            answers.append(False if _side_by_side(piece) else None if _in_pieces(piece) else True)
-        elif piece.row >= draft.header_rows and is_figure(piece):
-            answers.append(False if aligned is not None else True if k in in_turn else None)
+        elif len(piece.runs) > 1 and (_side_by_side(piece) or _in_pieces(piece)):
+            answers.append(False if _side_by_side(piece) else None)
+        elif k in at_home:
+            answers.append(True)
+        elif k in astray and piece.row >= draft.header_rows and piece.cols == 1 and is_figure(piece):
+            answers.append(False)
         else:
             answers.append(True if k in in_turn else None)
     return answers
-
-
-def _edges(run: Run) -> tuple[float, float, float]:
-    return run.x0, run.x1, (run.x0 + run.x1) / 2
 
 
 def _groups(edges: Sequence[float], tolerance: float) -> list[list[int]]:
