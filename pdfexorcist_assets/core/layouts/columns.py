@@ -235,7 +235,7 @@ def _is_fragment(border: Border) -> bool:
     if not pairs:
         return not right.numeric and not left.numeric
     return all(
-        b.x0 - a.x1 <= SPACE_EM * b.size and a.text[-1].isdigit() and _GROUP.fullmatch(b.text)
+        b.x0 - a.x1 <= SPACE_EM * b.size and (a.text[-1].isdigit() and _GROUP.fullmatch(b.text) or b.text[0] in "([")
         for a, b in pairs
     )
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 from pdfexorcist_assets.core.layouts import wording
 from pdfexorcist_assets.core.layouts.ruling import Ruling
 from pdfexorcist_assets.core.layouts.runs import Line, bounds, runs_of
+from pdfexorcist_assets.core.layouts.weave import followers
 
 FULL_SHARE = 0.85  # of a table's width, which a rule covers to close the header
 MOST_LINES = 12
@@ -51,9 +52,8 @@ def count_header_lines(lines: Sequence[Line], ruling: Ruling) -> int:
     closed = [
         n for n in range(1, limit) if ruling.cover(lines[n - 1].y, lines[n].y, box.x0, box.x1) >= FULL_SHARE
     ]
-    data = next(
-        (n for n in range(limit) if holds_data(lines[n]) and not _ends_a_name(lines, n, closed)), None
-    )
+    rows = (n for n in range(limit) if holds_data(lines[n]))
+    data = next((n for n in rows if not _ends_a_name(lines, n, closed) and not _wraps_names(lines, n)), None)
     if data is not None and _styled_as_header(lines, data, closed):
         data = next((n for n in range(data + 1, limit) if holds_data(lines[n])), data + 1)
     if data == 0 or (data is None and _is_like_its_rows(lines)):
@@ -139,7 +139,7 @@ def _is_text_row(line: Line, head: Line, stub_named: bool, stub_end: float) -> b
 
 
 def _is_carried_over(lines: Sequence[Line], n: int) -> bool:
-    """Whether a line is the rest of a cell from the page before: alone, and set like the rows, not the names."""
+    """Whether a line is the rest of a cell from the page before: alone, and set like the rows."""
     line, names = lines[n], [other for other in lines[:n] if len(other.runs) > 1]
     if len(line.runs) > 1 or not names or n + 1 == len(lines) or wording.is_unit_note(line.text):
         return False
@@ -168,6 +168,15 @@ def _ends_a_name(lines: Sequence[Line], n: int, closed: list[int]) -> bool:
     worded = 2 * sum(run.value for run in line.runs) <= len(line.runs)
     unlabelled = line.runs[0].x0 > row.runs[0].x1
     return unlabelled or (closed[0] == n + 1 and worded and (line.bold or not line.runs[-1].value))
+
+
+def _wraps_names(lines: Sequence[Line], n: int) -> bool:
+    """Whether each figure of a line is painted as the next line of the words above it."""
+    after = followers(lines[: n + 1])
+    wrapped = {b for a, b in after.items() if not a.value and a.y < b.y and a.x0 < b.x1 and b.x0 < a.x1}
+    wrapped |= {after[a] for a in wrapped if a in after and after[a].y > a.y and after[a].x0 < a.x1}
+    figures = [run for run in lines[n].runs[1:] if run.value]
+    return n + 1 < len(lines) and all(run in wrapped for run in figures) and len(figures) < len(lines[n].runs)
 
 
 def _count_stacks(lines: Sequence[Line], stub_end: float) -> int:

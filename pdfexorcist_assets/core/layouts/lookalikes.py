@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from pdfexorcist_assets.core.layouts import wording
+from pdfexorcist_assets.core.layouts.bars import find_bars
 from pdfexorcist_assets.core.layouts.cells import Draft, Piece
 from pdfexorcist_assets.core.layouts.runs import Run, runs_of
 from pdfexorcist_assets.core.layouts.zones import flows
@@ -15,7 +16,7 @@ FILLED_SHARE = 0.3  # of a table's places, unless it has labels and a header to 
 PLOT_TEXT_SHARE = 0.06  # of its area
 ON_CHART_SHARE = 0.3
 AXIS_TICKS = 4
-BARS = 3
+BAR_LABEL_EM = 1.5  # from a bar to the middle of its figure
 PROSE_WORDS = 5  # on the average line of a column
 ALIGNED_SHARE = 0.6  # of an unruled table's cells share an edge with another in their column
 
@@ -49,9 +50,7 @@ def is_plot(box: Box, page: Page, runs: Sequence[Run]) -> bool:
     curves = sum(
         _shared_area(figure, box) for figure in page.figures if _shared_area(figure, box) < 0.9 * area
     )
-    return curves > FIGURE_SHARE * area / 2 or _has_bars(
-        box, min((run.size for run in inside), default=6.0), page
-    )
+    return curves > FIGURE_SHARE * area / 2 or bool(find_bars(page.fills, box))
 
 
 def is_on_chart(draft: Draft, charts: Sequence[Box]) -> bool:
@@ -94,7 +93,10 @@ def _is_chart(draft: Draft, page: Page, texts: Sequence[list[Run]]) -> bool:
     axes = [n for n, runs in enumerate(texts) if _is_axis(runs)]
     if axes and (filled < 0.75 or len(axes) == sum(map(bool, texts))):
         return True
-    return _has_bars(box, size, page) and (filled < 0.75 or cols < 3)
+    bars = [found.padded(BAR_LABEL_EM * size) for found in find_bars(page.fills, box)]
+    figures = [run for runs in texts for run in runs if run.value]
+    on_bars = sum(any(found.contains(run.middle, run.y) for found in bars) for run in figures)
+    return bool(bars) and (filled < 0.75 or cols < 3 or 2 * on_bars > len(figures))
 
 
 def _is_axis(runs: Sequence[Run]) -> bool:
@@ -110,20 +112,6 @@ def _is_axis(runs: Sequence[Run]) -> bool:
     years = all(wording.is_year(run.text) for run in runs)
     even = steps.count(step) + steps.count(-step) >= max(AXIS_TICKS - 1, 0.6 * len(steps))
     return step > 0 and even and not years and all(tick % step == 0 for tick in ticks[1:AXIS_TICKS])
-
-
-def _has_bars(area: Box, size: float, page: Page) -> bool:
-    """Rectangles that stand on one line and end in many places."""
-    boxes = [f.box for f in page.fills if f.box.overlaps(area) and min(f.box.width, f.box.height) > size / 3]
-    for base, tip, thickness in ((0, 2, "height"), (3, 1, "width")):
-        tips: dict[tuple[int, int], set[int]] = {}
-        for box in boxes:
-            tips.setdefault((round(box[base]), round(getattr(box, thickness))), set()).add(
-                round(box[tip] / 2)
-            )
-        if any(len(ends) >= BARS for ends in tips.values()):
-            return True
-    return False
 
 
 def _is_prose(draft: Draft, texts: Sequence[list[Run]]) -> bool:

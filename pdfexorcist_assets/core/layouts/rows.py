@@ -9,6 +9,7 @@ from pdfexorcist_assets.core.layouts import wording
 from pdfexorcist_assets.core.layouts.columns import Columns
 from pdfexorcist_assets.core.layouts.ruling import Ruling
 from pdfexorcist_assets.core.layouts.runs import Line, Run
+from pdfexorcist_assets.core.layouts.weave import Weave, read_weave
 from pdfexorcist_assets.model.page import Word
 
 RULED_SHARE = 0.8  # of a column's width
@@ -16,6 +17,8 @@ OVERLAP_EM = 0.8  # lines closer than this stand beside each other, not above
 TIGHTER = 0.9  # than the pitch of the rows: the leading inside a cell
 LEADING_EM = 1.6  # the most inside a cell
 INDENT_EM = 0.3
+PAINTED_PULL = 8.0  # between lines that the file paints as one row
+PAINTED_PUSH = 2.0  # and as two; less, since people wrap a label by typing it into two rows
 STACKED_SHARE = 0.34  # of a ruled table's bands may hold several rows, if the rules still count as row rules
 
 
@@ -46,6 +49,8 @@ def group_rows(
     lines: Sequence[Filled], columns: Columns, ruling: Ruling, words: Sequence[Word]
 ) -> list[range]:
     """The ranges of lines that are rows."""
+    weave = read_weave([filled.line for filled in lines])
+    lines = _without_wrapped_figures(lines, weave)
     ruled = [bool(ruled_columns(a.line, b.line, columns, ruling)) for a, b in pairwise(lines)]
     starts = [0, *(n + 1 for n, rule in enumerate(ruled) if rule)]
     bands = [range(start, stop) for start, stop in pairwise((*starts, len(lines)))]
@@ -58,8 +63,20 @@ def group_rows(
         if len(band) == 1 or (by_rules and not several):
             rows.append(band)
         else:
-            rows += _join_lines(lines, band, pitch, columns, words)
+            rows += _join_lines(lines, band, pitch, columns, words, weave)
     return rows
+
+
+def _without_wrapped_figures(lines: Sequence[Filled], weave: Weave) -> list[Filled]:
+    """A figure that is only one line of a wrapped cell, as a date's year is, marks no row."""
+    kept = list(lines)
+    for n, (a, b) in enumerate(pairwise(lines)):
+        for col in a.figures ^ b.figures:
+            if col in a.cells and col in b.cells:
+                above = a.cells[col][-1]
+                if weave.joins(n) or (not above.value and wording.breaks_off(above.text)):
+                    kept[n : n + 2] = (f._replace(figures=f.figures - {col}) for f in kept[n : n + 2])
+    return kept
 
 
 def _is_stacked(band: Sequence[Filled], columns: Columns) -> bool:
@@ -102,13 +119,14 @@ def _row_pitch(lines: Sequence[Filled]) -> float:
 
 
 def _join_lines(
-    lines: Sequence[Filled], band: range, pitch: float, columns: Columns, words: Sequence[Word]
+    lines: Sequence[Filled], band: range, pitch: float, columns: Columns, words: Sequence[Word], weave: Weave
 ) -> list[range]:
     """Join the lines that pull hardest first, and never so that a cell would get two figures."""
     pulls = []
     for n in band[:-1]:
         if not lines[n].figures & lines[n + 1].figures:
-            pulls.append((-_pull(lines, n, band, pitch, columns, words), n))
+            painted = PAINTED_PULL * weave.joins(n) - PAINTED_PUSH * weave.parts(n)
+            pulls.append((-_pull(lines, n, band, pitch, columns, words) - painted, n))
     first, last = {n: n for n in band}, {n: n for n in band}  # of the row that ends, and starts, at a line
     for pull, n in sorted(pulls):
         if pull >= 0:

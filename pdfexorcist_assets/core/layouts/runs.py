@@ -43,6 +43,7 @@ class Run(NamedTuple):
     value: bool
     bold: bool
     angle: int
+    order: int | None  # of painting
 
     @property
     def width(self) -> float:
@@ -83,7 +84,7 @@ def make_run(words: Sequence[Word], indices: Sequence[int]) -> Run:
     size = max(main.size, 1.0)
     y = bottom - size / 2 if first.angle else (top + bottom) / 2
     value = not first.angle and wording.is_value(text)
-    return Run(x0, top, x1, bottom, y, size, text, tuple(indices), value, bold, first.angle)
+    return Run(x0, top, x1, bottom, y, size, text, tuple(indices), value, bold, first.angle, first.order)
 
 
 def bounds(runs: Iterable[Run]) -> Box:

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+LONGEST_VALUE = 40  # characters
 CURRENCY = "$€£¥₹"
 DASHES = re.escape("-‐‑‒–—−\xad")
 
@@ -13,6 +14,11 @@ _FIGURE = (
 _NUMBER = re.compile(rf"{_FIGURE}%?-?(?: ?(?:[*†‡§¶!#]+|\(\w\)|[a-z]\b))?")
 _NOTHING = re.compile(
     rf"[{DASHES}.…·:*†‡#]{{1,4}}|\(?(?:[xX]|[nN][./]?[aAdDsS]\.?|[Nn]il)\)?|\([A-Z{DASHES}*]\)"
+)
+# An estimate with its error, its interval or its share; an interval alone; an amount in millions.
+_QUALIFIED = re.compile(
+    rf"{_FIGURE}\**(?: ?(?:±|\+/-) ?{_FIGURE}| ?[(\[]±?{_FIGURE}(?:(?:[,;{DASHES}]| [{DASHES}]| to) ?{_FIGURE})?[)\]]"
+    rf"| (?:[mb]illion|mn|bn))|(?=.*\d\.\d){_FIGURE}(?:[,;] | ?[{DASHES}] ?| to ){_FIGURE}"
 )
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}|\d{1,2}:\d\d(?::\d\d)?")
 _YEAR = re.compile(rf"(?:19|20)\d\d(?:[/{DASHES}]\d{{2,4}})?(?: ?(?:[*†a-z]+|\(\w\)))?")
@@ -45,7 +51,11 @@ def is_number(text: str) -> bool:
 @lru_cache(maxsize=8192)
 def is_value(text: str) -> bool:
     """A number, a date, or a mark that stands for a missing one: what never wraps onto a second line."""
-    return is_number(text) or bool(_NOTHING.fullmatch(text) or _DATE.fullmatch(text))
+    return is_number(text) or bool(_NOTHING.fullmatch(text) or _DATE.fullmatch(text) or _is_qualified(text))
+
+
+def _is_qualified(text: str) -> bool:
+    return len(text) < LONGEST_VALUE and bool(_QUALIFIED.fullmatch(text))
 
 
 def is_nothing(text: str) -> bool:
@@ -99,4 +109,4 @@ def breaks_off(text: str) -> bool:
     """Whether a line ends where no label would."""
     last = text.rpartition(" ")[2]
     unclosed = text.count("(") > text.count(")")
-    return unclosed or (len(text) > 2 and (last in _LINKS or last[-1] in ",-/\xad"))
+    return unclosed or (len(text) > 2 and (last in _LINKS or last[-1] in ",-–/\xad"))
