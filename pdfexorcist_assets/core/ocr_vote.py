@@ -24,7 +24,7 @@ _MARKS = str.maketrans(
         **dict.fromkeys("‐‑‒–—―−", "-"),
         **dict.fromkeys("‘’′`´", "'"),
         **dict.fromkeys("“”″", '"'),
-        **dict.fromkeys("∗⁎", "*"),
+        **dict.fromkeys("∗⁎★", "*"),
         "×": "x",
         "…": "...",
         "ﬁ": "fi",

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 
 from pdfexorcist_assets.core.ocr_vote import FEWEST_WITNESSES
 from pdfexorcist_assets.engines import registry
-from pdfexorcist_assets.engines.ocr.placing import font_size, texts_by_place, word_box
+from pdfexorcist_assets.engines.ocr.placing import font_size, texts_by_place, with_signs_joined, word_box
 from pdfexorcist_assets.engines.ocr.runs import Run
 from pdfexorcist_assets.engines.ocr.sheet import Sheet, prepare_areas, prepare_page
 from pdfexorcist_assets.engines.render import POINTS_PER_INCH
@@ -90,13 +90,12 @@ def voted_page(panel: Panel, sheet: Sheet, layer: Reading | None) -> Page:
         near = word.box.padded(word.size / 8)
         blotted = np.any((blots[:, :2] < near[2:]).all(axis=1) & (blots[:, 2:] > near[:2]).all(axis=1))
         agreed, inked = outcome.agreed and panel.legible, outcome.inked and not blotted
-        role = "text" if outcome.text == "°" else word.role
-        words.append(replace(word, ballots=outcome.ballots, agreed=agreed, inked=inked, role=role))
+        words.append(replace(word, ballots=outcome.ballots, agreed=agreed, inked=inked))
     return Page(
         panel.page,
         sheet.width,
         sheet.height,
-        tuple(words),
+        with_signs_joined(words),
         sheet.rules,
         sheet.fills,
         sheet.figures,

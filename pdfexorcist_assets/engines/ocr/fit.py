@@ -56,7 +56,7 @@ class Glyph:
 
     @property
     def kind(self) -> Literal["low", "dash", "high", "tall"]:
-        if self.head < 0.36 and self.foot < 0.12:
+        if self.head < 0.4 and self.foot < 0.12:
             return "low"
         if self.head - self.foot < 0.3 and self.head < 0.75:
             return "dash"
@@ -196,7 +196,8 @@ def _marks_match(text: str, glyph: Glyph) -> bool:
         return False
     if "+" in text or "%" in text:
         return True
-    if glyph.stretches(r"\.+", 0.19) > stops or glyph.stretches("^-+", 0.26) > dashes:
+    # The foot of a typewritten 1 is as heavy as a stop on either side.
+    if glyph.stretches(r"\.+", 0.19) > stops + 2 * text.count("1") or glyph.stretches("^-+", 0.26) > dashes:
         return False
     if stops and not set(text) & set("$()/") and not _is_stop("," if "," in text else ".", glyph):
         return False

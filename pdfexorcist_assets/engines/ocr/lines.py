@@ -204,6 +204,8 @@ def _steadied(boxes: np.ndarray, phrases: list[Phrase], cap: float) -> list[Phra
             and phrase.box[2] - phrase.box[0] < 3 * cap
         ):
             phrase = replace(phrase, cap=cap)
+        elif 0.62 * size < phrase.cap < 0.8 * size < phrase.baseline - phrase.box[1] < 1.15 * size:
+            phrase = replace(phrase, cap=float(size))  # small letters, but for one or two
         steadied.append(phrase)
     return _in_few_sizes(steadied)
 

@@ -1,6 +1,8 @@
 """Where words read from pixels stand on the page, and what other witnesses read in those places."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,11 +12,14 @@ from pdfexorcist_assets.engines.ocr.sheet import Sheet
 from pdfexorcist_assets.engines.ocr.straighten import moved
 from pdfexorcist_assets.engines.ocr.widths import advance
 from pdfexorcist_assets.model.geometry import Box
+from pdfexorcist_assets.model.page import Ballot, Word
 from pdfexorcist_assets.model.reading import Token
 
 CAP_EMS = 0.7
 ASCENT_EMS, DESCENT_EMS = 0.8, 0.2
 BEARING_EMS = 0.04
+TOUCHING_EMS = 0.25
+_SIGNS = re.compile(r"\*+|°")
 DIGIT_EMS = 0.53  # every digit is set this wide, however narrow its ink
 
 
@@ -32,6 +37,39 @@ def word_box(sheet: Sheet, run: Run, text: str) -> Box:
     right += DIGIT_EMS * em / 6 * text.endswith("1")
     box = Box(left, run.baseline - ASCENT_EMS * em, right, run.baseline + DESCENT_EMS * em)
     return sheet.in_points(run.on_sheet(box))
+
+
+def with_signs_joined(words: Sequence[Word]) -> tuple[Word, ...]:
+    """Put asterisks and degree signs back on their words: they stand high in any font, and are text."""
+    joined = {n: word for n, word in enumerate(words) if word.role != "note" or not _SIGNS.fullmatch(word.text)}
+    for n, sign in enumerate(words):
+        if n in joined:
+            continue
+        near = sign.box.padded(TOUCHING_EMS * sign.size)
+        hosts = [m for m, word in joined.items() if word.role == "text" and word.box.overlaps(near)]
+        if not hosts:
+            joined[n] = replace(sign, role="text")
+            continue
+        host = min(hosts, key=lambda m: abs(joined[m].box.top - sign.box.top))
+        joined[host] = _joined(joined[host], sign)
+    return tuple(joined[n] for n in sorted(joined))
+
+
+def _joined(word: Word, sign: Word) -> Word:
+    first, second = sorted((word, sign), key=lambda part: part.box.x0)
+    after = {engine: ballot.text for ballot in second.ballots for engine in ballot.engines}
+    backers: dict[tuple[str | None, str], list[str]] = {}
+    for ballot in first.ballots:
+        for engine in ballot.engines:
+            text = None if ballot.text is None else ballot.text + (after.get(engine) or "")
+            backers.setdefault((text, ballot.note), []).append(engine)
+    return replace(
+        word,
+        text=first.text + second.text,
+        box=word.box._replace(x0=first.box.x0, x1=max(first.box.x1, second.box.x1)),
+        ballots=tuple(Ballot(text, tuple(engines), note) for (text, note), engines in backers.items()),
+        agreed=word.agreed and sign.agreed,
+    )
 
 
 def texts_by_place(sheet: Sheet, boxes: Sequence[Box], tokens: Sequence[Token]) -> list[str]:

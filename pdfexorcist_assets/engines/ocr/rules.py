@@ -13,6 +13,8 @@ SURELY_CAPS = 14  # no row of touching serifs is this long
 BREAK_CAPS = 0.25  # a worn rule goes on after a gap of this size
 THICKEST_CAPS = 0.6
 SLENDERNESS = 13  # length to thickness; the stems of a headline are stouter
+PALE = 130  # darkness, of 255, that any glyph exceeds somewhere
+FAINTEST_RULE = 16
 BARE_SHARE = 0.55  # of a short rule's length, where nothing touches it
 
 
@@ -38,9 +40,11 @@ class _Trace:
         return self.start, middle - self.thickness / 2, self.start + self.length, middle + self.thickness / 2
 
 
-def find_rules(ink: np.ndarray, cap: float) -> tuple[list[tuple[float, ...]], np.ndarray]:
+def find_rules(darkness: np.ndarray, ink: np.ndarray, cap: float) -> tuple[list[tuple[float, ...]], np.ndarray]:
     """The box of each rule, and a mask of the pixels that are rule and not glyph."""
-    across, down = _traces(ink, cap), _traces(cv2.transpose(ink), cap)
+    pale = cv2.bitwise_and(darkness, darkness, mask=1 - cv2.dilate((darkness > PALE).view(np.uint8), block(3, 3)))
+    across = _traces(ink | _pale_lines(pale, cap, upright=False), cap)
+    down = _traces(cv2.transpose(ink | _pale_lines(pale, cap, upright=True)), cap)
     rows = [trace for trace in across if _stands_alone(trace, cap)]
     cols = [trace for trace in down if _stands_alone(trace, cap) or _bridges(trace, rows, cap)]
     rows += [trace for trace in across if not _stands_alone(trace, cap) and _bridges(trace, cols, cap)]
@@ -51,6 +55,15 @@ def find_rules(ink: np.ndarray, cap: float) -> tuple[list[tuple[float, ...]], np
         _paint(mask.T, trace)
     upright = [(top, left, bottom, right) for left, top, right, bottom in (trace.box for trace in cols)]
     return [*(trace.box for trace in rows), *upright], mask
+
+
+def _pale_lines(pale: np.ndarray, cap: float, upright: bool) -> np.ndarray:
+    """Hairlines and grey rules, of which only scraps are dark enough for ink. Scraps would read as dashes."""
+    order = -1 if upright else 1
+    smooth = cv2.blur(pale, (int(cap / 2) | 1, 1)[::order])
+    middle, upper = np.percentile(smooth[::7, ::7], [50, 80])
+    above = smooth > max(FAINTEST_RULE, middle + 3 * (upper - middle))
+    return opened(above.view(np.uint8), *(SHORTEST_CAPS * cap, 1)[::order])
 
 
 def _stands_alone(trace: _Trace, cap: float) -> bool:
@@ -124,6 +137,9 @@ def _follow(ink: np.ndarray, known: np.ndarray, middles: np.ndarray, thickness: 
         middle = centre + 0.5
     upper, lower = np.rint(middle - thickness / 2).astype(int), np.rint(middle + thickness / 2).astype(int)
     above, below = ~bare & (top < upper - 1), ~bare & (bottom > lower + 1)
+    # A glyph that only stands on the rule must not keep the rule's ragged far side.
+    slight = max(2, 0.12 * cap)
+    above, below = above & ~(below & (top >= upper - slight)), below & ~(above & (bottom <= lower + slight))
     return _Trace(
         int(cols[first]),
         np.where(above, upper, np.minimum(top, upper)),

@@ -132,7 +132,7 @@ def _cut(
     cap *= zoom
     darkness = sharpened(darkness, cap)
     ink = find_ink(darkness, round(cap))
-    lines, ruled = find_rules(ink, cap)
+    lines, ruled = find_rules(darkness, ink, cap)
     darkness[ruled > 0] = ink[ruled > 0] = 0
     runs, blobs, large = find_runs(darkness, ink, np.array(lines).reshape(-1, 4), cap)
     origin = float(start[0]) / page.scale, float(start[1]) / page.scale

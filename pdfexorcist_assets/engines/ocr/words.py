@@ -16,7 +16,8 @@ from pdfexorcist_assets.engines.ocr.widths import advance
 # By how much a space exceeds the usual gap between letters, in caps, when none, some or all engines read one.
 SPACE_CAPS = (0.23, 0.16, 0.04)
 LETTER_GAP_CAPS = (0.08, 0.3)  # from print to typescript
-STOP_SPACE_CAPS = 0.3  # more, beside punctuation where no engine read a space: typescript is airy there
+TYPESCRIPT_GAP_CAPS = 0.2
+STOP_SPACE_CAPS = 0.35  # more, beside punctuation, which in typescript has a whole cell to itself
 # The paper that a character keeps beside itself, beyond what any does.
 BEARING_AFTER = {"1": 0.17, ".": 0.07, ",": 0.07}
 BEARING_BEFORE = {"1": 0.09, ".": 0.1, ",": 0.1, ":": 0.1, ";": 0.1}
@@ -122,7 +123,8 @@ def _cuts(
             lean = (advance(guide[slot - 1].text) - advance(guide[slot].text)) * run.cap / 4
             off = np.abs(middles[near] - places[slot - 1 : slot + 1].mean() - lean) / run.cap
             gap = near[(np.minimum(widths[near], 0.45) - 0.4 * off).argmax()]
-            if widths[gap] - bearings[slot] - usual >= SPACE_CAPS[1 + unanimous]:
+            airy = usual > TYPESCRIPT_GAP_CAPS and not pairs[slot].isalnum()
+            if widths[gap] - bearings[slot] - usual >= SPACE_CAPS[1 + unanimous] + airy * STOP_SPACE_CAPS:
                 cuts.append((slot, int(gaps[gap, 0]), int(gaps[gap, 1])))
                 continue
         if unanimous and pairs[slot].isalpha() and (at := _waist(run, *limits(slot, 0))):
