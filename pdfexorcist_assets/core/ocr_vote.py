@@ -14,10 +14,6 @@ from pdfexorcist_assets.model.page import Ballot
 FEWEST_WITNESSES = 2
 NUMBER = re.compile(r"[-+($€£]{0,3}[.,]?\d[\d.,]*%?\)?")
 
-_POINT_FOR_COMMA = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(,\d{3})*\.\d{3}(?!\d)")
-_THOUSANDS = re.compile(r"\d,\d{3}(?!\d)")
-_DECIMALS = re.compile(r"\d\.(\d{1,2}|\d{4,})(?!\d)|(?<!\d)0\.\d")
-
 # Spellings of one printed mark, between which no picture can decide.
 _MARKS = str.maketrans(
     {
@@ -66,22 +62,6 @@ def expects_figure(readings: Collection[str], column: Sequence[str]) -> bool:
     if readings and all(_mostly_digits(text) for text in readings):
         return True
     return 2 * sum(bool(NUMBER.fullmatch(text)) for text in column) > len(column)
-
-
-def doubtful_point(text: str, column: Sequence[str], coarse: bool) -> bool:
-    """Whether a figure's point is likelier to be a speck, or a comma that lost its tail.
-
-    Every engine sees the same mark, so only the figures above and below can speak against it. In a `coarse`
-    picture a comma has no tail to lose.
-    """
-    if "." not in text or not NUMBER.fullmatch(text):
-        return False
-    figures = [other for other in column if NUMBER.fullmatch(other)]
-    if _POINT_FOR_COMMA.search(text):
-        grouped = any(_THOUSANDS.search(other) for other in figures)
-        return coarse or (grouped and not any(_DECIMALS.search(other) for other in figures))
-    loose = not re.search(r"\d\.\d", text)
-    return loose and len(figures) > 1 and not any("." in other for other in figures)
 
 
 def _mostly_digits(text: str) -> bool:

@@ -12,6 +12,7 @@ from pdfexorcist_assets.core.ocr_vote import Glance, Outcome
 from pdfexorcist_assets.engines.ocr.fit import find_glyphs, fits
 from pdfexorcist_assets.engines.ocr.looks import Neighbours, first_lines, sample
 from pdfexorcist_assets.engines.ocr.runs import Run
+from pdfexorcist_assets.engines.ocr.separators import Read, doubted
 from pdfexorcist_assets.engines.ocr.strips import Line, Transcript
 from pdfexorcist_assets.engines.ocr.words import Piece, cut_words
 from pdfexorcist_assets.pipeline.desk import Desk, Failure
@@ -22,7 +23,6 @@ SURE = 0.9  # an agreed word is looked at again unless some engine was this sure
 UPRIGHT = 0.95  # mean confidence at which nobody asks whether the text is upside down
 CROWD_RUNS = 1_500
 CROWD_SAMPLE_RUNS = 30
-COARSE_PIXELS = 10  # to a cap, in the scan
 LEGIBLE_SHARE = 0.3  # of the text, by width, on which the engines agree at first sight
 
 
@@ -106,23 +106,19 @@ class Panel:
     def first_look(self, runs: Sequence[Run], names: Sequence[str]) -> list[Piece]:
         lines = first_lines(runs)
         read = {name: found for name in names if (found := self.ask(name, lines)) is not None}
-        return [
-            piece
-            for n, run in enumerate(runs)
-            for piece in cut_words(run, n, {name: found[n] for name, found in read.items()})
-        ]
+        return cut_words(runs, [{name: found[n] for name, found in read.items()} for n in range(len(runs))])
 
     def decide(
         self,
         pieces: Sequence[Piece],
         testimony: Callable[[int, Sequence[str]], Mapping[str, str | None]],
         families: Mapping[str, str],
-        sharpness: float,
+        tailless: Sequence[bool],
     ) -> list[Outcome]:
         """The vote on each word.
 
-        `testimony` gives what other witnesses say, given what the engines read. `sharpness` is the number of
-        the scanner's pixels to one of the sheet's.
+        `testimony` gives what other witnesses say, given what the engines read. `tailless` marks the words in
+        which a comma would look like a point.
         """
         if not pieces:
             return []
@@ -164,15 +160,12 @@ class Panel:
             outcomes.append(
                 ocr_vote.vote(readings, families, case.fits, quorum=quorum, among_figures=case.among_figures)
             )
-        for n, outcome in enumerate(outcomes):
-            if "." in outcome.text and not any(
-                map(str.isalpha, "".join(outcomes[m].text for m in neighbours.in_run(n)))
-            ):
-                column = [outcomes[m].text for m in neighbours.whole_column(n)]
-                if ocr_vote.doubtful_point(
-                    outcome.text, column, pieces[n].run.cap * sharpness < COARSE_PIXELS
-                ):
-                    outcomes[n] = outcome._replace(inked=False)
+        words = [
+            Read(outcome.text, {glance.text for own in case.glances.values() for glance in own}, hidden)
+            for outcome, case, hidden in zip(outcomes, cases, tailless, strict=True)
+        ]
+        for n in doubted(words, neighbours):
+            outcomes[n] = outcomes[n]._replace(inked=False)
         return outcomes
 
     def _look_again(self, name: str, cases: Mapping[int, _Case], neighbours: Neighbours) -> None:

@@ -13,6 +13,7 @@ from pdfexorcist_assets.engines import registry
 from pdfexorcist_assets.engines.ocr.placing import font_size, texts_by_place, with_signs_joined, word_box
 from pdfexorcist_assets.engines.ocr.runs import Run
 from pdfexorcist_assets.engines.ocr.sheet import Sheet, prepare_areas, prepare_page
+from pdfexorcist_assets.engines.ocr.words import Piece
 from pdfexorcist_assets.engines.render import POINTS_PER_INCH
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.page import Page, Word
@@ -21,6 +22,8 @@ from pdfexorcist_assets.pipeline.panel import Panel
 
 ILLEGIBLE = "the scan is illegible: scan it again, flat and sharp, at 300 dpi"
 LAYER = "ocr-layer"  # the witness that a scanner left in the file
+COARSE_PIXELS = 10  # to a cap, in the scan
+TAIL_CAPS = 0.15  # of paper under the baseline, in which a tail shows
 LAYER_LIKENESS = 0.6  # text less like the print than this may be what somebody covered up
 
 
@@ -78,7 +81,7 @@ def voted_page(panel: Panel, sheet: Sheet, layer: Reading | None) -> Page:
         return texts
 
     families = {name: desk.family(name) for name in desk.names("ocr")} | {LAYER: LAYER}
-    outcomes = panel.decide(pieces, testimony, families, panel.dpi / POINTS_PER_INCH / sheet.scale)
+    outcomes = panel.decide(pieces, testimony, families, _tailless(sheet, pieces, panel.dpi))
     blots = np.array(sheet.blots).reshape(-1, 4)
     words = [_word(sheet, run, "...") for run in sheet.runs if run.role == "leader"]
     unread = []
@@ -112,6 +115,18 @@ def voted_page(panel: Panel, sheet: Sheet, layer: Reading | None) -> Page:
 def _text(sheet: Sheet) -> list[Run]:
     """The footnote marks come last, where they are in each other's company and not in a number's."""
     return sorted((run for run in sheet.runs if run.role != "leader"), key=lambda run: run.role == "note")
+
+
+def _tailless(sheet: Sheet, pieces: Sequence[Piece], dpi: float) -> list[bool]:
+    """Whether each word is too coarse to show the tail of a comma, or stands on a rule that would hide it."""
+    left, top, right, _ = np.array([rule.box for rule in sheet.rules if rule.horizontal]).reshape(-1, 4).T
+    found = []
+    for run in (piece.run for piece in pieces):
+        box, cap = sheet.in_points(run.place), run.cap / sheet.scale
+        drop = (top - box.top - run.baseline / sheet.scale) / cap
+        ruled = np.any((left < box.x1) & (right > box.x0) & (np.abs(drop) < TAIL_CAPS))
+        found.append(bool(ruled) or cap * dpi / POINTS_PER_INCH < COARSE_PIXELS)
+    return found
 
 
 def _word(sheet: Sheet, run: Run, text: str) -> Word:

@@ -1,6 +1,6 @@
 import pytest
 
-from pdfexorcist_assets.core.ocr_vote import Glance, doubtful_point, expects_figure, own_choice, vote
+from pdfexorcist_assets.core.ocr_vote import Glance, expects_figure, own_choice, vote
 
 FAMILIES = {"a": "a", "b": "b", "c": "c", "twin": "a"}
 
@@ -66,22 +66,3 @@ def test_an_engine_stands_by_what_it_read_most_often():
 
 def test_an_engine_prefers_a_reading_that_fits_the_ink():
     assert own_choice(glances("125", "12.5", "125"), lambda text: "." in text) == ("12.5", 1)
-
-
-@pytest.mark.parametrize(
-    ("text", "column", "coarse", "doubted"),
-    [
-        ("2.871", ["1,204", "356"], False, True),
-        ("2.871", ["1.204", "356"], False, False),
-        ("2.871", ["1.204", "356"], True, True),
-        ("2.871", ["1,204.50", "0.125"], False, False),
-        ("0.871", ["1,204"], True, False),
-        ("28.71", ["1,204", "356"], True, False),
-        (".356", ["204", "98"], False, True),
-        (".356", [".204", ".098"], False, False),
-    ],
-)
-def test_a_point_is_doubted_where_its_column_or_the_resolution_speaks_against_it(
-    text, column, coarse, doubted
-):
-    assert doubtful_point(text, column, coarse) is doubted

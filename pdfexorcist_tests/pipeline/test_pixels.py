@@ -173,6 +173,33 @@ def test_commas_without_tails_are_not_verified_as_points(read):
     assert set(verified(read(picture(page_of(font="helv"), dpi=72).resize((800, 378))))) <= set(printed())
 
 
+def test_commas_whose_tails_are_in_a_rule_are_not_verified_as_points(read):
+    page = page_of()
+    for row in (1, 3):
+        line = cell_box(row, 0) | cell_box(row, 3)
+        page.draw_rect((line.x0, line.y1 - 4.6, line.x1, line.y1 - 3.4), color=None, fill=(0,))
+    assert not [text for text in verified(read(faxed(picture(page)))) if "." in text]
+
+
+def test_a_figure_that_lost_its_point_is_not_verified_as_two(read):
+    page = page_of([["Alder", "12.50"], ["Birch", "36.25"], ["Cedar", "48 75"], ["Dover", "90.05"]])
+    assert verified(read(scanned(picture(page))))[2:] == [
+        "Alder",
+        "12.50",
+        "Birch",
+        "36.25",
+        "Cedar",
+        "Dover",
+        "90.05",
+    ]
+
+
+def test_the_gaps_between_typed_digits_are_no_spaces(read):
+    rows = [["Alder", "782", "495", "30"], ["Birch", "745", "779", "48"], ["Cedar", "437", "264", "77"]]
+    thin = scanned(picture(page_of(rows, font="cour"), 300)).point(lambda level: 255 * (level > 110))
+    assert verified(read(thin)) == printed(rows)
+
+
 def test_figures_under_a_pen_stroke_are_not_verified(read):
     sheet = page_of()
     sheet.draw_circle(cell_box(2, 2).br + (-32, -8), 22, width=1.2)

@@ -12,7 +12,7 @@ from typing import Literal
 import numpy as np
 
 from pdfexorcist_assets.core.ocr_vote import plain
-from pdfexorcist_assets.engines.ocr.blobs import find_blobs
+from pdfexorcist_assets.engines.ocr.blobs import Blobs, find_blobs
 from pdfexorcist_assets.engines.ocr.lines import stacked
 from pdfexorcist_assets.engines.ocr.runs import Run
 from pdfexorcist_assets.engines.ocr.widths import advance
@@ -70,8 +70,8 @@ class Glyph:
 def find_glyphs(run: Run) -> tuple[Glyph, ...]:
     """The blobs from left to right, those that stand over one another taken together."""
     blobs = find_blobs(run.ink)
-    merged = stacked(np.column_stack([blobs.boxes, blobs.areas])).tolist()
     cap = run.cap
+    merged = stacked(np.column_stack([blobs.boxes, blobs.areas])[~_off_line(blobs, run)]).tolist()
     standing = [box[3] for box in merged if abs(box[3] - run.baseline) < 0.17 * cap < (box[3] - box[1]) / 3]
     baseline = float(np.median(standing)) if standing else run.baseline
     heads = (baseline - run.ink.argmax(axis=0)) / cap
@@ -90,6 +90,15 @@ def find_glyphs(run: Run) -> tuple[Glyph, ...]:
             glyph = replace(glyph, foot=min(glyph.foot, (baseline - tail) / cap + BLUR_CAPS))
         glyphs.append(glyph)
     return tuple(glyphs)
+
+
+def _off_line(blobs: Blobs, run: Run) -> np.ndarray:
+    """The specks over or under a glyph, which would make it seem to rise or to hang."""
+    left, top, right, bottom = blobs.boxes.T
+    small, tall = np.maximum(blobs.widths, blobs.heights) < 0.25 * run.cap, blobs.heights > 0.7 * run.cap
+    clear = (top[:, None] >= bottom[tall]) | (bottom[:, None] <= top[tall])
+    middle = (left + right)[:, None] / 2
+    return small & np.any(clear & (middle > left[tall]) & (middle < right[tall]), axis=1)
 
 
 def _lowest(darkness: np.ndarray, start: int, share: float) -> float:
@@ -196,6 +205,9 @@ def _marks_match(text: str, glyph: Glyph) -> bool:
         return False
     if "+" in text or "%" in text:
         return True
+    # A worn 4 has lost its slanted stroke, and its bar sticks out on both sides.
+    if text == "4" and glyph.right - glyph.left < 0.8 and glyph.profile.endswith("-"):
+        return True
     # The foot of a typewritten 1 is as heavy as a stop on either side.
     if glyph.stretches(r"\.+", 0.19) > stops + 2 * text.count("1") or glyph.stretches("^-+", 0.26) > dashes:
         return False
@@ -213,4 +225,7 @@ def _broken(character: str, pieces: tuple[Glyph, ...]) -> bool:
     if character == "%":
         return _holds(character, whole)
     apart = max(after.left - before.right for before, after in zip(pieces, pieces[1:], strict=False))
-    return apart < 0.07 and right - left < 0.78 and _holds(character, whole)
+    # A hairline drops out between the two sides of a glyph. Two strokes that make a 1 are rather an 11.
+    sides = character in "02345689" and pieces[0].kind == pieces[-1].kind == "tall"
+    halves = sides and max(piece.right - piece.left for piece in pieces) < 0.45
+    return apart < (0.3 if halves else 0.07) and right - left < 0.78 and _holds(character, whole)

@@ -83,6 +83,27 @@ def stacked(boxes: np.ndarray) -> np.ndarray:
     return np.array(merged)
 
 
+def whole_glyphs(boxes: np.ndarray, among: np.ndarray, cap: float) -> np.ndarray:
+    """The boxes, with both halves of a glyph that has broken across, as a thin 2 does, given the whole's."""
+    sizes = boxes[among, 2:] - boxes[among, :2]
+    halves = among[(sizes[:, 1] < 0.9 * cap) & (sizes[:, 0] > 0.25 * cap) & (sizes[:, 0] < cap)]
+    halves = halves[np.argsort(boxes[halves, 1], kind="stable")]
+    left, top, right, bottom = boxes[halves].T
+    starts, ends = np.searchsorted(top, [bottom - 0.25 * cap, bottom + 0.3 * cap])
+    whole = boxes.copy()
+    for n in np.flatnonzero(ends > starts):
+        under = slice(max(starts[n], n + 1), ends[n])
+        shared = np.minimum(right[under], right[n]) - np.maximum(left[under], left[n])
+        narrower = np.minimum(right[under] - left[under], right[n] - left[n])
+        fitting = (shared > STACKED_SHARE * narrower) & (
+            np.abs((bottom[under] - top[n]) / cap - 1) < SAME_SIZE
+        )
+        if fitting.any():
+            pair = [halves[n], halves[under][fitting.argmax()]]
+            whole[pair] = bounds(boxes[pair])
+    return whole
+
+
 def leaders(boxes: np.ndarray, among: np.ndarray, cap: float) -> list[np.ndarray]:
     """Rows of evenly spaced dots or dashes with nothing between them."""
     sizes = boxes[among, 2:] - boxes[among, :2]

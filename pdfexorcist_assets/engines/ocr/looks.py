@@ -56,6 +56,15 @@ class Neighbours:
         over = np.flatnonzero((self._places[:, 0] < right) & (self._places[:, 2] > left))
         return over[over != index].tolist()
 
+    def at_gap(self, index: int) -> tuple[list[int], int]:
+        """The words near by that span the gap after this one, and how many runs have a gap there too."""
+        left, top, right, bottom = self._places.T
+        x, height = (right[index] + left[index + 1]) / 2, bottom[index] - top[index]
+        near = (np.abs(top - top[index]) < 8 * height) & (np.abs(top - top[index]) > height / 2)
+        across = near & (left < x - height / 3) & (right > x + height / 3)
+        ending = np.flatnonzero(near & (np.abs(right - x) < height / 3)).tolist()
+        return np.flatnonzero(across).tolist(), sum(n + 1 in self.in_run(n) for n in ending)
+
     def in_run(self, index: int) -> list[int]:
         source = self._pieces[index].source
         beside = (n for n in (index - 1, index + 1) if 0 <= n < len(self._pieces))

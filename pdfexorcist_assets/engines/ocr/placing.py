@@ -41,7 +41,9 @@ def word_box(sheet: Sheet, run: Run, text: str) -> Box:
 
 def with_signs_joined(words: Sequence[Word]) -> tuple[Word, ...]:
     """Put asterisks and degree signs back on their words: they stand high in any font, and are text."""
-    joined = {n: word for n, word in enumerate(words) if word.role != "note" or not _SIGNS.fullmatch(word.text)}
+    joined = {
+        n: word for n, word in enumerate(words) if word.role != "note" or not _SIGNS.fullmatch(word.text)
+    }
     for n, sign in enumerate(words):
         if n in joined:
             continue

@@ -40,9 +40,13 @@ class _Trace:
         return self.start, middle - self.thickness / 2, self.start + self.length, middle + self.thickness / 2
 
 
-def find_rules(darkness: np.ndarray, ink: np.ndarray, cap: float) -> tuple[list[tuple[float, ...]], np.ndarray]:
+def find_rules(
+    darkness: np.ndarray, ink: np.ndarray, cap: float
+) -> tuple[list[tuple[float, ...]], np.ndarray]:
     """The box of each rule, and a mask of the pixels that are rule and not glyph."""
-    pale = cv2.bitwise_and(darkness, darkness, mask=1 - cv2.dilate((darkness > PALE).view(np.uint8), block(3, 3)))
+    pale = cv2.bitwise_and(
+        darkness, darkness, mask=1 - cv2.dilate((darkness > PALE).view(np.uint8), block(3, 3))
+    )
     across = _traces(ink | _pale_lines(pale, cap, upright=False), cap)
     down = _traces(cv2.transpose(ink | _pale_lines(pale, cap, upright=True)), cap)
     rows = [trace for trace in across if _stands_alone(trace, cap)]

@@ -7,11 +7,10 @@ import cv2
 import numpy as np
 
 from pdfexorcist_assets.engines.ocr.blobs import Blobs, block, bounds, find_blobs
-from pdfexorcist_assets.engines.ocr.lines import Phrase, leaders, link, measure
+from pdfexorcist_assets.engines.ocr.dirt import DUST_CAPS, continues_rule, find_dirt, without_dirt
+from pdfexorcist_assets.engines.ocr.lines import Phrase, leaders, link, measure, whole_glyphs
 from pdfexorcist_assets.model.geometry import Box
 
-DUST_CAPS = 0.085  # the side of a square that holds less ink than any full stop
-SPECK_CAPS = 0.2  # the shortest hyphen is longer
 FIGURE_CAPS = 5.0  # no glyph is taller
 ITALIC_SLANT = 0.21
 ITALIC_BLOBS = 8  # fewer may slant because they are sevens
@@ -61,21 +60,22 @@ def find_runs(
         blobs = find_blobs(ink)
     boxes = blobs.boxes
     large = (blobs.heights > FIGURE_CAPS * cap) & (blobs.widths > 2 * cap) | (blobs.heights > 12 * cap)
-    waiting = ~large & (blobs.areas >= (DUST_CAPS * cap) ** 2) & ~_slivers(blobs, rules, cap)
+    waiting = ~large & ~find_dirt(blobs, rules, cap)
     across = rules[:, 2] - rules[:, 0] > rules[:, 3] - rules[:, 1]
     runs = []
     for phrase in _upward(boxes, np.flatnonzero(waiting), rules[across], cap):
         waiting[list(phrase.blobs)] = False
         runs.append(_crop(darkness, blobs, phrase, 90))
+    boxes = whole_glyphs(boxes, np.flatnonzero(waiting), cap)
     for dots in leaders(boxes, np.flatnonzero(waiting), cap):
         waiting[dots] = False
         box = bounds(boxes[dots])
         runs.append(_crop(darkness, blobs, Phrase(tuple(dots), box, box[3], cap, "leader"), 0))
     for phrase in link(boxes, np.flatnonzero(waiting), rules[~across], cap):
-        if _continues_rule(phrase, rules[~across], cap):
+        if continues_rule(phrase, rules[~across], cap):
             continue
         runs += [
-            _crop(darkness, blobs, part, 0) for part in _without_notes(boxes, _without_dirt(boxes, phrase))
+            _crop(darkness, blobs, part, 0) for part in _without_notes(boxes, without_dirt(boxes, phrase))
         ]
     return _in_reading_order(runs), blobs, np.flatnonzero(large)
 
@@ -91,29 +91,6 @@ def _in_reading_order(runs: list[Run]) -> list[Run]:
         rows[-1].append(run)
     rows.append([run for run in runs if run.angle])
     return [run for row in rows for run in sorted(row, key=lambda run: run.place.x0)]
-
-
-def _slivers(blobs: Blobs, rules: np.ndarray, cap: float) -> np.ndarray:
-    """What is left of a ragged or broken rule: thin blobs on its line."""
-    found = np.zeros(len(blobs.boxes), bool)
-    for rule in rules:
-        along = int(rule[3] - rule[1] > rule[2] - rule[0])
-        low, high = blobs.boxes[:, 1 - along], blobs.boxes[:, 3 - along]
-        beside = (blobs.boxes[:, 2 + along] > rule[along]) & (blobs.boxes[:, along] < rule[2 + along])
-        found |= beside & (low >= rule[1 - along] - 0.13 * cap) & (high <= rule[3 - along] + 0.13 * cap)
-    return found
-
-
-def _continues_rule(phrase: Phrase, rules: np.ndarray, cap: float) -> bool:
-    """Whether a lone stroke is a piece of a worn upright rule: in its line, and not of a digit's height."""
-    left, top, right, bottom = phrase.box
-    if right - left > 0.3 * cap or 0.8 < (bottom - top) / cap < 1.2:
-        return False
-    reach = np.array([-0.13, -3, 0.13, 3]) * cap
-    near = rules + reach
-    return bool(
-        np.any((near[:, 0] <= left) & (right <= near[:, 2]) & (near[:, 1] < bottom) & (top < near[:, 3]))
-    )
 
 
 def _part_lines(ink: np.ndarray, blobs: Blobs, cap: float) -> bool:
@@ -181,24 +158,6 @@ def _upward(boxes: np.ndarray, among: np.ndarray, walls: np.ndarray, cap: float)
         if close and np.isin(phrase.blobs, seeds).sum() >= max(2, 0.3 * len(big)):
             found.append(phrase)
     return found
-
-
-def _without_dirt(boxes: np.ndarray, phrase: Phrase) -> Phrase:
-    """Drop the specks that lie where no punctuation does: off the baseline, and neither in nor on a word."""
-    own = boxes[list(phrase.blobs)] / phrase.cap
-    left, top, right, bottom = own.T
-    small = np.maximum(right - left, bottom - top) < SPECK_CAPS
-    if small.all() or not small.any():
-        return phrase
-    kept = ~small | (np.abs(phrase.baseline / phrase.cap - bottom) < 0.1) & (bottom - top > 0.09)
-    for n in np.flatnonzero(~kept):
-        before = np.any(~small & (left < left[n]) & (right > left[n] - 0.3))
-        after = np.any(~small & (right > right[n]) & (left < right[n] + 0.3))
-        stacked = np.sum((left < right[n] + 0.05) & (right > left[n] - 0.05)) > 1
-        worn_minus = after and 0.2 < phrase.baseline / phrase.cap - bottom[n] < 0.5
-        kept[n] = stacked or (before and after) or worn_minus
-    blobs = np.array(phrase.blobs)[kept]
-    return replace(phrase, blobs=tuple(blobs.tolist()), box=bounds(boxes[blobs]))
 
 
 def _without_notes(boxes: np.ndarray, phrase: Phrase) -> list[Phrase]:

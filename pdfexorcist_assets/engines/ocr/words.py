@@ -1,6 +1,7 @@
 """Cut a run into words, where the gaps in its ink and the spaces that the engines read agree."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -17,6 +18,8 @@ from pdfexorcist_assets.engines.ocr.widths import advance
 SPACE_CAPS = (0.23, 0.16, 0.04)
 LETTER_GAP_CAPS = (0.08, 0.3)  # from print to typescript
 TYPESCRIPT_GAP_CAPS = 0.2
+FEWEST_GAPS = 8
+TYPED_DIGIT_CAPS = 0.15  # by which the gaps between typed digits vary, far less than a typed space
 STOP_SPACE_CAPS = 0.35  # more, beside punctuation, which in typescript has a whole cell to itself
 # The paper that a character keeps beside itself, beyond what any does.
 BEARING_AFTER = {"1": 0.17, ".": 0.07, ",": 0.07}
@@ -39,7 +42,40 @@ class _Character(NamedTuple):
     spaced: bool
 
 
-def cut_words(run: Run, source: int, transcripts: Mapping[str, Transcript]) -> list[Piece]:
+def cut_words(runs: Sequence[Run], transcripts: Sequence[Mapping[str, Transcript]]) -> list[Piece]:
+    """`transcripts` has, for each run, what each engine read."""
+    digit_gaps = _digit_gaps(runs, transcripts)
+    return [
+        piece
+        for n, run in enumerate(runs)
+        for piece in _pieces(run, n, transcripts[n], digit_gaps.get(run.cap, 0))
+    ]
+
+
+def _digit_gaps(runs: Sequence[Run], transcripts: Sequence[Mapping[str, Transcript]]) -> dict[float, float]:
+    """The usual gap between two digits at each size. In typescript it is as wide as a space in print."""
+    found = defaultdict(list)
+    for run, read in zip(runs, transcripts, strict=True):
+        text = next((transcript.text.replace(" ", "") for transcript in read.values()), "")
+        if len(text) > 1 and len(gaps := _gaps(run)) == len(text) - 1:
+            for (left, right), (before, after) in zip(gaps.tolist(), pairwise(text), strict=True):
+                if (before + after).isdigit():
+                    found[run.cap].append((right - left) / run.cap - _bearing(before + after))
+    return {cap: float(np.median(gaps)) for cap, gaps in found.items() if len(gaps) >= FEWEST_GAPS}
+
+
+def _gaps(run: Run) -> np.ndarray:
+    """The two ends of each stretch of paper between the glyphs, in pixels."""
+    inked = np.flatnonzero(run.ink.any(axis=0))
+    before = np.flatnonzero(np.diff(inked) > 1)
+    return np.column_stack([inked[before] + 1, inked[before + 1]])
+
+
+def _bearing(pair: str) -> float:
+    return BEARING_AFTER.get(pair[0], 0.0) + BEARING_BEFORE.get(pair[-1], 0)
+
+
+def _pieces(run: Run, source: int, transcripts: Mapping[str, Transcript], digit_gap: float) -> list[Piece]:
     read = {name: _characters(transcript) for name, transcript in transcripts.items()}
     guide = max(
         (read[name] for name in sorted(read, key=lambda n: not transcripts[n].exact)), key=bool, default=[]
@@ -49,9 +85,7 @@ def cut_words(run: Run, source: int, transcripts: Mapping[str, Transcript]) -> l
     for name, characters in read.items():
         votes[list({slot for slot, c in zip(slots[name], characters, strict=True) if c.spaced})] += 1
     inked = np.flatnonzero(run.ink.any(axis=0))
-    before = np.flatnonzero(np.diff(inked) > 1)
-    gaps = np.column_stack([inked[before] + 1, inked[before + 1]])
-    cuts = [] if run.role == "note" else _cuts(guide, votes, len(read), gaps, run)
+    cuts = [] if run.role == "note" else _cuts(guide, votes, len(read), run, digit_gap)
     starts = [(0, int(inked[0])), *((slot, right) for slot, _, right in cuts)]
     ends = [*((slot, left) for slot, left, _ in cuts), (len(guide) + 1, int(inked[-1]) + 1)]
     margin = int(MARGIN_CAPS * run.cap) + 1
@@ -94,19 +128,23 @@ def _slots(characters: list[_Character], guide: list[_Character]) -> list[int]:
 
 
 def _cuts(
-    guide: list[_Character], votes: np.ndarray, voters: int, gaps: np.ndarray, run: Run
+    guide: list[_Character], votes: np.ndarray, voters: int, run: Run, digit_gap: float
 ) -> list[tuple[int, int, int]]:
     """Each cut as the index of the guide's character after it, and the ends of the gap in the ink."""
     if len(guide) < 2:
         return []
+    gaps = _gaps(run)
     widths, middles = (gaps[:, 1] - gaps[:, 0]) / run.cap, gaps.mean(axis=1)
     places = np.array([c.place for c in guide])
     pairs = ["  ", *(before.text + after.text for before, after in pairwise(guide))]
-    bearings = np.array([BEARING_AFTER.get(pair[0], 0) + BEARING_BEFORE.get(pair[-1], 0) for pair in pairs])
+    bearings = np.array([_bearing(pair) for pair in pairs])
     nearest = np.clip(np.searchsorted(np.sort(places), middles), 1, len(guide) - 1)
     # Letters that touch have a gap of nothing.
     between = np.sort(np.append(widths - bearings[nearest], np.zeros(len(guide))))[-(len(guide) - 1) :]
     usual = np.clip(between[len(between) // 3], *LETTER_GAP_CAPS) if len(guide) > 3 else 0.12
+    if digit_gap > TYPESCRIPT_GAP_CAPS and 2 * sum(c.text.isdigit() for c in guide) > len(guide):
+        usual = max(usual, digit_gap)
+        bearings += TYPED_DIGIT_CAPS * np.array([pair.isdigit() for pair in pairs])
     cuts: list[tuple[int, int, int]] = []
 
     def limits(slot: int, slack: float) -> tuple[float, float]:

@@ -53,3 +53,11 @@ def test_a_footnote_mark_that_touches_its_number_is_no_digit():
 def test_a_word_must_be_about_as_long_as_its_ink_and_end_as_it_does():
     glyphs = glyphs_of("Inc.")
     assert [text for text in ("Inc.", "Inc", "Inc,", "Incorporated.") if fits(text, glyphs)] == ["Inc."]
+
+
+def test_a_digit_whose_hairlines_dropped_out_fits_but_two_ones_are_not_one():
+    def slit(page, end):
+        page.draw_line((end - 2.5, 15), (end - 2.5, 26), color=(1,), width=1.3)
+
+    assert fits("60", glyphs_of("60", "tiro", slit))
+    assert not fits("1", glyphs_of("11", "tiro"))

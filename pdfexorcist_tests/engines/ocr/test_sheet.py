@@ -72,3 +72,25 @@ def test_dust_between_the_columns_is_no_text():
     for y in range(130, 440, 23):
         pixels[y : y + 2, 285:287] = 0
     assert len(prepare_page(pixels, 200 / 72).runs) == 1 + CELLS
+
+
+def test_what_is_left_of_light_shading_is_no_text():
+    pixels = np.array(faxed(picture(table_page(RETURNS))).convert("L"))
+    screen = np.mgrid[70:870:8, 218:262:8].reshape(2, -1).T
+    for x, y in np.random.default_rng(0).permutation(screen)[:260]:
+        pixels[y : y + 2, x : x + 2] = 0
+    assert len(prepare_page(pixels, 200 / 72).runs) == 1 + CELLS
+
+
+def test_a_glyph_that_has_broken_across_is_one_run():
+    page = table_page([["Alder Creek", "2", "987"], ["Birch Hollow", "356", "412"]])
+    box = cell_box(0, 1)
+    page.draw_rect((box.x0, box.y1 - 7, box.x1, box.y1 - 6), color=None, fill=(1,))
+    assert len(prepared(scanned(picture(page), skew=0)).runs) == 1 + 6
+
+
+def test_the_crumbs_of_a_worn_rule_are_no_dashes():
+    page, y = table_page(RETURNS), cell_box(2, 0).y1
+    page.draw_line((24, y), (200, y), width=0.5)
+    page.draw_line((200, y), (310, y), width=0.5, dashes="[3 2.5] 0")
+    assert len(prepared(scanned(picture(page), skew=0)).runs) == 1 + CELLS
