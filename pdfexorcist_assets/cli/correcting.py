@@ -60,6 +60,8 @@ class Place:
         if found:
             places = "".join(f"\n  {where}" for where, _ in found[:MOST_LISTED])
             raise UsageError(f"{len(found)} cells fit. Add --page or --table, or number the row:{places}")
+        if self.address:
+            raise UsageError(f"No table of {result.voted.document.name} has a cell {self.address}.")
         columns = dict.fromkeys(column.name for table in result.tables for column in table.columns)
         raise UsageError(
             f"{result.voted.document.name} has no such cell. Name it as the messages do. "
@@ -71,8 +73,13 @@ class Place:
         if self.field:
             found = [(f"Page {f.cell.page}", f.cell) for f in voted.fields if f.name == self.field]
         elif self.address:
-            cells = ((grid, cell) for grid in voted.grids for cell in grid.cells)
-            found = [(f"Sheet {g.page}, {g.sheet}", c) for g, c in cells if c.address == self.address.upper()]
+            # Tables that share a sheet share its cells.
+            cells = ((g, c) for g in voted.grids for c in g.cells if c.address == self.address.upper())
+            found = list({g.page: (f"Sheet {g.page}, {g.sheet}", c) for g, c in cells}.values())
+        elif self.row and any(table.bulk for table in result.output):
+            raise UsageError(
+                f"{voted.document.name} is too long to search by label. Give --cell, such as B7."
+            )
         elif self.row and (self.column or whole_row):
             tables = (table for table in result.tables if self.table in (None, table.name))
             found = [match for table in tables for match in self._in_table(table)]
@@ -128,13 +135,13 @@ def require_subject(file: Path) -> "Subject":
 
 
 def correct(
-    file: Path, who: str | None, why: str, change: "Callable[[Editor], Sequence[Correction]]"
+    file: Path, place: Place, who: str | None, why: str, change: "Callable[[Editor], Sequence[Correction]]"
 ) -> None:
     """Save the change, say how the document stands with it, and exit with 1 if it is still held."""
     from pdfexorcist_assets.review.judging import Judge
 
-    judge = Judge()
-    saved, subject = judge.correct(require_subject(file), who or getpass.getuser(), why, change)
+    judge, address = Judge(), (place.address or "").upper()
+    saved, subject = judge.correct(require_subject(file), who or getpass.getuser(), why, change, address)
     verdict = judge.result(subject).verdict
     lines = [f"{entry.id}  {entry.summary}" for entry in saved]
     if verdict.route == "publish":

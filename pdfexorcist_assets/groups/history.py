@@ -9,7 +9,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from statistics import median
+from statistics import median_low
+from typing import NamedTuple
 
 from pdfexorcist_assets.store.places import Group, slug
 from pdfexorcist_assets.store.records import load_records
@@ -18,10 +19,19 @@ EDITIONS = 6  # before it, by name, that a document is compared with
 ROWS_FACTOR = 2  # beyond the fewest or the most rows that they have
 ROWS_SLACK = 5  # a short list may well double
 SIZE_FACTOR = 8  # beyond their least or greatest typical amount: a change of unit is tenfold or more
+APART_FACTOR = 2  # suffices where their amounts and its own do not overlap at all
 FEWEST_VALUES = 5  # that say what a column is like
-SAMPLED_ROWS = 5_000
+SAMPLED_ROWS = 5_000  # about as many, spread over the table
 MOSTLY, HARDLY = 0.9, 0.1  # shares of a column's values
 CATEGORY_REPEATS = 2  # values for each distinct one, at least, in a column of categories
+
+
+class Amounts(NamedTuple):
+    """Without their signs, and without zeros."""
+
+    least: float
+    typical: float
+    greatest: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +39,7 @@ class Look:
     """What a column's values are like."""
 
     example: str
-    size: float | None = None  # the median amount, without its sign
+    amounts: Amounts | None = None
     digits: float | None = None  # the share of texts that have no letter
     texts: frozenset[str] = frozenset()
     categories: bool = False
@@ -77,9 +87,9 @@ def _compare(own: Profile, earlier: Sequence[Profile]) -> Iterator[str]:
 
 def _change(look: Look, others: Sequence[Look]) -> str:
     examples = f"such as {look.example!r}, where earlier editions have {others[-1].example!r}"
-    sizes = [other.size for other in others if other.size]
-    if look.size and sizes and not min(sizes) / SIZE_FACTOR <= look.size <= max(sizes) * SIZE_FACTOR:
-        return f"its typical amount is {look.size:,.10g}, and was {sizes[-1]:,.10g}"
+    before = [other.amounts for other in others if other.amounts]
+    if look.amounts and before and _is_far(look.amounts, before):
+        return f"its typical amount is {look.amounts.typical:,.12g}, and was {before[-1].typical:,.12g}"
     shares = [other.digits for other in others if other.digits is not None]
     if look.digits is None or not shares:
         return ""
@@ -94,15 +104,25 @@ def _change(look: Look, others: Sequence[Look]) -> str:
     return ""
 
 
+def _is_far(own: Amounts, before: Sequence[Amounts]) -> bool:
+    least, typical, greatest = zip(*before, strict=True)
+    apart = own.greatest < min(least) or own.least > max(greatest)
+    factor = APART_FACTOR if apart else SIZE_FACTOR
+    return not min(typical) / factor <= own.typical <= max(typical) * factor
+
+
 def _profile(path: Path) -> Profile | None:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     with suppress(OSError, pa.ArrowInvalid), pq.ParquetFile(path) as file:
-        sample = next(file.iter_batches(SAMPLED_ROWS, use_threads=False), None)
-        columns = sample.to_pydict() if sample else {}
-        looks = {name: _look(values) for name, values in columns.items() if not name.startswith("_")}
-        return Profile(file.metadata.num_rows, {name: look for name, look in looks.items() if look})
+        rows, names = file.metadata.num_rows, [n for n in file.schema_arrow.names if not n.startswith("_")]
+        # Not the first rows, which in a sorted table may all be of one state or one month.
+        step = max(1, rows // SAMPLED_ROWS)
+        batches = file.iter_batches(columns=names, use_threads=False)
+        sample = [b.take(list(range(0, len(b), step))).to_pydict() for b in batches if len(b)]
+        looks = {name: _look([value for part in sample for value in part[name]]) for name in names}
+        return Profile(rows, {name: look for name, look in looks.items() if look})
     return None
 
 
@@ -111,7 +131,10 @@ def _look(column: Sequence[object]) -> Look | None:
     if len(values) < FEWEST_VALUES or hasattr(values[0], "year"):
         return None
     if not isinstance(values[0], str):
-        return Look(str(values[0]), size=median(abs(float(str(value))) for value in values))
+        sizes = [abs(float(str(value))) for value in values]
+        # One amount in every row is a field, such as an invoice's total, and says nothing of a unit.
+        amounts = Amounts(min(sizes), median_low(sizes), max(sizes))
+        return Look(str(values[0]), amounts) if amounts.least < amounts.greatest else None
     texts = [str(value).casefold() for value in values]
     digits = sum(not any(map(str.isalpha, text)) for text in texts) / len(texts)
     distinct = frozenset(texts)

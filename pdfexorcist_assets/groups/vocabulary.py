@@ -1,40 +1,38 @@
 """The headers and values that a group's documents print, beside what its recipe makes of them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from functools import partial
+from typing import Literal, TypeVar
 
 from rapidfuzz import fuzz, process, utils
 
-from pdfexorcist_assets.core.conform import conform
 from pdfexorcist_assets.core.conform.typed import spellings
-from pdfexorcist_assets.core.correct import apply_corrections
 from pdfexorcist_assets.core.wording import squeeze
-from pdfexorcist_assets.groups.plan import plan
+from pdfexorcist_assets.groups.plan import Job, plan
+from pdfexorcist_assets.groups.printed import Heading, printed_headings, printed_values
 from pdfexorcist_assets.groups.rules import load_rules
-from pdfexorcist_assets.groups.stages import stored_vote, vote_stage
 from pdfexorcist_assets.model.errors import UnreadableError, UsageError
 from pdfexorcist_assets.model.recipe import Recipe
-from pdfexorcist_assets.model.table import Table
-from pdfexorcist_assets.model.verdict import Problem
 from pdfexorcist_assets.pipeline.session import Session
 from pdfexorcist_assets.store.places import Group
 
+T = TypeVar("T")
+
 SIMILAR_PERCENT = 75
+# An edition that prints two texts mostly means two things, as with North Dakota and South Dakota.
+SIMILAR_TOGETHER_PERCENT = 93
 MOST_SUGGESTIONS = 3
-MOST_SUGGESTED = 2_000  # values, from the commonest, that are compared with each other
+MOST_SUGGESTED = 500  # values, from the commonest, that are compared with each other
 
 
 @dataclass
-class Header:
-    table: str
-    state: Literal["mapped", "unmapped", "unfilled"]
-    printed: str  # empty for a column that no header fills
-    column: str  # empty for a header that maps to no column
-    documents: list[str] = field(default_factory=list)
-    suggestions: tuple[str, ...] = ()  # columns for a header; headers for a column
-    holds: bool = False  # its documents, until a person decides
+class Gaps:
+    """What an index lacks."""
+
+    unread: list[str] = field(default_factory=list)  # names of documents
+    obstacles: list[str] = field(default_factory=list)  # why a document or one of its tables cannot be read
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,80 +48,73 @@ class Spelling:
 def declaring_recipe(group: Group) -> Recipe:
     recipe = load_rules(group).recipe
     if recipe is None or not recipe.tables:
-        raise UsageError(f"{group.recipe} declares no table. `exorcist init FILE` drafts a recipe.")
+        raise UsageError(
+            f"The group {group.name} has no recipe with a table. `exorcist init FILE` drafts one."
+        )
     return recipe
 
 
-def header_index(group: Group, session: Session | None = None) -> tuple[list[Header], list[str]]:
-    """Each header and unfilled column, and what stood in the way of any document.
+def header_index(group: Group, session: Session | None = None) -> tuple[dict[Heading, list[str]], Gaps]:
+    """Each header and unfilled column with its documents: those that hold first, then in the recipe's order.
 
     With a session, documents that have not been read yet are read.
     """
-    found: dict[tuple[str, ...], Header] = {}
-    obstacles = []
-    for name, tables, problems in _conformed(group, session):
-        for header in _headers(tables, problems):
-            entry = found.setdefault((header.table, header.state, header.printed, header.column), header)
-            entry.documents += [name] * (name not in entry.documents[-1:])
-        obstacles += [f"{name}: {p.message}" for p in problems if p.kind in ("missing_table", "unreadable")]
-    return list(found.values()), obstacles
+    recipe, gaps = declaring_recipe(group), Gaps()
+    index: dict[Heading, list[str]] = defaultdict(list)
+    read = partial(printed_headings, recipe=recipe, session=session)
+    for name, (headings, obstacles) in _each(group, read, gaps):
+        gaps.obstacles += [f"{name}: {obstacle}" for obstacle in obstacles]
+        for heading in headings:
+            index[heading].append(name)
+    columns = [(table, column) for table, spec in recipe.tables.items() for column in spec.columns]
+    ranks = {column: rank for rank, column in enumerate(columns)}
+    ordered = sorted(index, key=lambda h: (not h.holds, ranks.get((h.table, h.column), -1), h.state))
+    return {heading: index[heading] for heading in ordered}, gaps
 
 
-def _headers(tables: Sequence[Table], problems: Sequence[Problem]) -> Iterator[Header]:
-    for p in problems:
-        if p.kind == "drift":
-            yield Header(p.table, "unmapped", p.subject, "", [], p.suggestions, holds=True)
-        elif p.kind == "missing_column":
-            yield Header(p.table, "unfilled", "", p.subject, [], p.suggestions, holds=True)
-    for table in tables:
-        for col, column in enumerate(table.columns):
-            if column.header or any(row.cells[col] for row in table.rows):
-                yield Header(table.name, "mapped", " ".join(column.header), column.name)
-            else:
-                yield Header(table.name, "unfilled", "", column.name)
-
-
-def value_index(group: Group, table: str, column: str, session: Session | None = None) -> list[Spelling]:
+def value_index(
+    group: Group, table: str, column: str, session: Session | None = None
+) -> tuple[list[Spelling], Gaps]:
     """The column's distinct printed values in all documents, held ones too, the commonest first."""
-    spec = declaring_recipe(group).tables[table]
+    recipe, gaps = declaring_recipe(group), Gaps()
     counts: Counter[str] = Counter()
-    documents: dict[str, set[str]] = defaultdict(set)
-    for name, tables, _ in _conformed(group, session):
-        for own in tables:
-            for text, count in _printed(own, column).items() if own.name == table else ():
-                counts[text] += count
-                documents[text].add(name)
-    mapping, choices = spec.values.get(column, {}), spec.columns[column].choices if spec.columns else ()
-    canonical, known = list(dict.fromkeys((*choices, *mapping))), spellings(mapping, choices)
-    texts = sorted({*counts, *canonical}, key=lambda text: (-counts[text], text))
+    editions: dict[str, int] = defaultdict(int)  # a bit for each document that prints the text
+    read = partial(printed_values, recipe=recipe, table=table, column=column, session=session)
+    for number, (_, found) in enumerate(_each(group, read, gaps)):
+        counts.update(found)
+        for text in found:
+            editions[text] |= 1 << number
+    spec = recipe.tables[table]
+    mapping, declared = spec.values.get(column, {}), spec.columns[column]
+    canonical, known = dict.fromkeys((*declared.choices, *mapping)), spellings(mapping, declared.choices)
+    for null in (*recipe.nulls, *declared.nulls):
+        known.setdefault(squeeze(null), "")
+    # A spelling that nothing prints is listed too, since it may have been mistyped.
+    printed = set(map(squeeze, counts)) if mapping else set()
+    unused = (text for texts in mapping.values() for text in texts if squeeze(text) not in printed)
+    texts = sorted({*counts, *canonical, *unused}, key=lambda text: (-counts[text], text))
     unmapped = [text for text in texts if squeeze(text) not in known][:MOST_SUGGESTED]
-    # A value is more likely a respelling of a commoner one than the other way round.
-    offers = {text: _similar(text, [*canonical, *unmapped[:rank]]) for rank, text in enumerate(unmapped)}
-    return [
+    # A value is more likely a respelling of a commoner one than the other way round. With choices, of one.
+    offers = {
+        text: _similar(text, [*canonical, *(() if declared.choices else unmapped[:rank])], editions)
+        for rank, text in enumerate(unmapped if declared.type == "text" else ())
+    }
+    index = [
         Spelling(
             text,
             "canonical" if text in canonical else "mapped" if squeeze(text) in known else "unmapped",
             known.get(squeeze(text), text),
             counts[text],
-            len(documents[text]),
+            editions[text].bit_count(),
             offers.get(text, ()),
         )
         for text in texts
     ]
+    return index, gaps
 
 
-def _printed(table: Table, column: str) -> Counter[str]:
-    col = next((col for col, own in enumerate(table.columns) if own.name == column), None)
-    if col is None:
-        return Counter()
-    cells = (row.cells[col] for row in table.rows if row.role == "data")
-    return Counter(
-        " ".join(cell.text.split()) for cell in cells if cell and cell.text and cell.status != "unresolved"
-    )
-
-
-def _similar(text: str, others: Sequence[str]) -> tuple[str, ...]:
-    """Values whose digits differ, such as Ward 1 and Ward 2, are not spellings of each other."""
+def similar_values(text: str, others: Sequence[str]) -> list[str]:
+    """The likeliest first. Values whose digits differ, such as Ward 1 and Ward 2, are not alike."""
     close = process.extract(
         text,
         others,
@@ -133,22 +124,31 @@ def _similar(text: str, others: Sequence[str]) -> tuple[str, ...]:
         limit=20,
     )
     digits = list(filter(str.isdigit, text))
-    return tuple(other for other, _, _ in close if list(filter(str.isdigit, other)) == digits)[
-        :MOST_SUGGESTIONS
-    ]
+    return [other for other, _, _ in close if list(filter(str.isdigit, other)) == digits]
 
 
-def _conformed(
-    group: Group, session: Session | None
-) -> Iterator[tuple[str, Sequence[Table], Sequence[Problem]]]:
-    recipe = declaring_recipe(group)
-    for job in plan(group):
+def _similar(text: str, others: Sequence[str], editions: Mapping[str, int]) -> tuple[str, ...]:
+    def is_likely(other: str) -> bool:
+        together = editions[text] & editions[other]
+        return not together or fuzz.QRatio(text, other, processor=_letters) >= SIMILAR_TOGETHER_PERCENT
+
+    return tuple(filter(is_likely, similar_values(text, others)))[:MOST_SUGGESTIONS]
+
+
+def _letters(text: str) -> str:
+    return utils.default_process(text).replace(" ", "")
+
+
+def _each(group: Group, read: Callable[[Job], T | None], gaps: Gaps) -> Iterator[tuple[str, T]]:
+    for job in (job for job in plan(group) if job.stands):
         try:
-            voted = vote_stage(job, session) if session and job.stands else stored_vote(job)
+            found = read(job)
         except UnreadableError as error:
-            yield job.name, (), (Problem("unreadable", str(error)),)
+            gaps.obstacles.append(str(error))
             continue
-        if voted:
-            voted, _ = apply_corrections(voted, job.rules.corrections.get(job.inputs.source, ()))
-            tables, problems = conform(voted, recipe)
-            yield job.name, tables, (*voted.problems, *problems)
+        if found is not None:
+            yield job.name, found
+        elif job.record and job.record.unreadable:
+            gaps.obstacles += job.record.reasons[:1]
+        else:
+            gaps.unread.append(job.name)

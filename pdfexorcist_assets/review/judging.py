@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 
 from pdfexorcist_assets.core.correct.entries import Editor
-from pdfexorcist_assets.model.correction import Correction, standing
+from pdfexorcist_assets.model.correction import Anchor, Correction, standing
 from pdfexorcist_assets.model.errors import ExorcistError
 from pdfexorcist_assets.model.result import Result, Voted
 from pdfexorcist_assets.pipeline.judge import judge
@@ -44,17 +45,46 @@ class Judge:
         return subject.stored() or self._snapshots.get(key, lambda: snapshot_of(self.result(subject)))
 
     def correct(
-        self, subject: Subject, who: str, why: str, change: Callable[[Editor], Sequence[Correction]]
+        self,
+        subject: Subject,
+        who: str,
+        why: str,
+        change: Callable[[Editor], Sequence[Correction]],
+        address: str = "",
     ) -> tuple[tuple[Correction, ...], Subject]:
-        """The entries that were saved, and the subject with them. `change` sees everyone's work so far."""
+        """The entries that were saved, and the subject with them. `change` sees everyone's work so far.
+
+        Of a long sheet it sees only some rows, and the one of `address` is among them.
+        """
         read = self.read(subject)
-        self.result(subject)  # before the lock is taken, so that others do not wait for it
+
+        @cache
+        def judged(entries: tuple[Correction, ...]) -> tuple[Voted, Result]:
+            current = replace(subject, entries=entries)
+            return _unfolded(current, read, address) if read.long else (read, self.result(current))
+
+        judged(subject.entries)  # before the lock is taken, so that others do not wait for it
         before = subject.entries
 
         def make(entries: tuple[Correction, ...]) -> Sequence[Correction]:
             nonlocal before
             before = standing(entries, read.document.sha256)
-            return change(Editor(read, self.result(replace(subject, entries=before)), before, who, why))
+            return change(Editor(*judged(before), before, who, why))
 
         saved = append_corrections(subject.corrections, make)
         return saved, replace(subject, entries=standing((*before, *saved), read.document.sha256))
+
+
+def _unfolded(subject: Subject, read: Voted, address: str) -> tuple[Voted, Result]:
+    """The rows of a long sheet that become cells, before their corrections and after."""
+    from pdfexorcist_assets.pipeline.bulk import judge_long
+
+    def ordinary(voted: Voted) -> Result:
+        nonlocal read
+        read = voted
+        return judge(voted, subject.recipe, subject.entries, subject.suite)
+
+    recipe = None if subject.recipe is None or subject.recipe.every_table else subject.recipe
+    wanted = Correction("set", read.document.sha256, Anchor(address=address))
+    result = judge_long(read, recipe, (*subject.entries, wanted), bool(subject.suite), ordinary)
+    return read, result

@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -11,7 +10,10 @@ from markupsafe import Markup
 from pdfexorcist_assets.review.markup import STATIC, STYLES, VIEWER_SCRIPTS, fill
 from pdfexorcist_assets.review.pictures import Picture
 from pdfexorcist_assets.review.snapshot import Snapshot
-from pdfexorcist_assets.review.view import page_view
+from pdfexorcist_assets.review.view import WINDOW_ROWS, page_view
+from pdfexorcist_assets.store.outcomes import StoredPage
+
+MOST_STRETCHES = 5  # of a long table
 
 
 def offline_page(
@@ -25,13 +27,22 @@ def offline_page(
     style = "\n".join((STATIC / file).read_text("utf-8") for file in STYLES)
     given = {
         "overview": overview | {"included": numbers},
-        "pages": {number: page_view(snapshot.page(number), window=sys.maxsize) for number in numbers},
+        "pages": {number: _stretches(snapshot.page(number), overview) for number in numbers},
         "pictures": {number: _embedded(picture) for number, picture in pictures.items()},
     }
     policy = f"default-src 'none'; img-src data:; script-src '{_hash(script)}'; style-src '{_hash(style)}'"
     return fill(
         "offline.html", name=name, given=given, policy=policy, script=Markup(script), style=Markup(style)
     )
+
+
+def _stretches(page: StoredPage, overview: dict[str, Any]) -> list[dict[str, Any]]:
+    """The stretches of rows that have a problem, and then the first ones."""
+    cells = (p["cell"] for p in overview["problems"] if p.get("cell") and p["page"] == page.number)
+    troubled = (int(cell.split(",")[2]) // WINDOW_ROWS * WINDOW_ROWS for cell in cells)
+    every = range(0, max((grid.n_rows for grid in page.grids), default=0), WINDOW_ROWS)
+    starts = list(dict.fromkeys((0, *troubled, *every)))[:MOST_STRETCHES]
+    return [page_view(page, start) | {"first": start, "end": start + WINDOW_ROWS} for start in starts]
 
 
 def _embedded(picture: Picture) -> dict[str, Any]:

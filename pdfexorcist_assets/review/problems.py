@@ -4,14 +4,16 @@ The recipe comes first, since it decides which cells count. Failed checks come l
 often mends them, and an approval lapses at the next correction.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from rapidfuzz import process
-
 from pdfexorcist_assets.core.correct.approvals import WAIVABLE, WAIVED, problem_fingerprint
+from pdfexorcist_assets.core.header_match import SEARCHED_ROWS
+from pdfexorcist_assets.core.wording import squeeze
+from pdfexorcist_assets.groups.vocabulary import similar_values
 from pdfexorcist_assets.model.grid import Cell, CellKey
 from pdfexorcist_assets.model.verdict import Problem
 from pdfexorcist_assets.review.snapshot import Snapshot
@@ -23,7 +25,6 @@ if TYPE_CHECKING:
 Json = dict[str, Any]
 
 MOST_OF_A_KIND = 200  # the rest move up as these are dealt with
-LIKENESS = 60  # per cent, from which a choice is suggested for a new value
 TITLES = {
     "unresolved_field": "A field could not be verified",
     "conflict": "A field has two values",
@@ -40,22 +41,34 @@ TITLES = {
     "unreadable_page": "A page could not be read in full",
     "empty_area": "An area holds no table",
     "unparsed": "A value is not of its column's type",
+    "empty_table": "A table has no rows",
+    "too_long": "A sheet was not checked in full",
+    "levels": "A row's level is unclear",
 }
 FAILURES = {
     "totals": "A total does not add up",
     "arithmetic": "The arithmetic does not hold",
     "schema": "A value does not fit its column",
     "expectations": "A value is not as expected",
-    "history": "A value differs from earlier editions",
+    "history": "This differs from earlier editions",
+}
+# In place of messages that tell how to edit the recipe, where a click does that.
+MESSAGES = {
+    "drift": "This edition has a header “{0.subject}” that the table {0.table} does not know. Say what it is.",
+    "missing_column": "No header in this edition is known as the column “{0.subject}” of the table {0.table}.",
 }
 
 
-def list_problems(snapshot: Snapshot, recipe: "Recipe | None") -> tuple[list[Json], int]:
+def list_problems(
+    snapshot: Snapshot, recipe: "Recipe | None", warnings: Sequence[str] = ()
+) -> tuple[list[Json], int]:
     """The first of them, and how many there are."""
     summary = snapshot.summary
     held = summary.verdict.route != "publish"
     problems = sorted(_distinct(summary.problems), key=lambda problem: not problem.blocking)
     general = [_general(problem, recipe) for problem in problems[:MOST_OF_A_KIND]]
+    if summary.document and summary.document.kind == "sheet":
+        _place_in_sheets(general, snapshot)
     unresolved = list(islice(_unresolved(snapshot, held), MOST_OF_A_KIND))
     # An unresolved field is also a problem, which has the better words for it and lacks only the cell.
     fields = {(item["name"], item["page"]): item for item in unresolved if "name" in item}
@@ -68,6 +81,7 @@ def list_problems(snapshot: Snapshot, recipe: "Recipe | None") -> tuple[list[Jso
         *general,
         *(item for item in unresolved if item["cell"] not in claimed),
         *_failed(snapshot, recipe),
+        *(_item("history", FAILURES["history"], f"{warning}.", False) for warning in warnings),
     ]
     if held and not any(problem["blocking"] for problem in listed):
         listed += [_item("held", "The document is held", reason, True) for reason in summary.verdict.reasons]
@@ -94,7 +108,8 @@ def _general(problem: Problem, recipe: "Recipe | None") -> Json:
     title = TITLES.get(problem.kind, problem.kind.replace("_", " ").capitalize())
     spec = recipe.tables.get(problem.table) if recipe else None
     field = recipe.fields.get(problem.subject) if recipe and spec is None else None
-    return _item(problem.kind, title, problem.message, problem.blocking) | {
+    message = MESSAGES[problem.kind].format(problem) if problem.kind in MESSAGES else problem.message
+    return _item(problem.kind, title, message, problem.blocking) | {
         "page": problem.page,
         "box": problem.box,
         "table": problem.table,
@@ -106,10 +121,26 @@ def _general(problem: Problem, recipe: "Recipe | None") -> Json:
     }
 
 
+def _place_in_sheets(items: Sequence[Json], snapshot: Snapshot) -> None:
+    """A sheet's cell has no box to find it by. A message names its address; a header is found by its text."""
+    for page in {item["page"] for item in items if item["page"]}:
+        own = [item for item in items if item["page"] == page]
+        named = {found[1]: item for item in own if (found := re.match(r"Cell ([A-Z]+\d+)", item["message"]))}
+        headers = {squeeze(item["subject"]): item for item in own if item["kind"] == "drift"}
+        for cell in (cell for grid in snapshot.page(page).grids for cell in grid.cells):
+            item = named.pop(cell.address, None)
+            if item is None and headers and cell.row < SEARCHED_ROWS:
+                item = headers.pop(squeeze(cell.text), None)
+            if item:
+                item["cell"] = ",".join(map(str, cell.key))
+
+
 def _unresolved(snapshot: Snapshot, held: bool) -> Iterator[Json]:
     def item(what: str, cell: Cell, declared: bool) -> Json:
         reason = cell.reason[:1].upper() + cell.reason[1:].rstrip(".") or "The engines do not agree"
         message = f"{reason}. Compare it with the page, and accept a reading or type the value."
+        if not held and what == "A cell":
+            message += " Until then it is left blank."
         return _item("unresolved", f"{what} could not be verified", message, held and declared, cell.key)
 
     for listed in snapshot.summary.pages:
@@ -162,13 +193,14 @@ def _new_value(
             if column.choices and finding.check.startswith(f"{name} is one of"):
                 cells = (cell for grid in snapshot.page(key.page).grids for cell in grid.cells)
                 text = " ".join(next((cell.text for cell in cells if cell.key == key), "").split())
-                close = process.extract(text, column.choices, processor=str.casefold, score_cutoff=LIKENESS)
                 return {
                     "title": "A value is new",
+                    "message": f"“{text}” is none of the values that the column {name} has had. "
+                    "Say what it means, or correct the cell.",
                     "table": finding.table,
                     "column": name,
                     "subject": text,
                     "choices": column.choices,
-                    "suggestions": [choice for choice, _, _ in close],
+                    "suggestions": similar_values(text, column.choices),
                 }
     return {}

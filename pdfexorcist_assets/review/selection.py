@@ -128,15 +128,19 @@ class Selector:
         """The chosen tables of every page, or of one."""
         grids: list[Grid] = []
         problems: dict[Problem, None] = {}
+        long = []
         for page, index, area in sorted(_places(upload, areas, only), key=lambda place: place[:2]):
             found = self.grids(upload, area, page)
             grids += [_numbered(grid, index) for grid in found]
             if area.found is not None:
-                problems |= dict.fromkeys(self.detect(upload, page).problems)
+                detected = self.detect(upload, page)
+                problems |= dict.fromkeys(detected.problems)
+                # A preview needs only the head of a long sheet.
+                long += [(page, index)] * (only is None and (page, area.found) in detected.long)
             if not found:
                 message = f"No table was found in an area on page {page}. Move or remove that area."
                 problems[Problem("empty_area", message, page=page, box=area.box and Box(*area.box))] = None
-        return Voted(upload.document, tuple(grids), problems=tuple(problems))
+        return Voted(upload.document, tuple(grids), problems=tuple(problems), long=tuple(long))
 
     def pages(self, upload: Upload, voted: Voted) -> Mapping[int, Page] | None:
         """The printed pages of the chosen tables, in which a recipe can find its anchors."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +40,7 @@ class Subject:
         summary = load_summary(job.group, job.name) if job else None
         if job is None or summary is None or summary.inputs != job.inputs:
             return None
-        return Snapshot(summary, partial(load_page, job.group, job.name))
+        return Snapshot(summary, cache(partial(load_page, job.group, job.name)))
 
 
 def in_inbox(job: Job) -> Subject:

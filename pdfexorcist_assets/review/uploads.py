@@ -83,11 +83,15 @@ def require_size(name: str, size: int, megabytes: float) -> None:
         )
 
 
-def admit(path: Path, session: Session) -> Upload:
+def admit(path: Path, session: Session, *, for_a_group: bool) -> Upload:
     """Keep a received file if it can be read, and otherwise say why not."""
     folder = path.parents[1]
     try:
-        upload = Upload(folder, session.identify(path))
+        document = session.identify(path)
+        # Only reading a workbook counts its sheets. A group's recipe may know how to, as with an encoding.
+        if document.kind == "sheet" and not for_a_group:
+            document = session.vote(document).document
+        upload = Upload(folder, document)
         codec.save(folder / "document", upload.document)
     except (ExorcistError, OSError) as error:
         shutil.rmtree(folder, ignore_errors=True)

@@ -7,6 +7,8 @@ from pdfexorcist_assets.export.marks import Failure, Marks
 from pdfexorcist_assets.model.correction import Correction
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.grid import Cell, CellKey, Evidence, Grid
+from pdfexorcist_assets.model.sheet import row_of
+from pdfexorcist_assets.pipeline.sheets import LONG_ROWS
 from pdfexorcist_assets.review.problems import list_problems
 from pdfexorcist_assets.review.snapshot import Snapshot
 from pdfexorcist_assets.store.outcomes import PlacedFinding, StoredPage
@@ -19,9 +21,12 @@ Json = dict[str, Any]
 WINDOW_ROWS = 200  # of one table at a time; only a spreadsheet has more on a page
 
 
-def overview(snapshot: Snapshot, recipe: "Recipe | None", entries: Sequence[Correction]) -> Json:
+def overview(
+    snapshot: Snapshot, recipe: "Recipe | None", entries: Sequence[Correction], warnings: Sequence[str] = ()
+) -> Json:
+    """`warnings` come from comparing it with earlier editions."""
     summary = snapshot.summary
-    problems, count = list_problems(snapshot, recipe)
+    problems, count = list_problems(snapshot, recipe, warnings)
     return {
         "kind": summary.document.kind if summary.document else None,
         "pages": summary.document.pages if summary.document else 0,
@@ -37,10 +42,10 @@ def overview(snapshot: Snapshot, recipe: "Recipe | None", entries: Sequence[Corr
     }
 
 
-def page_view(page: StoredPage, row: int = 0, window: int = WINDOW_ROWS) -> Json:
-    """A table longer than `window` comes as its header and the stretch that holds `row`."""
+def page_view(page: StoredPage, row: int = 0) -> Json:
+    """A table longer than the window comes as its header and the stretch that holds `row`."""
     marks = Marks(Failure(f.at, f.suspect, bool(f.approval)) for f in page.findings if f.outcome == "failed")
-    grids = [_grid(grid, marks, row, window) for grid in page.grids]
+    grids = [_grid(grid, marks, row) for grid in page.grids]
     fields = [_cell(field.cell, marks) | {"name": field.name} for field in page.fields]
     shown = {cell["key"] for cells in (fields, *(grid["cells"] for grid in grids)) for cell in cells}
     findings = [_finding(finding, shown) for finding in page.findings]
@@ -52,14 +57,26 @@ def page_view(page: StoredPage, row: int = 0, window: int = WINDOW_ROWS) -> Json
     }
 
 
-def _grid(grid: Grid, marks: Marks, row: int, window: int) -> Json:
-    rows = grid.n_rows
+def row_at_line(page: StoredPage, line: int) -> int:
+    """The table's row that has this number in its sheet, or the next that is there."""
+    rows = (cell.row for grid in page.grids for cell in grid.cells if _line(cell) >= line)
+    return next(rows, max((grid.cells[-1].row for grid in page.grids if grid.cells), default=0))
+
+
+def _line(cell: Cell) -> int:
+    return (row_of(cell.address) or 0) + 1
+
+
+def _grid(grid: Grid, marks: Marks, row: int) -> Json:
+    rows, window = grid.n_rows, WINDOW_ROWS
     start = min(row, rows - 1) // window * window
     cells = [cell for cell in grid.cells if cell.row < grid.header_rows or start <= cell.row < start + window]
     return {
         "index": grid.index,
         "title": grid.table or grid.sheet,
         "caption": grid.caption,
+        "sheet": grid.sheet,
+        "excerpt": bool(grid.cells) and _line(grid.cells[-1]) > LONG_ROWS >= rows,
         "box": grid.box and _rounded(grid.box),
         "headerRows": grid.header_rows,
         "cols": grid.n_cols,

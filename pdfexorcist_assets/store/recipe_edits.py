@@ -44,6 +44,8 @@ def add_column(path: Path, table: str, header: str, name: str = "", type: str = 
 
 
 def ignore_header(path: Path, table: str, header: str) -> None:
+    # In the recipe a star stands for any text, and a printed one is a footnote mark, which matching skips.
+    header = " ".join(header.replace("*", " ").split())
     with _editing(path, table) as edit:
         if header not in edit.spec.ignore:
             edit.extend(("ignore",), edit.spec.ignore, header)

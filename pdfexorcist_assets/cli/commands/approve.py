@@ -45,4 +45,4 @@ def command(file: Path, why: str, every: bool, left_out: bool, who: str | None, 
             raise UsageError(f"{len(failures)} checks fail. Name one cell, or give --all:{listed}")
         return editor.approve(failures)
 
-    correct(file, who, why, change)
+    correct(file, place, who, why, change)

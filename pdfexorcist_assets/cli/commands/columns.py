@@ -1,7 +1,7 @@
 """`exorcist columns`: see how printed headers map to a recipe's columns, and settle those that drifted."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,7 @@ from pdfexorcist_assets.model.errors import UsageError
 from pdfexorcist_assets.store.places import Group
 
 if TYPE_CHECKING:
-    from pdfexorcist_assets.groups.vocabulary import Header
+    from pdfexorcist_assets.groups.printed import Heading
 
 NAMED_DOCUMENTS = 3
 
@@ -51,14 +51,17 @@ def command(
     headers, obstacles = _index(group, table)
     tables = [table] if table else list(declared)
     # Every header is looked up before the first edit, so that a mistyped one changes nothing.
-    mapped = [
-        (header, _suggested(header)) for header in (_drifted(headers, tables, text) for text in confirm)
-    ]
-    mapped += [(_drifted(headers, tables, text), column) for text, column in maps]
-    added, ignored = ([_drifted(headers, tables, text) for text in texts] for texts in (add, ignore))
+    mapped = [(header, _suggested(header)) for header in (_drifted(headers, text) for text in confirm)]
+    mapped += [(_drifted(headers, text), column) for text, column in maps]
+    added, ignored = ([_drifted(headers, text) for text in texts] for texts in (add, ignore))
     spared = [
         (_only([t for t in tables if column in declared[t].columns], column), column) for column in absent
     ]
+    for header, column in mapped:
+        if column not in (known := declared[header.table].columns):
+            raise UsageError(
+                f"The table {header.table} has no column {column!r}. It has: {', '.join(known)}."
+            )
     for header, column in mapped:
         recipe_edits.map_header(group.recipe, header.table, header.printed, column)
     for header in added:
@@ -70,7 +73,7 @@ def command(
     if edited := bool(mapped or added or ignored or spared):
         headers, obstacles = _index(group, table)
     for owner in tables:
-        _show(owner, [header for header in headers if header.table == owner])
+        _show(owner, {header: names for header, names in headers.items() if header.table == owner})
     for obstacle in obstacles:
         click.echo(printable(obstacle))
     if drifting := any(header.holds for header in headers):
@@ -80,22 +83,24 @@ def command(
     sys.exit(1 if (drifting or obstacles) and not edited else 0)
 
 
-def _index(group: Group, table: str | None) -> "tuple[list[Header], list[str]]":
+def _index(group: Group, table: str | None) -> "tuple[dict[Heading, list[str]], list[str]]":
     from pdfexorcist_assets.groups.stages import open_session
     from pdfexorcist_assets.groups.vocabulary import header_index
 
     with open_session(group.data) as session:
-        headers, obstacles = header_index(group, session)
-    return [header for header in headers if table in (None, header.table)], obstacles
+        headers, gaps = header_index(group, session)
+    return {
+        header: names for header, names in headers.items() if table in (None, header.table)
+    }, gaps.obstacles
 
 
-def _drifted(headers: "Sequence[Header]", tables: Sequence[str], text: str) -> "Header":
+def _drifted(headers: "Iterable[Heading]", text: str) -> "Heading":
     from pdfexorcist_assets.core.wording import fold
 
     unmapped = [header for header in headers if header.state == "unmapped"]
     found = {header.table: header for header in unmapped if fold(header.printed) == fold(text)}
     if not found:
-        known = ", ".join(repr(header.printed) for header in unmapped) or "none"
+        known = ", ".join(dict.fromkeys(repr(header.printed) for header in unmapped)) or "none"
         raise UsageError(f"No document has an unmapped header {text!r}. The unmapped ones are: {known}.")
     return found[_only(list(found), text)]
 
@@ -110,15 +115,15 @@ def _only(tables: Sequence[str], subject: str) -> str:
     return tables[0]
 
 
-def _suggested(header: "Header") -> str:
+def _suggested(header: "Heading") -> str:
     if not header.suggestions:
         raise UsageError(f"No column is suggested for {header.printed!r}. Use --map, --add or --ignore.")
     return header.suggestions[0]
 
 
-def _show(table: str, headers: "Sequence[Header]") -> None:
-    def documents(header: "Header") -> str:
-        names = header.documents
+def _show(table: str, headers: "Mapping[Heading, list[str]]") -> None:
+    def documents(header: "Heading") -> str:
+        names = headers[header]
         return ", ".join(names) if len(names) <= NAMED_DOCUMENTS else f"{len(names):,} documents"
 
     click.echo(f"Table {table}")
@@ -135,7 +140,7 @@ def _show(table: str, headers: "Sequence[Header]") -> None:
                 f"suggested: {', '.join(header.suggestions)}" if header.suggestions else "",
                 f"in {documents(header)}",
             )
-            for header in sorted(headers, key=lambda header: header.column)
+            for header in headers
             if header.state == state
         ]
         click.echo(f"  {title}{'' if rows else ': none'}")

@@ -12,6 +12,7 @@ from pdfexorcist_assets.cli.progress import printable
 from pdfexorcist_assets.core.correct.entries import Editor
 from pdfexorcist_assets.model.correction import Correction
 from pdfexorcist_assets.model.errors import UsageError
+from pdfexorcist_assets.model.table import FIELDS_TABLE
 
 
 @click.command("fix")
@@ -40,13 +41,11 @@ def command(
 
     For example: exorcist fix data/cases/inbox/may.pdf --row Goa --column male --to 1,204
     """
+    from pdfexorcist_assets.core.conform.shape import PAGE_FIELDS_TABLE
+
     place = Place(**where)
-    if (
-        sum(
-            given is not None for given in (to, add_below, add_above, drop_row or None, undo, listing or None)
-        )
-        != 1
-    ):
+    actions = (to, add_below, add_above, drop_row or None, undo, listing or None)
+    if sum(action is not None for action in actions) != 1:
         raise click.UsageError("Give one of --to, --add-below, --add-above, --drop-row, --undo and --list.")
     if listing:
         lines = [f"{entry.id}  {entry.summary} ({entry.credit})" for entry in require_subject(file).entries]
@@ -57,12 +56,10 @@ def command(
         if undo is not None:
             return editor.undo(None if undo == "last" else undo)
         if to is not None and place.field:
-            if place.field not in {
-                column.name
-                for table in editor.result.tables
-                if table.name.endswith("fields")
-                for column in table.columns
-            }:
+            tables = (
+                table for table in editor.result.tables if table.name in (FIELDS_TABLE, PAGE_FIELDS_TABLE)
+            )
+            if place.field not in {column.name for table in tables for column in table.columns}:
                 raise UsageError(f"The recipe has no field named {place.field}.")
             return editor.set_field(place.field, to, place.page)
         cell = place.cell(editor.result, whole_row=to is None)
@@ -73,4 +70,4 @@ def command(
         lines = csv.reader((add_below or add_above or "").splitlines(keepends=True), skipinitialspace=True)
         return editor.add_row(cell, [text for line in lines for text in line], below=add_below is not None)
 
-    correct(file, who, why, change)
+    correct(file, place, who, why, change)

@@ -32,12 +32,12 @@ def command(name: str, column: str, data: Path, maps: tuple[tuple[str, str], ...
     for spelling, value in maps:
         map_value(group.recipe, table, column, spelling, value)
     with open_session(group.data) as session:
-        index = value_index(group, table, column, session)
+        index, gaps = value_index(group, table, column, session)
     for state in ("canonical", "mapped", "unmapped"):
         rows = [
             (
                 entry.printed,
-                f"→ {entry.value}" if state == "mapped" else "",
+                f"→ {entry.value or '(no value)'}" if state == "mapped" else "",
                 f"{entry.count:>9,}",
                 f"in {entry.documents:,} document{'s' * (entry.documents != 1)}",
                 f"suggested: {', '.join(entry.suggestions)}" if entry.suggestions else "",
@@ -47,6 +47,8 @@ def command(name: str, column: str, data: Path, maps: tuple[tuple[str, str], ...
         ]
         click.echo(f"{state.capitalize()}{'' if rows else ': none'}")
         echo_rows(rows, "  ")
+    for obstacle in gaps.obstacles:
+        click.echo(printable(obstacle))
     if maps:
         click.echo(
             printable(f"\nSaved {group.recipe}. The next run publishes it, and reads no document again.")

@@ -1,6 +1,7 @@
 """Reports headers that the recipe does not know, and columns that a document lacks."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 
 from pdfexorcist_assets.core.header_match import Header, HeaderMatcher
@@ -10,6 +11,7 @@ from pdfexorcist_assets.model.verdict import Problem
 
 SIMILAR = 0.55  # share of matching characters
 MAX_SUGGESTIONS = 3
+_FILLERS = frozenset({"of", "the", "and", "in", "per", "for", "to", "by"})
 
 
 def drift(name: str, grid: Grid, header: Header, matcher: HeaderMatcher) -> Iterator[Problem]:
@@ -17,8 +19,17 @@ def drift(name: str, grid: Grid, header: Header, matcher: HeaderMatcher) -> Iter
     strangers = {printed.text: [fold(printed.text)] for printed in header.unknown}
     # One header gone and one new is a renaming, however little the words are alike.
     renamed = len(header.unknown) == len(header.missing) == 1
+    lost = {column: matcher.columns[column].labels(column) for column in header.missing if column in vacant}
+    pairs = [
+        (printed.text, column)
+        for printed in header.unknown
+        for column in header.missing
+        if renamed or _share_a_word(printed.text, lost.get(column, ()))
+    ]
     for printed in header.unknown:
-        suggestions = _similar([fold(printed.text)], vacant) or (header.missing if renamed else ())
+        suggestions = _similar([fold(printed.text)], vacant) or _first(
+            c for t, c in pairs if t == printed.text
+        )
         message = f"{where(grid)}, {name}: the header {quoted(printed.text)} is not in the recipe. "
         if sum(other.text == printed.text for other in header.unknown) > 1:
             message += "It is printed more than once: give each column's label with the header above it"
@@ -29,8 +40,8 @@ def drift(name: str, grid: Grid, header: Header, matcher: HeaderMatcher) -> Iter
         box = printed.path[-1].box if printed.path else None
         yield Problem("drift", message, True, name, grid.page, box, printed.text, suggestions)
     for column in header.missing:
-        suggestions = _similar(matcher.labels.get(column, ()), strangers) or (
-            tuple(strangers) if renamed else ()
+        suggestions = _similar(matcher.labels.get(column, ()), strangers) or _first(
+            t for t, c in pairs if c == column
         )
         message = f"{where(grid)}, {name}: no header was found for the column {column}. " + (
             f"If it is now {quoted(suggestions[0])}, add that to its label"
@@ -42,6 +53,15 @@ def drift(name: str, grid: Grid, header: Header, matcher: HeaderMatcher) -> Iter
 
 def where(grid: Grid) -> str:
     return f"Sheet {quoted(grid.sheet)}" if grid.sheet else f"Page {grid.page}"
+
+
+def _share_a_word(text: str, labels: Sequence[str]) -> bool:
+    own, theirs = (set(re.findall(r"[^\W_]+", words.casefold())) for words in (text, " ".join(labels)))
+    return bool(own & theirs - _FILLERS)
+
+
+def _first(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(names))[:MAX_SUGGESTIONS]
 
 
 def _similar(texts: Sequence[str], candidates: Mapping[str, Sequence[str]]) -> tuple[str, ...]:

@@ -16,6 +16,8 @@ def row_texts(grid: Grid, row: int) -> tuple[str, ...]:
 
 def neighbour(grid: Grid, cell: Cell, below: bool) -> str:
     """The text on the far side of the gap in which a row is added; empty at the table's edge."""
+    if cell.address:
+        return ""  # A spreadsheet loses no row, and the next of a long one's may not be among the cells.
     row = cell.row + cell.row_span if below else cell.row - 1
     return grid.matrix()[row][cell.col].text if 0 <= row < grid.n_rows else ""
 

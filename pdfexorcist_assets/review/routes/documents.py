@@ -1,8 +1,5 @@
 """The page view of one document: what it shows, and the corrections that it sends."""
 
-import io
-import tempfile
-import zipfile
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -14,25 +11,20 @@ from starlette.background import BackgroundTask
 from starlette.responses import Response
 
 from pdfexorcist_assets.core.correct.entries import Editor
-from pdfexorcist_assets.export.files import write
+from pdfexorcist_assets.groups.history import history_warnings
 from pdfexorcist_assets.groups.links import dagster_link
 from pdfexorcist_assets.model.correction import Correction
 from pdfexorcist_assets.model.document import Document
 from pdfexorcist_assets.model.errors import ExorcistError, UsageError
 from pdfexorcist_assets.review.changes import Change, OvertakenError
+from pdfexorcist_assets.review.downloads import MEDIA_TYPES, joined, packed
 from pdfexorcist_assets.review.judging import NotReadError
 from pdfexorcist_assets.review.pictures import picture
 from pdfexorcist_assets.review.snapshot import Snapshot
 from pdfexorcist_assets.review.subject import Subject
-from pdfexorcist_assets.review.view import overview, page_view
+from pdfexorcist_assets.review.view import overview, page_view, row_at_line
 from pdfexorcist_assets.review.workbench import Visit, as_json, route
 from pdfexorcist_assets.store.locks import load_progress
-
-MEDIA_TYPES = {
-    ".csv": "text/csv; charset=utf-8",
-    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-    ".zip": "application/zip",
-}
 
 
 def document_page(visit: Visit) -> Response:
@@ -53,13 +45,17 @@ def summary(visit: Visit) -> Response:
         snapshot = visit.bench.judge.snapshot(subject)
     except NotReadError:
         return as_json(_state(subject) | {"overview": None})
-    return as_json(_state(subject) | {"overview": overview(snapshot, subject.recipe, subject.entries)})
+    state, job = _state(subject), subject.job
+    warnings = history_warnings(job.group, [job.name]) if job and state["state"] == "publish" else {}
+    view = overview(snapshot, subject.recipe, subject.entries, warnings.get(subject.name, ()))
+    return as_json(state | {"overview": view})
 
 
 def page(visit: Visit) -> Response:
     subject = visit.subject()
     stored = visit.bench.judge.snapshot(subject).page(visit.number("page", 1))
-    response = as_json(page_view(stored, visit.number("row", 0)))
+    row = row_at_line(stored, visit.number("line", 0)) if visit.text("line") else visit.number("row", 0)
+    response = as_json(page_view(stored, row) | {"row": row})
     response.background = BackgroundTask(_load_ahead, visit, subject)
     return response
 
@@ -91,30 +87,15 @@ def correct(visit: Visit) -> Response:
             raise OvertakenError
         return change.entries(editor)
 
-    saved, _ = visit.bench.judge.correct(subject, change.who, change.why, entries)
+    address = change.cell.address if change.cell else ""
+    saved, _ = visit.bench.judge.correct(subject, change.who, change.why, entries, address)
     return as_json({"saved": [entry.id for entry in saved]})
 
 
 def download(visit: Visit) -> Response:
-    """The document's tables as they stand: one file, or a zip of one CSV for each table."""
-    subject, format = visit.subject(), visit.text("format")
-    if format not in ("csv", "xlsx"):
-        raise UsageError("The format must be csv or xlsx.")
+    subject = visit.subject()
     result = visit.bench.judge.result(subject)
-    if not result.output:
-        raise UsageError("There is no table to download.")
-    # A file travels without its page, so the name must say that it was not cleared.
-    stem = Path(subject.name).stem + ("" if result.verdict.route == "publish" else "-unchecked")
-    with tempfile.TemporaryDirectory() as folder:
-        paths = [
-            path for path in write(result, format, Path(folder), stem) if path.name != f"{stem}-review.csv"
-        ]
-        name, content = f"{stem}.{format}", paths[0].read_bytes()
-        if len(paths) > 1:
-            with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-                for path in paths:
-                    archive.write(path, path.name)
-            name, content = f"{stem}.zip", out.getvalue()
+    name, content = packed(result if subject.job else joined(result), visit.text("format"))
     disposition = {"content-disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
     return Response(content, media_type=MEDIA_TYPES[Path(name).suffix], headers=disposition)
 

@@ -26,17 +26,8 @@ class Mapping(BaseModel):
 def columns_page(visit: Visit) -> Response:
     group = visit.group()
     recipe = declaring_recipe(group)
-    headers, obstacles = header_index(group)
-    columns = {name: list(spec.columns) for name, spec in recipe.tables.items()}
-    worded = [
-        (t, c) for t, spec in recipe.tables.items() for c in spec.columns if spec.columns[c].type == "text"
-    ]
-    values = {
-        "headers": sorted(headers, key=lambda header: not header.holds),
-        "columns": columns,
-        "worded": worded,
-    }
-    return visit.page("columns.html", group=group.name, obstacles=obstacles, **values)
+    headers, gaps = header_index(group)
+    return visit.page("columns.html", group=group.name, tables=recipe.tables, headers=headers, gaps=gaps)
 
 
 def values_page(visit: Visit) -> Response:
@@ -44,8 +35,11 @@ def values_page(visit: Visit) -> Response:
     spec = declaring_recipe(group).tables.get(table)
     if spec is None or column not in spec.columns:
         raise MissingError(f"The recipe of {group.name} has no column {table}.{column}.")
-    index = sorted(value_index(group, table, column), key=lambda spelling: not spelling.suggestions)
-    values = {"index": index[:MOST_VALUES], "total": len(index), "closed": bool(spec.columns[column].choices)}
+    index, gaps = value_index(group, table, column)
+    closed = bool(spec.columns[column].choices)
+    # What may need a person comes first, then what a person has decided.
+    index.sort(key=lambda s: (not (s.suggestions or closed and s.state == "unmapped"), s.state != "mapped"))
+    values = {"index": index[:MOST_VALUES], "total": len(index), "closed": closed, "gaps": gaps}
     return visit.page("values.html", group=group.name, table=table, column=column, **values)
 
 

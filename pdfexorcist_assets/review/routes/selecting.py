@@ -35,7 +35,7 @@ async def receive(request: Request) -> Response:
         uploads.safe_name(name), int(request.headers.get("content-length", 0)), bench.upload_mb
     )
     path = await uploads.receive(bench.data, name, request.stream(), bench.upload_mb)
-    upload = await run_in_threadpool(uploads.admit, path, bench.reading)
+    upload = await run_in_threadpool(uploads.admit, path, bench.reading, for_a_group=group is not None)
     if group is None:
         return as_json({"link": visit.link("uploads", upload.id)})
     await run_in_threadpool(into_inbox, group, upload, bool(visit.text("replace")))
@@ -57,9 +57,7 @@ def select_page(visit: Visit) -> Response:
 def detect(visit: Visit) -> Response:
     number = visit.number("page", 1)
     voted = visit.bench.selector.detect(visit.upload(), number)
-    # A workbook is read whole, and only then is it known how many sheets it has.
-    grids = voted.grids
-    areas = [Area(pages=str(grid.page), box=grid.box, found=grid.index).model_dump() for grid in grids]
+    areas = [Area(pages=str(grid.page), box=grid.box, found=grid.index).model_dump() for grid in voted.grids]
     return as_json({"areas": areas, "problems": [problem.message for problem in voted.problems]})
 
 

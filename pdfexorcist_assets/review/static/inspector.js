@@ -37,14 +37,13 @@ function ballotList(cell, editing) {
   const voted = cell.ballots.length > 0 && !cell.address;
   const notes = [
     cell.status === "corrected" && `Corrected by ${cell.reason}`,
-    cell.status === "direct" && "Read exactly from the spreadsheet",
     voted && cell.evidence.length > 0 && `Confirmed: ${words(cell.evidence)}`,
     voted && lacking.length > 0 && `Not confirmed: ${words(lacking)}`,
     cell.opposed && `Placed elsewhere by: ${cell.opposed.join(", ")}`,
     cell.settled && "The totals chose this reading",
   ];
   const evidence = h("p", { class: "quiet" }, notes.filter(Boolean).map((note) => `${note.replace(/\.$/, "")}. `));
-  return [h("h3", {}, "What each engine read"), h("ul", { class: "ballots" }, lines), evidence];
+  return [h("h3", {}, cell.ballots.length ? "What each engine read" : "Where it comes from"), h("ul", { class: "ballots" }, lines), evidence];
 }
 
 function findingWords(finding) {
@@ -72,7 +71,9 @@ function findingList(viewer, cell) {
 function showInspector(viewer) {
   const { cell, sheet, editing } = viewer;
   if (!cell) {
-    const hint = "Click a cell, on the page or in the table, to see it enlarged with what each engine read.";
+    const hint = sheet.pictured
+      ? "Click a cell, on the page or in the table, to see it enlarged with what each engine read."
+      : "Click a cell to see the checks that run through it.";
     return fillWith(byId("inspector"), h("p", { class: "empty" }, hint));
   }
   const grid = viewer.gridOf(cell);
@@ -86,7 +87,7 @@ function showInspector(viewer) {
     byId("inspector"),
     sheet.pictured && h("div", { class: "printed" }, h("h3", {}, "As printed"), viewer.cropFrame),
     h("div", { class: "value" }, heading, editing ? editing.form(cell) : h("p", { class: "large" }, quoted(cell.text))),
-    h("div", {}, ballotList(cell, editing)),
+    (sheet.pictured || cell.status === "corrected") && h("div", {}, ballotList(cell, editing)),
     h("div", {}, findingList(viewer, cell)),
   );
   showCrop(viewer);

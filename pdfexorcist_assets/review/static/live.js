@@ -4,7 +4,7 @@
 const POLL_MS = 2000;
 const PATIENCE_MS = 90000;
 
-const viewer = new Viewer({ page: (page, row) => api("GET", "page", { page, row }), picture: fetchPicture });
+const viewer = new Viewer({ page: (page, place) => api("GET", "page", { page, ...place }), picture: fetchPicture });
 viewer.editing = new Editing(viewer, reload);
 let known = {};
 let waitingSince = 0;
@@ -53,8 +53,8 @@ async function follow() {
   const now = await api("GET", "state");
   // Another person's work must not replace the cell under the hands of this one.
   if (viewer.editing.busy || dialogIsOpen() || document.activeElement.matches("#inspector input")) return;
-  if (now.revision !== known.revision || (!known.overview && now.state !== known.state)) await reload(false);
-  else showState(now);
+  if (now.revision !== known.revision || (now.state !== known.state && (!known.overview || now.state === "publish"))) await reload(false);
+  else showState(Object.assign(known, now));
 }
 
 for (const element of document.querySelectorAll("[data-download]")) {

@@ -33,9 +33,9 @@ function mappingRemedies(problem, done) {
     };
     return [
       likely.map((column, i) => button(`It is “${column}”`, () => map({ action: "map_header", printed: subject, column }), leading(i))),
-      button("Another column…", other),
+      button(likely.length ? "Another column…" : "A known column…", other),
       button("A new column…", fresh),
-      button("Ignore it", () => map({ action: "ignore_header", printed: subject })),
+      button("Leave it out", () => map({ action: "ignore_header", printed: subject })),
     ];
   }
   if (problem.kind === "missing_column") {
@@ -50,9 +50,10 @@ function mappingRemedies(problem, done) {
       const body = labelled("Value", h("select", { name: "value" }, options(problem.choices.map((value) => [value, value]))));
       ask({ title: `What does “${subject}” stand for?`, body, submit: "Confirm", save: ({ value }) => means(value) });
     };
+    if (problem.mapped) return [button("Change…", other), button("Take it back", () => means(subject))];
     return [
       likely.map((value, i) => button(`It means “${value}”`, () => means(value), leading(i))),
-      button("Another value…", other),
+      button(likely.length ? "Another value…" : "It means…", other),
       problem.closed !== false && button("Allow it as it is", () => means(subject)),
     ];
   }

@@ -21,7 +21,7 @@ class Selecting {
     Object.assign(this, { number: 1, active: null, dividing: false, previews: 0, saving: Promise.resolve(), troubles: [] });
     this.sheet = new Sheet(fetchPicture, (number) => this.turn(number));
     this.drawing = new Drawing(this.sheet, this);
-    this.offerPages();
+    this.sheet.offer(Array.from({ length: pages }, (_, index) => index + 1), pages, kind);
     byId("stop").onclick = () => this.stopLooking();
     byId("clear").onclick = () => this.clear();
     byId("save").onclick = () => this.saveRecipe();
@@ -43,11 +43,6 @@ class Selecting {
   pagesOf = (area) => (/^\d+$/.test(area.pages) ? [Number(area.pages)] : pagesIn(area.pages, this.last));
   areas = (number = this.number) => this.all.filter((area) => this.pagesOf(area).includes(number));
 
-  offerPages() {
-    this.last = Math.max(this.last, ...this.all.map((area) => Number(area.pages) || 0));
-    this.sheet.offer(Array.from({ length: this.last }, (_, index) => index + 1), this.last, this.kind);
-  }
-
   async turn(number) {
     Object.assign(this, { number, dividing: false });
     this.active = this.areas()[0] ?? null;
@@ -65,7 +60,6 @@ class Selecting {
       const first = !this.all.length && this.number === 1 && !this.drawing.draft;
       this.all.push(...areas.filter((area) => !drawn.some((other) => overlap(area.box, other.box))));
       this.troubles.push(...problems);
-      this.offerPages();
       this.searched = this.kind === "sheet" ? this.last : page;
       this.save();
       if (first && areas.length) this.turn(Number(areas[0].pages));
@@ -157,7 +151,7 @@ class Selecting {
   showHeadline() {
     const looking = this.searched < this.last;
     const pages = new Set(this.all.flatMap(this.pagesOf));
-    const chosen = pages.size ? `${count(this.all.length, "table")} chosen, on ${count(pages.size, "page")}` : "No table is chosen";
+    const chosen = pages.size ? `${count(this.all.length, "table")} chosen, on ${count(pages.size, this.kind === "sheet" ? "sheet" : "page")}` : "No table is chosen";
     const advice = this.kind === "sheet" ? "Remove the tables that you do not want." : "Drag on the page to draw an area around a table, with its header. Drag an area's handles to adjust it.";
     fillWith(byId("headline"), looking ? `Looking for tables: page ${this.searched + 1} of ${this.last}…` : chosen);
     fillWith(byId("advice"), this.troubles.length ? this.troubles.slice(0, 2).join(" ") : advice);

@@ -36,6 +36,7 @@ class Sheet {
     this.numbers = numbers;
     this.pictured = kind !== "sheet";
     byId("panes").classList.toggle("no-picture", !this.pictured);
+    byId("page-pane").hidden = !this.pictured && numbers.length === 1 && !byId("clear");
     fillWith(byId("page-word"), this.pictured ? "Page" : "Sheet");
     fillWith(byId("page-count"), `of ${total.toLocaleString("en")}`);
   }

@@ -16,17 +16,18 @@ const MOST_INDENT_EMS = 6;
 const cellsOf = (page) => [...page.fields, ...page.grids.flatMap((grid) => grid.cells)];
 const sign = (mark) => MARKS[mark][0] && h("span", { class: `sign ${mark}`, "aria-hidden": "true" }, MARKS[mark][0]);
 
-function cellElement(cell, header = false, leastIndent = 0) {
-  const stub = cell.col === 0 && !cell.colSpan && !cell.name;
+function cellElement(cell, { header = false, leastIndent = 0, numbered = false, figures = NUMBER.test(cell.text) } = {}) {
+  const first = cell.col === 0 && !cell.colSpan && !cell.name;
+  const stub = first && !numbered;
   const element = h(header ? "th" : "td", {
-    class: `cell ${cell.mark}${NUMBER.test(cell.text) && !header ? " number" : ""}${stub ? " stub" : ""}`,
+    class: `cell ${cell.mark}${figures ? " number" : ""}${stub ? " stub" : ""}`,
     "data-cell": cell.key,
     rowspan: cell.rowSpan,
     colspan: cell.colSpan,
     title: cell.mark !== "verified" && MARKS[cell.mark][1],
   });
   const text = h("span", { dir: "auto", class: cell.text.length > 28 && "long" }, cell.text);
-  if (stub && cell.indent && !header) text.style.marginLeft = `${Math.min(cell.indent - leastIndent, MOST_INDENT_EMS)}em`;
+  if (first && cell.indent && !header) text.style.marginLeft = `${Math.min(cell.indent - leastIndent, MOST_INDENT_EMS)}em`;
   return fillWith(element, sign(cell.mark), text, cell.note && h("sup", {}, cell.note));
 }
 
@@ -38,7 +39,27 @@ function headerOf(grid, col) {
 
 const labelOf = (grid, row) => grid.cells.find((cell) => cell.row === row && cell.text)?.text ?? `Row ${row + 1}`;
 
-function gridElement(grid, position, showRow) {
+// The columns that hold mostly figures, whose headers stand to the right with them.
+function figureColumns(grid) {
+  const balance = [];
+  for (const { row, col, text } of grid.cells) {
+    if (row >= grid.headerRows && text) balance[col] = (balance[col] ?? 0) + (NUMBER.test(text) ? 1 : -1);
+  }
+  return balance.map((sum) => sum > 0);
+}
+
+function stretchControls(grid, end, show, searchable) {
+  const onchange = ({ target }) => target.checkValidity() && target.value && show({ line: target.value });
+  const line = h("input", { type: "number", min: 1, max: 1e8, placeholder: "Go to row", "aria-label": "Go to row", onchange });
+  return [
+    show && button("Earlier", () => show({ row: grid.start - 1 }), { disabled: !grid.start }),
+    show && button("Later", () => show({ row: end }), { disabled: end >= grid.rows }),
+    searchable && line,
+    h("span", { class: "quiet" }, grid.excerpt ? "Of a long sheet: the first and last rows, and those that need a look" : `${end - grid.start} of ${count(grid.rows, "row")}`),
+  ];
+}
+
+function gridElement(grid, position, show, searchable) {
   const rows = new Map();
   const first = Math.max(grid.start, grid.headerRows);
   const end = Math.min(grid.start + grid.window, grid.rows);
@@ -46,14 +67,18 @@ function gridElement(grid, position, showRow) {
   for (let row = first; row < end; row++) rows.set(row, h("tr"));
   const stubs = grid.cells.filter((cell) => cell.col === 0 && cell.text && cell.row >= grid.headerRows);
   const leastIndent = stubs.reduce((least, cell) => Math.min(least, cell.indent ?? 0), Infinity);
-  for (const cell of grid.cells) rows.get(cell.row).append(cellElement(cell, cell.row < grid.headerRows, leastIndent));
+  const numbered = grid.cells.some((cell) => cell.address);
+  const figures = figureColumns(grid);
+  const numbers = new Map(grid.cells.map((cell) => [cell.row, cell.address?.replace(/\D+/, "")]));
+  if (numbered) rows.forEach((line, row) => line.append(h("th", { class: "line-number", scope: "row" }, numbers.get(row))));
+  for (const cell of grid.cells) {
+    const options = cell.row < grid.headerRows ? { header: true, figures: Boolean(figures[cell.col]) } : { leastIndent };
+    rows.get(cell.row).append(cellElement(cell, { ...options, numbered }));
+  }
   const lines = [...rows.values()];
-  const stretch = grid.rows > grid.window && [
-    h("span", { class: "quiet" }, `rows ${grid.start + 1}–${end} of ${grid.rows.toLocaleString("en")}`),
-    showRow && button("Earlier", () => showRow(grid.start - 1), { disabled: !grid.start }),
-    showRow && button("Later", () => showRow(end), { disabled: end >= grid.rows }),
-  ];
-  const caption = grid.caption && h("span", { class: "quiet" }, grid.caption);
+  const stretch = grid.rows > grid.window && stretchControls(grid, end, show, searchable && numbered);
+  const words = [grid.sheet !== grid.title && grid.sheet && `Sheet “${grid.sheet}”`, grid.caption].filter(Boolean);
+  const caption = words.length > 0 && h("span", { class: "quiet" }, words.join(" · "));
   return [
     h("h3", {}, grid.title || `Table ${position + 1}`, caption, stretch),
     h("table", {}, h("thead", {}, lines.slice(0, grid.headerRows)), h("tbody", {}, lines.slice(grid.headerRows))),
@@ -62,19 +87,19 @@ function gridElement(grid, position, showRow) {
   ];
 }
 
-function showTables(page, emptyWords, showRow) {
+function showTables(page, emptyWords, show, searchable) {
   const line = (field) => h("tr", {}, h("th", { scope: "row" }, field.name), cellElement(field));
   const fields = page.fields.length > 0 && [
     h("h3", {}, "Fields"),
     h("table", { class: "fields" }, h("tbody", {}, page.fields.map(line))),
   ];
   const cells = cellsOf(page);
-  const grids = page.grids.map((grid, position) => gridElement(grid, position, showRow));
+  const grids = page.grids.map((grid, position) => gridElement(grid, position, show, searchable));
   fillWith(byId("tables"), cells.length ? h("div", { class: "tables" }, fields, grids) : h("p", { class: "empty" }, emptyWords));
   const legend = Object.entries(MARKS).map(([mark, [, name]]) => {
     const marked = cells.filter((cell) => cell.mark === mark && (cell.text || mark !== "verified"));
-    const words = cells[0]?.address && mark === "verified" ? "Read exactly" : name;
-    return marked.length > 0 && h("span", {}, sign(mark), `${words} ${marked.length.toLocaleString("en")}`);
+    const exact = marked[0]?.address && mark === "verified";
+    return marked.length > 0 && h("span", {}, sign(mark), exact ? "Read exactly" : `${name} ${marked.length.toLocaleString("en")}`);
   });
   fillWith(byId("legend"), legend);
 }

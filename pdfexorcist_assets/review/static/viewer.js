@@ -58,16 +58,18 @@ class Viewer {
     return this.overview.tablePages.find((number) => this.sheet.numbers.includes(number)) ?? this.sheet.numbers[0];
   }
 
-  async open(number, key = null, row = key ? Number(key.split(",")[2]) : 0) {
+  // `place` is a row of the table, or a line of its sheet, for a table that is shown in stretches.
+  async open(number, key = null, place = { row: key ? Number(key.split(",")[2]) : 0 }) {
     const turn = ++this.turns;
     const drawn = this.sheet.turn(number);
     if (!(this.fresh && this.page.number === number && this.cells.has(key))) {
-      const page = await this.source.page(number, row);
+      const page = await this.source.page(number, place);
       if (turn !== this.turns) return;
       Object.assign(this, { page, fresh: true, cells: new Map(cellsOf(page).map((cell) => [cell.key, cell])) });
       const { scrollLeft, scrollTop } = byId("tables");
-      showTables(page, "No table was read on this page.", (row) => this.open(number, null, row));
-      if (key) byId("tables").scrollTo(scrollLeft, scrollTop);
+      showTables(page, "No table was read on this page.", (place) => this.open(number, null, place), Boolean(this.editing));
+      byId("tables").scrollTo(scrollLeft, key ? scrollTop : 0);
+      if (place.line) key = cellsOf(page).find((cell) => cell.row === page.row && !cell.name)?.key;
     }
     this.choose(key);
     await drawn;
@@ -131,7 +133,7 @@ class Viewer {
     if (!cell) return;
     // The header and the first column stay in view, and would cover a cell that is only just inside the pane.
     const table = cell.closest("table");
-    const left = cell.matches(".stub") ? -1 : (table.querySelector(".stub")?.offsetWidth ?? 0);
+    const left = cell.matches(".stub") ? -1 : (table.querySelector(".stub, .line-number")?.offsetWidth ?? 0);
     reveal(byId("tables"), cell, left, cell.closest("thead") ? -1 : (table.tHead?.offsetHeight ?? 0));
   }
 

@@ -1,13 +1,25 @@
 "use strict";
 // A group's headers and values, with the same buttons as a held document offers.
 
+const WAITING_MS = 3000;
+
 function offerMappings() {
-  const choices = [...document.querySelectorAll("[data-value]")].map((element) => element.dataset.value);
+  const values = [...document.querySelectorAll("[data-value]")].map((element) => element.dataset.value);
+  values.sort(new Intl.Collator().compare);
   for (const element of document.querySelectorAll("[data-problem]")) {
     const problem = JSON.parse(element.dataset.problem);
-    if (problem.kind === "value") problem.choices = choices.filter((value) => value !== problem.subject);
-    fillWith(element, mappingRemedies(problem, () => refresh().then(offerMappings)));
+    if (problem.kind === "value") problem.choices = values.filter((value) => value !== problem.subject);
+    fillWith(element, mappingRemedies(problem, update));
   }
 }
 
-offerMappings();
+const update = () => refresh().then(offerMappings);
+
+(async () => {
+  offerMappings();
+  // A new label has the group's documents read again.
+  for (;;) {
+    await pause(WAITING_MS);
+    if ("waiting" in byId("live").dataset && !document.hidden && !dialogIsOpen()) await update().catch(() => {});
+  }
+})();
