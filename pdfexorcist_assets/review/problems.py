@@ -54,8 +54,8 @@ FAILURES = {
 }
 # In place of messages that tell how to edit the recipe, where a click does that.
 MESSAGES = {
-    "drift": "This edition has a header “{0.subject}” that the table {0.table} does not know. Say what it is.",
-    "missing_column": "No header in this edition is known as the column “{0.subject}” of the table {0.table}.",
+    "drift": "The table {0.table} has not had a header “{0.subject}” before. Say what it is.",
+    "missing_column": "No header here is known as the column “{0.subject}” of the table {0.table}.",
 }
 
 

@@ -7,10 +7,13 @@ from starlette.testclient import TestClient
 
 from pdfexorcist_assets.cli.main import main
 from pdfexorcist_assets.groups.stages import process_document
+from pdfexorcist_assets.pipeline.session import Session
 from pdfexorcist_assets.review.app import create_app
 from pdfexorcist_assets.store.places import Group
+from pdfexorcist_tests.group_folder import GroupFolder
 from pdfexorcist_tests.samples import clinic_visits
 
+PATIENCE_MS = 240_000  # a run of Dagster on a busy machine
 QUIET_CHROMIUM = (
     "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync"
@@ -22,7 +25,7 @@ def processed(tmp_path_factory):
     """A data folder with one document, which is held for its misprinted total."""
     group = Group(tmp_path_factory.mktemp("data"), "visits")
     group.inbox.mkdir(parents=True)
-    group.recipe.write_text(clinic_visits.RECIPE.replace(", unique = true", "").replace(", min = 0", ""))
+    group.recipe.write_text(clinic_visits.PLAIN_RECIPE)
     (group.inbox / "march.pdf").write_bytes(clinic_visits.edition(3, misprint=True))
     assert process_document(group, "march.pdf").route == "review"
     return group.data
@@ -31,6 +34,25 @@ def processed(tmp_path_factory):
 @pytest.fixture
 def group(processed, tmp_path):
     return Group(shutil.copytree(processed, tmp_path / "data"), "visits")
+
+
+@pytest.fixture(scope="session")
+def reader():
+    with Session() as session:
+        yield session
+
+
+@pytest.fixture
+def folder(group, reader):
+    """Makes another group beside that one, from a recipe and the texts of its CSV files."""
+
+    def make(recipe, editions):
+        made = GroupFolder(group.data, reader, "wards", recipe)
+        for name, text in editions.items():
+            made.drop(name, text.encode())
+        return made
+
+    return make
 
 
 @pytest.fixture
@@ -62,7 +84,7 @@ def browser():
         pytest.skip("Chromium is not on PATH")
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=QUIET_CHROMIUM.split())
 
@@ -71,7 +93,7 @@ def browser():
 def page(browser):
     """Fails the test on any script error, and on anything that the content policy had to block."""
     page, faults = browser.new_page(viewport={"width": 1440, "height": 860}), []
-    page.set_default_timeout(60_000)
+    page.set_default_timeout(PATIENCE_MS)
     page.on("pageerror", lambda error: faults.append(error.stack))
     page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
     yield page

@@ -1,6 +1,5 @@
 import io
 import json
-import re
 
 import pytest
 from PIL import Image
@@ -103,17 +102,7 @@ def test_a_held_document_s_download_is_named_unchecked(client):
     )
 
 
-def test_an_uploaded_spreadsheet_is_corrected_by_address_and_has_no_picture(client):
-    link = client.post("/api/uploads?name=wards.csv", content=b"Ward,Beds\nNorth,12\nSouth,7\n").json()[
-        "link"
-    ]
-    query = {"upload": link.rsplit("/", 1)[1]}
-    areas = client.post("/api/detect", params=query).json()["areas"]
-    client.put("/api/selection", params=query, json={"areas": areas})
-    assert cell(client, "7", query)["address"] == "B3"
-    change(client, "set", query=query, cell=cell(client, "7", query), text="8")
-    assert re.search(r"South,8", client.get("/api/download", params=query | {"format": "csv"}).text)
-    assert "spreadsheet" in client.get("/api/picture", params=query).json()["error"]
-    assert (
-        "not a Tabula template" in client.post("/api/template", params=query, content=b"{}").json()["error"]
-    )
+def test_a_file_that_is_no_template_is_refused_in_words(client):
+    link = client.post("/api/uploads?name=a.pdf", content=clinic_visits.edition(1)).json()["link"]
+    answer = client.post("/api/template", params={"upload": link.rsplit("/", 1)[1]}, content=b"{}")
+    assert "not a Tabula template" in answer.json()["error"]

@@ -3,7 +3,6 @@
 import csv
 import json
 import subprocess
-import sys
 from types import SimpleNamespace
 
 import pyarrow.parquet as pq
@@ -13,10 +12,10 @@ from playwright.sync_api import expect
 
 from pdfexorcist_assets.store.corrections import load_corrections
 from pdfexorcist_assets.store.places import Group
+from pdfexorcist_tests.group_folder import EXORCIST
 from pdfexorcist_tests.samples import clinic_visits
 
-EXORCIST = [sys.executable, "-c", "from pdfexorcist_assets.cli.main import main; main()"]
-RECIPE = clinic_visits.RECIPE.replace(", unique = true", "").replace(", min = 0", "")
+RECIPE = clinic_visits.PLAIN_RECIPE
 
 pytestmark = pytest.mark.xdist_group("journeys")
 

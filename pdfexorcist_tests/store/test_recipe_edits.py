@@ -88,6 +88,11 @@ def test_ignored_headers_add_up(path):
     assert plans(path).ignore == ("Notes", "ID")
 
 
+def test_a_footnote_s_star_does_not_ignore_other_headers(path):
+    edits.ignore_header(path, "plans", "*Other")
+    assert plans(path).ignore == ("Other",)
+
+
 def test_a_column_that_may_be_absent_keeps_its_choices(path):
     edits.allow_absent(path, "plans", "kind")
     assert plans(path).columns["kind"].may_be_absent and plans(path).columns["kind"].choices == ("A", "B")
