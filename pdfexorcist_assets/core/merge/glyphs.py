@@ -33,6 +33,8 @@ class Trait(IntFlag):
     DOUBLED = 64  # painted again on the same spot
     MAIMED = 128  # part of a number that is cut off or half covered
     RESTORED = 256  # a ligature, bullet or dash that its font fails to name, and that the ink witness knows
+    OVERPRINTED = 512  # a digit on top of another
+    DASHED = 1024  # a drawn line near its number may or may not be a minus sign
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,9 +20,13 @@ DRAWN = "a minus sign or a point is drawn, not typed"
 OTHER_FIGURES = "the rendered page shows other figures"
 MISMAPPED = "the glyphs are not the characters that the font calls them"
 MAIMED = "part of the number is cut off or covered"
+OVERPRINTED = "two numbers are printed on top of each other"
+DASHED = "a line drawn beside the number may be a minus sign"
 RESTORED = "a glyph that the font fails to name, read by its shape"
 UNREAD = "printed, but missing from the text layer"
 _SUPPLIED = Trait.DRAWN | Trait.RESTORED  # the ink witness has a character that the text layer lacks
+_DOUBTS = {Trait.MAIMED: MAIMED, Trait.OVERPRINTED: OVERPRINTED, Trait.DASHED: DASHED}
+_ODD = int(_SUPPLIED | Trait.MISMAPPED) | sum(_DOUBTS)
 
 
 def sketch(reading: Reading) -> Page:
@@ -133,11 +137,7 @@ def _voted(
         return (), ()
     departures = {engine: _departures(frame, starts, *pair) for engine, pair in paired.items()}
     traits = np.bitwise_or.reduceat(frame.traits, starts).tolist()
-    odd = set(
-        np.flatnonzero(
-            np.array(traits) & int(Trait.DRAWN | Trait.MISMAPPED | Trait.MAIMED | Trait.RESTORED)
-        ).tolist()
-    )
+    odd = set(np.flatnonzero(np.array(traits) & _ODD).tolist())
     odd.update(
         np.flatnonzero(np.logical_or.reduceat(frame.codes == UNKNOWN, starts)).tolist(), *departures.values()
     )
@@ -186,10 +186,8 @@ def _agree_on_the_rest(word: GlyphTable, texts: Mapping[str, str | None], electo
 def _contested(word: Word, traits: Trait, ballots: tuple[Ballot, ...], agreed: bool) -> Word:
     """`word` has the text of the frame, which is the ink witness's where there is one."""
     text = ballots[0].text or ""
-    if Trait.MAIMED in traits:
-        return replace(
-            word, ballots=(*ballots, Ballot(word.text, (INK,), MAIMED)), agreed=agreed, inked=False
-        )
+    if doubt := next((note for trait, note in _DOUBTS.items() if trait in traits), None):
+        return replace(word, ballots=(*ballots, Ballot(word.text, (INK,), doubt)), agreed=agreed, inked=False)
     if Trait.MISMAPPED in traits:
         return replace(word, ballots=(Ballot(word.text, (INK,), MISMAPPED), *ballots), inked=False)
     if traits & _SUPPLIED:

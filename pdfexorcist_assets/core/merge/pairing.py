@@ -1,18 +1,30 @@
 """Pairs one engine's characters with another's, by their places."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
 import numpy as np
 
-from pdfexorcist_assets.core.merge.glyphs import Floats, GlyphTable, Ints, Mask, Trait, solid, spread, unpack
+from pdfexorcist_assets.core.merge.glyphs import (
+    DIGITS,
+    Floats,
+    GlyphTable,
+    Ints,
+    Mask,
+    Trait,
+    solid,
+    spread,
+    unpack,
+)
 from pdfexorcist_assets.model.reading import Reading, Token
 
 NOWHERE = -1
 REACH_EM = 0.65  # the furthest that two engines' places for one character can be apart
 OTHER_CHARACTER_EM = 0.3  # a different character must be so much nearer to be the better pair
-SAME_SPOT_EM = 0.09  # fake bold and shadows repeat a glyph within this
+SAME_SPOT_EM = 0.15  # fake bold and shadows repeat a glyph within this
+OVERPRINT_EM = 0.3
+MOST_NEIGHBOURS = 12
 TOKEN_SLACK_PT = 0.3
 _BATCH = 64
 
@@ -70,20 +82,49 @@ def undoubled(table: GlyphTable) -> GlyphTable:
     """Keeps one of each glyph that is painted several times on a spot, as fake bold is."""
     if len(table) < 2:
         return table
-    reach = np.minimum(SAME_SPOT_EM * table.size, 0.45 * np.abs(table.advance))
+    reach = np.minimum(SAME_SPOT_EM * table.size, 0.6 * np.abs(table.advance))
     first = np.arange(len(table))
-    cell = 4 * SAME_SPOT_EM * np.maximum(table.size.round(), 1)
-    for shift in (0, 1 / 3, 2 / 3):  # two near points share a cell in at least one of three staggered grids
-        keys = _keys(table.codes, table.x / cell + shift, table.y / cell + shift)
-        _, earliest, group = np.unique(keys, return_index=True, return_inverse=True)
-        twin = earliest[group]
-        near = (np.abs(table.x - table.x[twin]) <= reach) & (np.abs(table.y - table.y[twin]) <= reach)
-        first = np.where(near, np.minimum(first, twin), first)
+    for later, earlier in _neighbours(table, table.codes, SAME_SPOT_EM):
+        apart = np.maximum(
+            np.abs(table.x[later] - table.x[earlier]), np.abs(table.y[later] - table.y[earlier])
+        )
+        near = (apart <= reach[later]) & (table.angle[later] == table.angle[earlier])
+        np.minimum.at(first, later[near], earlier[near])
+    while (first[first] != first).any():
+        first = first[first]
     again = first != np.arange(len(table))
+    if not again.any():
+        return table
     traits = table.traits.copy()
     traits[first[again]] |= int(Trait.DOUBLED)
     traits[first[again & ((table.x != table.x[first]) | (table.y != table.y[first]))]] |= int(Trait.BOLD)
+    traits[first[again & ~table.has(Trait.FAINT)]] &= ~int(Trait.FAINT)  # the first was only its shadow
     return replace(table, traits=traits)[~again]
+
+
+def overprinted(table: GlyphTable) -> Mask:
+    """The digits that are printed on top of other digits of their size, so that neither can be read."""
+    rows = np.flatnonzero(table.among(DIGITS) & ~table.has(Trait.FAINT))
+    digits, clash = table[rows], np.zeros(len(table), bool)
+    for later, earlier in _neighbours(digits, digits.angle.round().astype(int), OVERPRINT_EM):
+        apart = np.hypot(digits.x[later] - digits.x[earlier], digits.y[later] - digits.y[earlier])
+        near = apart < np.minimum(OVERPRINT_EM * digits.size[later], 0.6 * digits.advance[earlier])
+        clash[rows[later[near]]] = clash[rows[earlier[near]]] = True
+    return clash
+
+
+def _neighbours(table: GlyphTable, kinds: Ints, reach_em: float) -> Iterator[tuple[Ints, Ints]]:
+    """Batches of (later, earlier) rows of one kind and about one size, among them all that are within reach."""
+    cell = 3.2 * reach_em * 2 ** np.log2(np.maximum(table.size, 1)).round() * 2**0.5
+    for shift in (0, 1 / 3, 2 / 3):  # two near points share a cell in at least one of three staggered grids
+        keys = _keys(kinds, table.x / cell + shift, table.y / cell + shift)
+        order = np.argsort(keys, kind="stable")
+        keys = keys[order]
+        for lag in range(1, MOST_NEIGHBOURS + 1):
+            shared = np.flatnonzero(keys[lag:] == keys[:-lag])
+            if not len(shared):
+                break
+            yield order[shared + lag], order[shared]
 
 
 def _keys(codes: Ints, x: Floats, y: Floats) -> Ints:

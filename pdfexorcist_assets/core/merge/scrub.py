@@ -26,7 +26,7 @@ def scrub(reading: Reading, ink: Reading) -> Reading:
     rows, distance = nearest(table, printed)
     # Only a character that is printed can vouch for itself on a spot where another is hidden.
     same = (table.codes == printed.codes[rows]) & (distance <= ON_THE_SPOT_EM)
-    doubtful = ~same | repeats(rows, table)
+    doubtful = ~same | repeats(np.where(same, rows, NOWHERE), table)
     unprinted = np.zeros(len(table), bool)
     unprinted[doubtful] = _near(table[doubtful], hidden, distance[doubtful])
     x, y = table.centres()

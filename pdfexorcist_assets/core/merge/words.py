@@ -19,6 +19,7 @@ TRACKING_EM = 0.3  # the widest even spacing of the letters of one word
 DIGIT_TRACKING_EM = 0.22  # less, since tight columns of single digits are evenly spaced too
 SHIFT_EM = 0.13  # of the baseline
 NOTE_SIZE = 0.87  # of the size of the text that it marks, at most
+SUNK_NOTE_SIZE = 0.78  # the same, for a digit that follows a digit and is not raised
 NOTE_RISE_EM = (0.14, 0.75)
 NOTE_GAP_EM = 0.6
 NOTE_CHARACTERS = 7
@@ -53,6 +54,9 @@ def word_starts(table: GlyphTable, rules: Sequence[Rule]) -> Ints:
     parts |= ((gap < -OVERLAP_EM) | (np.abs(shift) > SHIFT_EM)) & ~accented
     parts |= ((letter[:-1] & digit[1:]) | (digit[:-1] & letter[1:])) & (np.abs(gap) > SEAM_EM)
     parts |= (np.abs((after.angle - before.angle + 180) % 360 - 180) > SLANT_DEGREES) | before.has(Trait.CUT)
+    # Smaller digits at the end of a number are a mark, even on its baseline.
+    ends = np.append(parts | ~figure[1:], [True, True])
+    parts |= digit[:-1] & digit[1:] & (after.size < SUNK_NOTE_SIZE * before.size) & (ends[1:-1] | ends[2:])
     starts = np.append(True, parts)
     text = table.text
     for pattern in (_LEADER, _RAISED_DIGITS):
@@ -110,6 +114,10 @@ def roles(table: GlyphTable, starts: Ints, texts: Sequence[str]) -> list[Role]:
     )
     for index in np.flatnonzero(lifted).tolist():
         if len(texts[index + 1]) <= 2 and len(texts[index]) > 1:
+            found[index + 1] = "note"
+    sunk = (np.abs(gap) < GAP_EM) & (np.abs(rise) < 0.4) & (size[1:] < SUNK_NOTE_SIZE * tails.size[:-1])
+    for index in np.flatnonzero(sunk).tolist():
+        if texts[index][-1].isdigit() and texts[index + 1].isdigit() and len(texts[index + 1]) <= 2:
             found[index + 1] = "note"
     for index, text in enumerate(texts):
         if index and not text.isascii() and _RAISED_DIGITS.fullmatch(texts[index - 1][-1] + text, 1):
@@ -199,4 +207,27 @@ def watermarks(table: GlyphTable, starts: Ints, boxes: Floats) -> Mask:
         marks |= (
             (heads.size == heads.size[index]) & (heads.angle == heads.angle[index]) & faint & faint[index]
         )
+    return marks | _pale_phrases(table, starts, boxes, ~marks)
+
+
+def _pale_phrases(table: GlyphTable, starts: Ints, boxes: Floats, open_: Mask) -> Mask:
+    """Pale lines of any size that run through several dark words, and the lines that repeat them."""
+    heads, marks = table[starts], np.zeros(len(starts), bool)
+    faint = heads.has(Trait.FAINT)
+    pale = np.flatnonzero(faint & open_)
+    if len(pale) < 2 or faint.all():
+        return marks
+    apart = (np.diff(pale) > 1) | (np.diff(heads.y[pale]) != 0)
+    apart |= np.abs(boxes[pale[1:], 0] - boxes[pale[:-1], 2]) > 0.6 * heads.size[pale[1:]]
+    x0, top, x1, bottom = boxes[~faint].T
+    text, bounds = table.text, np.append(starts, len(table))
+    phrases = [run for run in np.split(pale, np.flatnonzero(apart) + 1) if len(run) > 1]
+    wordings = [text[bounds[run[0]] : bounds[run[-1] + 1]] for run in phrases]
+    crossing = set()
+    for run, wording in zip(phrases, wordings, strict=True):
+        (left, high, _, low), right, inset = boxes[run[0]], boxes[run[-1], 2], 0.35 * heads.size[run[0]]
+        if np.count_nonzero((x0 < right) & (x1 > left) & (top < low - inset) & (bottom > high + inset)) > 1:
+            crossing.add(wording)
+    for run, wording in zip(phrases, wordings, strict=True):
+        marks[run] = wording in crossing
     return marks

@@ -20,7 +20,7 @@ from pdfexorcist_assets.core.merge.glyphs import (
     solid,
 )
 from pdfexorcist_assets.core.merge.page import INK, sketch
-from pdfexorcist_assets.core.merge.pairing import undoubled
+from pdfexorcist_assets.core.merge.pairing import overprinted, undoubled
 from pdfexorcist_assets.engines.ink import lines, pictures, signs
 from pdfexorcist_assets.engines.ink.camera import Camera
 from pdfexorcist_assets.engines.ink.typecase import Typecase
@@ -64,7 +64,9 @@ class Reader:
             codes=codes,
             traits=traits | mismapped * int(Trait.MISMAPPED) | restored * int(Trait.RESTORED),
         )
-        table, drawn = signs.with_drawn_signs(undoubled(solid(table[printed | space])), scene, camera)
+        table = undoubled(solid(table[printed | space]))
+        table.traits[overprinted(table)] |= int(Trait.OVERPRINTED)
+        table, drawn = signs.with_drawn_signs(signs.with_seated_dashes(table), scene, camera)
         hidden = text.table[unprinted]
         patches = pictures.patches(scene, table, hidden.boxes(), camera, exposure)
         rules, fills, figures = marks([shape for shape in scene.shapes if shape.box not in drawn])

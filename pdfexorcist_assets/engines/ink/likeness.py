@@ -26,6 +26,7 @@ CLEARLY_MORE = {
     "letter": 0.33,
     "other": 0.25,
 }  # by which another character must be the likelier
+COMMA_FOOT_EM = -0.08
 LIGATURES = "ﬁﬂ"
 KNOWN = string.digits + string.ascii_letters + ".,-+()%$/:=<>*•" + LIGATURES
 REFERENCE_FONTS = (
@@ -44,6 +45,13 @@ class Glyph(NamedTuple):
     bounds: Bounds
     flipped: bool = False  # it is designed upside down, and the page turns it over
     em: float = 1.0  # in that space
+    among_digits: bool = False  # most of its neighbours on the page are digits
+
+    @property
+    def reach(self) -> tuple[float, float]:
+        """Its foot and its top above the baseline, in ems."""
+        _, low, _, high = self.bounds
+        return (-high / self.em, -low / self.em) if self.flipped else (low / self.em, high / self.em)
 
 
 def misread(glyphs: Sequence[Glyph], claims: Sequence[str]) -> list[str | None]:
@@ -53,7 +61,7 @@ def misread(glyphs: Sequence[Glyph], claims: Sequence[str]) -> list[str | None]:
 
 
 def checkable(claim: str) -> bool:
-    return (claim in KNOWN and claim != "•") or _meaningless(claim) or "\x80" <= claim <= "\xff"
+    return (claim in f"{KNOWN} " and claim != "•") or _meaningless(claim) or "\x80" <= claim <= "\xff"
 
 
 def likeness(glyphs: Sequence[Glyph]) -> Floats:
@@ -78,6 +86,8 @@ def _meaningless(claim: str) -> bool:
 
 def _verdict(glyph: Glyph, claim: str, scores: Floats) -> str | None:
     best = KNOWN[scores.argmax()]
+    if claim == " ":
+        return best if best.isalnum() or best in ".,-()" else None
     if claim not in KNOWN:
         if _meaningless(claim) and best in "•-" and scores.max() >= ALIKE - 0.05:
             return best
@@ -86,6 +96,9 @@ def _verdict(glyph: Glyph, claim: str, scores: Floats) -> str | None:
         lookalike = best in unicodedata.normalize("NFKD", claim)
         return best if plain and not lookalike and scores.max() >= ALIKE + 0.05 else None
     same = {claim, claim.swapcase()}.union(*(twins for twins in TWINS if claim in twins))
+    if glyph.among_digits and claim in string.ascii_letters and best in DIGITS:
+        own = max(scores[KNOWN.index(character)] for character in (claim, claim.swapcase()))
+        return best if scores.max() >= ALIKE and scores.max() - own >= CLEARLY_MORE["digit"] else None
     own = max(scores[KNOWN.index(character)] for character in same if character in KNOWN)
     if claim in DIGITS:
         digit = DIGITS[scores[: len(DIGITS)].argmax()]
@@ -94,8 +107,11 @@ def _verdict(glyph: Glyph, claim: str, scores: Floats) -> str | None:
             return named
         if scores[int(digit)] >= ALIKE - 0.1 and scores[int(digit)] - own >= CLEARLY_MORE["digit"]:
             return digit
-    if claim in ".," and best in ".," and scores.max() - own >= CLEARLY_MORE["point"]:
-        return best
+    if claim in ".," and best in ".," and best != claim:
+        # In heavy type both are blots, but only a comma hangs below the line.
+        foot, _ = glyph.reach
+        hangs = foot < COMMA_FOOT_EM if best == "," else foot > COMMA_FOOT_EM / 2
+        return best if hangs or scores.max() - own >= CLEARLY_MORE["point"] else None
     if best == "•" and claim not in DIGITS:  # symbol fonts keep their bullets at the codes of letters
         return None
     margin = CLEARLY_MORE["letter" if claim.isalpha() and best in string.ascii_letters else "other"]
@@ -114,13 +130,13 @@ def _references() -> tuple[Floats, Floats]:
 def _portraits(glyphs: Sequence[Glyph]) -> tuple[Floats, Floats]:
     """Each glyph's blurred picture as a unit vector, and its proportions."""
     text, inner, proportions = mupdf.FzText(), SIDE_PX - 2 * MARGIN_PX, []
-    for index, (font, gid, (left, low, right, high), flipped, em) in enumerate(glyphs):
+    for index, glyph in enumerate(glyphs):
+        font, gid, (left, low, right, high), flipped, *_ = glyph
         width, height = max(right - left, 1e-6), max(high - low, 1e-6)
         across, down = inner / width, inner / height * (1 if flipped else -1)
         shift = MARGIN_PX - left * across, index * SIDE_PX + MARGIN_PX - (low if flipped else high) * down
         mupdf.fz_show_glyph(text, font, mupdf.FzMatrix(across, 0, 0, down, *shift), gid, 0, 0, 0, 0, 0)
-        foot, top = (-high, -low) if flipped else (low, high)
-        proportions.append((np.log(width / height), foot / em, top / em))
+        proportions.append((np.log(width / height), *glyph.reach))
     pictures = draw(text, SIDE_PX, SIDE_PX * len(glyphs)).astype(np.float32).reshape(-1, SIDE_PX, SIDE_PX)
     steps = np.arange(SIDE_PX, dtype=np.float32)
     blur = np.exp(-((steps[:, None] - np.linspace(1, SIDE_PX - 2, SAMPLES, dtype=np.float32)) ** 2) / 2)

@@ -1,24 +1,53 @@
 """Marks that change a number and are drawn, not typed: minus signs and decimal points."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from pdfexorcist_assets.core.merge.glyphs import DIGITS, Floats, GlyphTable, Mask, Trait, glyph_table, joined
-from pdfexorcist_assets.core.merge.words import GAP_EM
+from pdfexorcist_assets.core.merge.words import GAP_EM, SHIFT_EM
 from pdfexorcist_assets.engines.ink.camera import Camera
-from pdfexorcist_assets.engines.ink.visibility import VISIBLE_LEVELS
+from pdfexorcist_assets.engines.ink.visibility import CLEAR_LEVELS, VISIBLE_LEVELS
 from pdfexorcist_assets.engines.scene.trace import Scene, Shape
-from pdfexorcist_assets.model.geometry import Box
+from pdfexorcist_assets.model.geometry import Box, enclosing
 
 MINUS_LENGTH_EM = (0.2, 1.05)
 MINUS_THICKNESS_EM = 0.2
 MINUS_HEIGHT_EM = (0.15, 0.55)  # above the baseline
 MINUS_GAP_EM = (-0.1, 0.65)
+DOUBTFUL_GAP_EM = 1.5  # up to which a line may still be a minus sign
+DASH_HEIGHTS_EM = {"_": -0.12, "¯": 0.65} | dict.fromkeys(
+    "-–−", 0.28
+)  # of the stroke, above its own baseline
 MINUS_CLEARANCE_EM = 0.3
+PICTURE_EM = 1.5  # the largest picture of a sign
 HUE_LEVELS = 100  # of 255
 NUMBER_STARTS = DIGITS + ".$€£¥₹"
 POINT_EM = (0.06, 0.26)  # across
 POINT_HEIGHT_EM = (-0.05, 0.18)  # of its centre above the baseline
 POINT_ROOM_EM = 0.6  # between the digits around it, at most
+
+
+def with_seated_dashes(table: GlyphTable) -> GlyphTable:
+    """A dash or an underscore that is raised to serve as a minus sign, put on the line of its number."""
+    rows = np.flatnonzero(table.among("".join(DASH_HEIGHTS_EM))[:-1] & table.among(NUMBER_STARTS)[1:])
+    dashes, numbers = table[rows], table[rows + 1]
+    dx, dy = numbers.direction()
+    x, y, em = dashes.x - numbers.x, dashes.y - numbers.y, np.maximum(numbers.size, 0.1)
+    rise, start = (x * dy - y * dx) / em, x * dx + y * dy
+    height = rise + np.array([DASH_HEIGHTS_EM[dash] for dash in dashes.text]) * dashes.size / em
+    gap = (-start - dashes.advance) / em
+    # One that ends a raised range or formula is no sign.
+    first = (rows == 0) | (np.hypot(dashes.x - table.x[rows - 1], dashes.y - table.y[rows - 1]) > 0.8 * em)
+    seated = (
+        first & (np.abs(rise) > SHIFT_EM) & (np.abs(gap) < 2 * GAP_EM) & (height > 0.15) & (height < 0.75)
+    )
+    rows, numbers, start = rows[seated], numbers[seated], start[seated]
+    table = table[np.arange(len(table))] if len(rows) else table
+    table.x[rows], table.y[rows] = numbers.x + dx[seated] * start, numbers.y + dy[seated] * start
+    table.codes[rows], table.advance[rows], table.size[rows] = ord("-"), -start, numbers.size
+    table.traits[rows] |= int(Trait.RESTORED)
+    return table
 
 
 def with_drawn_signs(table: GlyphTable, scene: Scene, camera: Camera) -> tuple[GlyphTable, set[Box]]:
@@ -32,21 +61,26 @@ def with_drawn_signs(table: GlyphTable, scene: Scene, camera: Camera) -> tuple[G
     heads = np.flatnonzero(table.among(NUMBER_STARTS) & ~(follows & (gap < GAP_EM * table.size)))
     numbers, digit = table[heads], table.among(DIGITS)
     inner = (follows & (gap < POINT_ROOM_EM * table.size) & digit & np.roll(digit, 1))[heads]
-    boxes = np.array([shape.box for shape in scene.shapes])
-    sides = np.sort(boxes[:, 2:] - boxes[:, :2], axis=1)
-    small = (sides[:, 1] <= MINUS_LENGTH_EM[1] * numbers.size.max(initial=0)) & (sides[:, 1] > 0.3)
-    level = sides[:, 1] > 2 * sides[:, 0]
+    tails = np.flatnonzero(digit & ~np.roll(follows & (gap < GAP_EM * table.size), -1))
     found: dict[int, tuple[str, float, Box]] = {}
-    for row in np.flatnonzero(small & (level | inner.any())).tolist():
-        shape = scene.shapes[row]
-        if level[row]:
-            sign, (fits, start) = "-", _before(shape.box, numbers)
+    doubted = np.zeros(len(table), bool)
+    for shape in _small_marks(scene, float(numbers.size.max(initial=0)), camera):
+        sides = sorted((shape.box.width, shape.box.height))
+        if sides[1] > 2 * sides[0]:
+            sign, (fits, start, end) = "-", _level_with(shape.box, numbers)
+            far = heads[
+                fits & (-end > MINUS_GAP_EM[1] * numbers.size) & (-end < DOUBTFUL_GAP_EM * numbers.size)
+            ]
+            fits &= (-end >= MINUS_GAP_EM[0] * numbers.size) & (-end <= MINUS_GAP_EM[1] * numbers.size)
+            if not fits.any():
+                for row in (*far, *tails[_trails(shape.box, table[tails])]):
+                    doubted[row] |= _is_sign(shape, table, row, scene, camera)
         else:
             sign, fits, start = ".", inner & _on_the_baseline(shape.box, numbers, gap[heads]), -gap[heads]
         for index in np.flatnonzero(fits).tolist():
-            alike = _in_its_colour(shape, scene, numbers.x[index], numbers.y[index])
-            if alike and _stands_alone(shape.box, float(numbers.size[index]), camera):
+            if _is_sign(shape, table, heads[index], scene, camera):
                 found[int(heads[index])] = sign, float(start[index]), shape.box
+    table = replace(table, traits=table.traits | doubted * int(Trait.DASHED))
     if not found:
         return table, set()
     rows, (signs, starts, drawn) = np.array(list(found)), zip(*found.values(), strict=True)
@@ -68,21 +102,58 @@ def _on_the_baseline(box: Box, numbers: GlyphTable, room: Floats) -> Mask:
     )
 
 
-def _before(box: Box, numbers: GlyphTable) -> tuple[Mask, Floats]:
-    """The numbers to which a line stands as a minus sign does, and where it starts along their baselines."""
-    dx, dy = numbers.direction()
-    x, y = box.centre[0] - numbers.x, box.centre[1] - numbers.y
+def _small_marks(scene: Scene, em: float, camera: Camera) -> list[Shape]:
+    """The shapes that are no larger than a sign: whole if painted in pieces, and without a picture's margin."""
+    boxes = np.array([shape.box for shape in scene.shapes])
+    longest = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
+    marks: list[Shape] = []
+    for row in np.flatnonzero((longest > 0.3) & (longest <= PICTURE_EM * em)).tolist():
+        shape = scene.shapes[row]
+        if shape.form == "picture" and min(shape.box.width, shape.box.height) > MINUS_THICKNESS_EM * em:
+            shape = shape._replace(box=_inked_part(shape.box, camera))
+        elif marks and marks[-1].colour == shape.colour and _continues(marks[-1].box, shape.box):
+            shape = shape._replace(box=enclosing((marks.pop().box, shape.box)))
+        marks.append(shape)
+    return [mark for mark in marks if max(mark.box.width, mark.box.height) <= MINUS_LENGTH_EM[1] * em]
+
+
+def _continues(one: Box, other: Box) -> bool:
+    whole = enclosing((one, other))
+    thickness = min(one.width, one.height)
+    return one.padded(0.05).overlaps(other) and min(whole.width, whole.height) < 1.2 * thickness
+
+
+def _inked_part(box: Box, camera: Camera) -> Box:
+    view = camera.view(box, 4)
+    pixels = camera.shoot(view, text=False)[1:-1, 1:-1].astype(int)
+    rows, columns = np.nonzero(np.abs(pixels - np.median(pixels)) > CLEAR_LEVELS) if pixels.size else ((), ())
+    if not len(rows):
+        return box
+    edges = np.array([min(columns), min(rows), max(columns) + 1, max(rows) + 1]) + 1
+    return Box(*(edges / view.scale + np.tile(box[:2], 2)).tolist())
+
+
+def _level_with(box: Box, glyphs: GlyphTable) -> tuple[Mask, Floats, Floats]:
+    """The glyphs for which a line has the size and the height of a minus, and its ends along their baselines."""
+    dx, dy = glyphs.direction()
+    x, y = box.centre[0] - glyphs.x, box.centre[1] - glyphs.y
     length = np.abs(dx) * box.width + np.abs(dy) * box.height
     thickness = np.abs(dy) * box.width + np.abs(dx) * box.height
-    middle, em = x * dx + y * dy, numbers.size
+    middle, em = x * dx + y * dy, glyphs.size
     fits = thickness <= MINUS_THICKNESS_EM * em
-    for value, (least, most) in (
-        (length, MINUS_LENGTH_EM),
-        (x * dy - y * dx, MINUS_HEIGHT_EM),
-        (-middle - length / 2, MINUS_GAP_EM),
-    ):
+    for value, (least, most) in ((length, MINUS_LENGTH_EM), (x * dy - y * dx, MINUS_HEIGHT_EM)):
         fits &= (value >= least * em) & (value <= most * em)
-    return fits, middle - length / 2
+    return fits, middle - length / 2, middle + length / 2
+
+
+def _trails(box: Box, digits: GlyphTable) -> Mask:
+    fits, start, _ = _level_with(box, digits)
+    return fits & (np.abs(start - digits.advance) < 2 * GAP_EM * digits.size)
+
+
+def _is_sign(shape: Shape, table: GlyphTable, row: int, scene: Scene, camera: Camera) -> bool:
+    alike = _in_its_colour(shape, scene, table.x[row], table.y[row])
+    return alike and _stands_alone(shape.box, float(table.size[row]), camera)
 
 
 def _in_its_colour(line: Shape, scene: Scene, x: float, y: float) -> bool:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from pdfexorcist_assets.core.merge.glyphs import Floats, Ints, Mask
+from pdfexorcist_assets.core.merge.glyphs import DIGITS, Floats, Ints, Mask
 from pdfexorcist_assets.engines.ink.likeness import Glyph, checkable, misread
 from pdfexorcist_assets.engines.scene.bounds import EMPTY, Bounds, bounds_of
 from pdfexorcist_assets.engines.scene.spans import Text
@@ -16,7 +16,7 @@ class Typecase:
     def __init__(self) -> None:
         self._fonts: dict[int, Any] = {}  # held, so that no other font takes the address
         self._bounds: dict[tuple[int, int], Bounds] = {}
-        self._shown: dict[tuple[int, int, int], int] = {}
+        self._shown: dict[tuple[int, int, int, bool], int] = {}
 
     def ink_boxes(self, text: Text) -> Floats:
         """The box on the page around each glyph's outline: empty for a glyph that has none."""
@@ -41,13 +41,16 @@ class Typecase:
         rows = np.flatnonzero(printed & ~ligature)
         keys = text.font[rows] << 42 | text.gid[rows] << 21 | codes[rows]
         _, firsts, kind = np.unique(keys, return_index=True, return_inverse=True)
+        digit = text.table.among(DIGITS)
+        beside_digit = (np.roll(digit, 1) | np.roll(digit, -1)) & ~digit
+        numeric = (2 * np.bincount(kind, beside_digit[rows]) > np.bincount(kind)).tolist()
         distinct = {
-            (addresses[text.font[row]], int(text.gid[row]), int(codes[row])): row
-            for row in rows[firsts].tolist()
+            (addresses[text.font[row]], int(text.gid[row]), int(codes[row]), among_digits): row
+            for row, among_digits in zip(rows[firsts].tolist(), numeric, strict=True)
         }
         new = [key for key in distinct if key not in self._shown and checkable(chr(key[2]))]
         if new:
-            glyphs = [self._glyph(text, distinct[key], *key[:2]) for key in new]
+            glyphs = [self._glyph(text, distinct[key], *key[:2])._replace(among_digits=key[3]) for key in new]
             for key, other in zip(new, misread(glyphs, [chr(key[2]) for key in new]), strict=True):
                 self._shown[key] = ord(other) if other else key[2]
         codes[rows] = np.array([self._shown.get(key, key[2]) for key in distinct], int)[kind]

@@ -18,9 +18,12 @@ CLEAR_LEVELS = 40  # between a glyph and its ground, above which colour cannot b
 SMALLEST_PT = 0.8  # smaller text is a speck
 PRINTED_SHARE = 0.35  # of a glyph's extent; less is the sliver that shows beside a cover
 WHOLE_SHARE = 0.55  # below which a digit could be another
-STEM_SHARE = 0.15
+STEM_SHARE = 0.15  # what a clip above and below leaves of a 1
+NARROWEST = 0.1  # of its natural width: narrower text is a stroke
+BLACK_LEVEL = 24  # of 255: darker shades look alike
 CUT_EM = 0.25  # how far beyond the cut a label's last letter may start
 REPLACED_EM = 0.15  # between a covered digit and the one that corrects it
+SAME_SPOT_EM = 0.01
 CLOSE_PIXELS_PER_EM = 20
 MOST_LAYERS = 6
 BLOCKS = "█▇▉■▮"  # drawn over text to black it out
@@ -39,8 +42,11 @@ class Exposure:
 def printed_glyphs(scene: Scene, ink: Floats, camera: Camera, exposure: Exposure) -> tuple[Mask, Ints]:
     """Which glyphs are printed, and their traits. `ink` has the box around each glyph's outline."""
     text, table = scene.text, scene.text.table
-    inked = (ink[:, 2] > ink[:, 0]) & (table.codes != SPACE)
-    drawn = inked & (text.opacity > 0) & (table.size >= SMALLEST_PT)
+    # A font may call any glyph a space. Its glyph for a missing character is not meant to be read.
+    inked = (ink[:, 2] > ink[:, 0]) & ((table.codes != SPACE) | (text.gid > 0))
+    a, b, c, d = text.matrix.T
+    squeezed = np.hypot(a, b) <= NARROWEST * np.hypot(c, d)
+    drawn = inked & (text.opacity > 0) & (table.size >= SMALLEST_PT) & ~squeezed
     clipped = np.hstack([np.maximum(ink[:, :2], text.clip[:, :2]), np.minimum(ink[:, 2:], text.clip[:, 2:])])
     unclipped = np.where(drawn, _area(clipped) / np.maximum(_area(ink), 1e-9), 0)
     rows = np.flatnonzero(unclipped > 0)
@@ -63,6 +69,8 @@ def printed_glyphs(scene: Scene, ink: Floats, camera: Camera, exposure: Exposure
     stem = (clipped[:, 3] - clipped[:, 1] < 0.95 * (ink[:, 3] - ink[:, 1])) & (share >= STEM_SHARE)
     share = np.where(stem, 1, share) * unclipped
     printed = share >= PRINTED_SHARE
+    erasers = rows[pale & ~printed[rows] & (text.opacity[rows] > 0.9) & ~text.stroked[rows]]
+    printed &= ~_typed_over(text, erasers[unclipped[erasers] == 1])
     follows = _follows(table)
     printed |= _cut_letters(text, printed, follows, drawn & (unclipped < 1))
     between = np.roll(printed, 1) & follows & np.roll(printed & follows, -1)
@@ -101,7 +109,8 @@ def _area(boxes: Floats) -> Floats:
 
 
 def _changed(one: Pixels, other: Pixels) -> Mask:
-    changed = np.maximum(one, other) - np.minimum(one, other) > VISIBLE_LEVELS
+    lighter = np.maximum(one, other)
+    changed = (lighter - np.minimum(one, other) > VISIBLE_LEVELS) & (lighter > BLACK_LEVEL + VISIBLE_LEVELS)
     return changed if changed.ndim == 2 else changed[..., 0] | changed[..., 1] | changed[..., 2]
 
 
@@ -125,6 +134,16 @@ def _painted_over(scene: Scene, rows: Ints, x: Floats, y: Floats, page: View) ->
     ):
         latest[top:bottom, x0:x1] = step
     return view.sample(latest, x, y) > steps
+
+
+def _typed_over(text: Text, erasers: Ints) -> Mask:
+    """The glyphs that are painted again in the colour of their ground."""
+    if not len(erasers):
+        return np.zeros(len(text.table), bool)
+    twins, distance = nearest(text.table, text.table[erasers])
+    twins = erasers[twins]
+    alike = (text.gid[twins] == text.gid) & (text.font[twins] == text.font) & ~text.stroked
+    return alike & (distance < SAME_SPOT_EM) & (text.step[twins] > text.step)
 
 
 def _crowded(table: GlyphTable, word: Ints) -> Mask:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from pdfexorcist_assets.core.merge.glyphs import (
     DIGITS,
+    SPACE,
     Floats,
     GlyphTable,
     Ints,
@@ -48,7 +49,7 @@ class Text:
     step: Ints  # its place among everything that the page paints
     opacity: Floats  # 0 also for text that is set not to be drawn
     colour: Ints
-    span: Ints
+    stroked: Mask  # only its outline is painted
 
 
 def gather(spans: list[Span], fonts: list[Any]) -> Text:
@@ -72,11 +73,23 @@ def gather(spans: list[Span], fonts: list[Any]) -> Text:
     table = glyph_table(
         items["ucs"], x, y, _advances(items, font, fonts, state[:, :2], span) * width, size, angle, traits
     )
-    share_widths(table, gid < 0)
+    _share_glyphs(table, gid < 0)
     step, opacity, colour = state[:, 14].astype(int), state[:, 15], state[:, 16].astype(int)
     table.traits[opacity * (255 - grey(colour)) < FAINT_LEVELS] |= int(Trait.FAINT)
     table.traits[:-1][_seams(table, state[:, 10:14], step)] |= int(Trait.CUT)
-    return Text(table, fonts, font, gid, matrix, state[:, 10:14], step, opacity, colour, span)
+    return Text(table, fonts, font, gid, matrix, state[:, 10:14], step, opacity, colour, state[:, 17] > 0)
+
+
+def _share_glyphs(table: GlyphTable, continued: Mask) -> None:
+    """One glyph may stand for several characters. A space among them has no part in its ink or its width."""
+    if not continued.any():
+        return
+    led = np.flatnonzero((table.codes[:-1] == SPACE) & ~continued[:-1] & continued[1:])
+    table.codes[led], table.codes[led + 1] = table.codes[led + 1], SPACE
+    padding = continued & (table.codes == SPACE)
+    rest = table[~padding]
+    share_widths(rest, continued[~padding])
+    table.x[~padding], table.y[~padding], table.advance[~padding] = rest.x, rest.y, rest.advance
 
 
 def _advances(items: NDArray, font: Ints, fonts: list[Any], baseline: Floats, span: Ints) -> Floats:
