@@ -77,23 +77,40 @@ class Sheet:
         gridded = rng.random() < 0.6
         for n in range(6):
             if kind == "bars":
-                marks += [text(60 + 48 * n, 142, "middle", f"{20 * n}%"), bar(60 + 48 * n, 10, 0.5 * gridded, 120, 888)]
+                marks += [
+                    text(60 + 48 * n, 142, "middle", f"{20 * n}%"),
+                    bar(60 + 48 * n, 10, 0.5 * gridded, 120, 888),
+                ]
             else:
-                marks += [text(55, 133 - 24 * n, "end", 20 * n), bar(60, 130 - 24 * n, 240, 0.5 * gridded, 888)]
+                marks += [
+                    text(55, 133 - 24 * n, "end", 20 * n),
+                    bar(60, 130 - 24 * n, 240, 0.5 * gridded, 888),
+                ]
         for n in range(count):
             x, y, start = 60 + (n + 0.5) * 240 / count, 10 + (n + 0.5) * 120 / count, 60
-            marks.append(text(55, y + 3, "end", PLACES[n]) if kind == "bars" else text(x, 142, "middle", 2010 + n))
+            marks.append(
+                text(55, y + 3, "end", PLACES[n]) if kind == "bars" else text(x, 142, "middle", 2010 + n)
+            )
             for k, colour in enumerate(("9ac", "ca8", "8b8")[:series]):
                 value = rng.randint(12, 95 // series)
                 if kind == "bars":
-                    marks += [bar(start, y - 6, 2.4 * value, 12, colour), text(start + 1.2 * value, y + 3, "middle", value)]
+                    marks += [
+                        bar(start, y - 6, 2.4 * value, 12, colour),
+                        text(start + 1.2 * value, y + 3, "middle", value),
+                    ]
                     start += 2.4 * value
                     continue
                 top = 130 - (start - 60) - 1.2 * value
                 if kind == "columns":
-                    marks += [bar(x - 10, top, 20, 1.2 * value, colour), text(x, top + 0.6 * value + 3, "middle", value)]
+                    marks += [
+                        bar(x - 10, top, 20, 1.2 * value, colour),
+                        text(x, top + 0.6 * value + 3, "middle", value),
+                    ]
                 else:
-                    marks += [f"<path d='M{x} {top}l30 5' stroke='#{colour}'/>", text(x, top - 3, "middle", value)]
+                    marks += [
+                        f"<path d='M{x} {top}l30 5' stroke='#{colour}'/>",
+                        text(x, top - 3, "middle", value),
+                    ]
                 start += 1.2 * value
         frame = f"border: {RULE}" * (rng.random() < 0.5)
         svg = f"<svg width='310' height='150' font-size='9' style='{frame}'>{''.join(marks)}</svg>"
@@ -116,9 +133,14 @@ class Sheet:
         self.tables.append(truth(rows, ruling.startswith(BOXED)))
         lines = [f"<tr class='{row[0].kind}'>{''.join(map(_cell, row))}</tr>" for row in rows]
         head, body = "".join(lines[:header_rows]), "".join(lines[header_rows:])
-        title = f"Table {rng.randint(1, 20)}. " * (rng.random() < 0.8) + f"{rng.choice(TOPICS)} {rng.choice(TAILS)}"
+        title = (
+            f"Table {rng.randint(1, 20)}. " * (rng.random() < 0.8)
+            + f"{rng.choice(TOPICS)} {rng.choice(TAILS)}"
+        )
         caption = f"<div style='margin-bottom: 0.5em; text-align: {rng.choice(['left', 'center'])}'><b>{title}</b></div>"
-        note = rng.choice(["", "Source: annual returns, 2021.", f"Note: {sentence(rng)}.", "<sup>a</sup> Estimated."])
+        note = rng.choice(
+            ["", "Source: annual returns, 2021.", f"Note: {sentence(rng)}.", "<sup>a</sup> Estimated."]
+        )
         return (
             f"<div class='block'>{caption * (rng.random() < 0.85)}<div><style>@scope {{table {{{style}}}}}</style>"
             f"<table><thead>{head}</thead><tbody>{body}</tbody></table></div>"
@@ -132,13 +154,22 @@ class Sheet:
         elif plan == "stacked":
             body = self.table(7, 10) + self.prose() * (rng.random() < 0.5) + self.table(7, 10) + self.filler()
         elif plan == "two_columns":
-            blocks = [self.prose(), self.filler(), self.table(3, 12), self.prose(6), self.prose(6), self.filler()]
+            blocks = [
+                self.prose(),
+                self.filler(),
+                self.table(3, 12),
+                self.prose(6),
+                self.prose(6),
+                self.filler(),
+            ]
             body = f"<div style='columns: 2; gap: 2em'>{''.join(rng.sample(blocks, len(blocks)))}</div>"
         elif plan == "floated":
             floated = f"<div style='float: right; width: 50%; margin-left: 1.5em'>{self.table(3, 10)}</div>"
             body = self.prose() + floated + "".join(self.prose(6) for _ in range(4))
         elif plan == "side_by_side":
-            body = f"{self.prose()}<div class='side'>{self.table(2, 12)}{self.table(2, 12)}</div>{self.filler()}"
+            body = (
+                f"{self.prose()}<div class='side'>{self.table(2, 12)}{self.table(2, 12)}</div>{self.filler()}"
+            )
         else:
             body = "".join(self.filler() for _ in range(4))
         font = rng.choice(["Liberation Sans", "Liberation Serif", "Liberation Serif", "DejaVu Sans"])
@@ -148,7 +179,9 @@ class Sheet:
 
 
 def _cell(cell):
-    spans = "".join(f" {name}='{n}'" for name, n in (("rowspan", cell.row_span), ("colspan", cell.col_span)) if n > 1)
+    spans = "".join(
+        f" {name}='{n}'" for name, n in (("rowspan", cell.row_span), ("colspan", cell.col_span)) if n > 1
+    )
     text = escape(cell.text).replace("\n", "<br>") + f"<sup>{cell.mark}</sup>" * bool(cell.mark)
     return f"<td class='{cell.kind}'{spans}><div style='margin-left: {cell.indent}em'>{text}</div></td>"
 
@@ -180,7 +213,9 @@ def main():
         if not start or not all(starts[index + 1 : index + 2]):
             continue
         tables = sheets[int(start[1])].tables
-        if any("".join(cell["text"].split()) not in texts[index] for table in tables for cell in table["cells"]):
+        if any(
+            "".join(cell["text"].split()) not in texts[index] for table in tables for cell in table["cells"]
+        ):
             continue
         path, single = args.out / f"page-{int(start[1]):03}.pdf", pymupdf.open()
         single.insert_pdf(pdf, from_page=index, to_page=index)

@@ -5,16 +5,79 @@ from random import Random
 
 from pdfexorcist_tests.benchmarks.layout_tables import GROUPS, PLACES, SECTIONS, STATES, TAILS, TOPICS
 
-WORDS = (
-    "the of and in to a for was by on rose fell returns districts spending compared with previous year "
-    "estimates remain provisional because several offices reported late while others revised their methods "
-    "during 2019 about 12 percent households Council survey must be reviewed each programme"
-).split()
-NAMES = (
-    "Number|Rate|Share of total|Total|Net change|Mean|Std. dev.|Urban|Rural|Cost per head (EUR)|N|%|Median|"
-    "Number of staff in post|Per 1,000 residents|Change 2010-2015|Under 18|65 and over|FY 2012 request|"
-    "Percent of all households|Weighted sample size|Amount paid ($000)|Q1 2020|Grade 4"
-).split("|")
+WORDS = [
+    "the",
+    "of",
+    "and",
+    "in",
+    "to",
+    "a",
+    "for",
+    "was",
+    "by",
+    "on",
+    "rose",
+    "fell",
+    "returns",
+    "districts",
+    "spending",
+    "compared",
+    "with",
+    "previous",
+    "year",
+    "estimates",
+    "remain",
+    "provisional",
+    "because",
+    "several",
+    "offices",
+    "reported",
+    "late",
+    "while",
+    "others",
+    "revised",
+    "their",
+    "methods",
+    "during",
+    "2019",
+    "about",
+    "12",
+    "percent",
+    "households",
+    "Council",
+    "survey",
+    "must",
+    "be",
+    "reviewed",
+    "each",
+    "programme",
+]
+NAMES = [
+    "Number",
+    "Rate",
+    "Share of total",
+    "Total",
+    "Net change",
+    "Mean",
+    "Std. dev.",
+    "Urban",
+    "Rural",
+    "Cost per head (EUR)",
+    "N",
+    "%",
+    "Median",
+    "Number of staff in post",
+    "Per 1,000 residents",
+    "Change 2010-2015",
+    "Under 18",
+    "65 and over",
+    "FY 2012 request",
+    "Percent of all households",
+    "Weighted sample size",
+    "Amount paid ($000)",
+    "Q1 2020",
+    "Grade 4",
+]
 STUBS = ["Item", "Area", "Characteristic", "Type of service", "Region and size of office", "", ""]
 UNITS = ["(%)", "(000)", "EUR m", "kg/year", "No.", "(days)"]
 NOTHING = ["", "", "-", "–", "..", "n/a", "n.a.", "NA", "—", "†", ":", "*", "(X)", "none"]
@@ -146,7 +209,10 @@ def figures_table(rng: Random, widest: int, longest: int) -> tuple[list[list[Cel
             errors = [Cell(f"({rng.uniform(0, 3):.2f})", kind="figure") for _ in range(count)]
             rows.append([*(Cell("") for _ in range(stubs)), *errors])
     if rng.random() < 0.4:
-        sums = [Cell(columns[col]() if rng.random() > gaps or not col else "", kind="figure") for col in range(count)]
+        sums = [
+            Cell(columns[col]() if rng.random() > gaps or not col else "", kind="figure")
+            for col in range(count)
+        ]
         rows.append([Cell("Total", 1, stubs, "total"), *sums])
     return rows, header_rows
 
@@ -158,7 +224,9 @@ def text_table(rng: Random, widest: int, longest: int) -> tuple[list[list[Cell]]
         "Main measures": lambda: "\n".join(f"• {sentence(rng, 2, 9)}" for _ in range(rng.randint(1, 3))),
         "Status": lambda: rng.choice(STATES),
         "Lead office": lambda: rng.choice(PLACES),
-        "Date adopted": lambda: f"{rng.randint(1, 28)} {rng.choice(['May', 'October'])} 20{rng.randint(10, 24)}",
+        "Date adopted": lambda: (
+            f"{rng.randint(1, 28)} {rng.choice(['May', 'October'])} 20{rng.randint(10, 24)}"
+        ),
         "Applies": lambda: rng.choice(["X", "X", ""]),
         "Staff": lambda: str(rng.randint(1, 400)),
         "Reference": lambda: f"{rng.randint(1990, 2020)}/{rng.randint(1, 99)}/EC",
@@ -166,7 +234,10 @@ def text_table(rng: Random, widest: int, longest: int) -> tuple[list[list[Cell]]
     names = rng.sample(sorted(kinds), rng.randint(1, min(widest, 4)))
     labels = _labels(rng)
     rows = [[Cell(name, kind="name") for name in (rng.choice(STUBS[:5]), *names)]]
-    rows += [[Cell(labels[n]), *(Cell(kinds[name]()) for name in names)] for n in range(rng.randint(3, longest // 2))]
+    rows += [
+        [Cell(labels[n]), *(Cell(kinds[name]()) for name in names)]
+        for n in range(rng.randint(3, longest // 2))
+    ]
     return rows, 1
 
 
@@ -181,5 +252,7 @@ def truth(rows: list[list[Cell]], boxed: bool) -> dict:
             taken |= {(r + i, col + j) for i in range(cell.row_span) for j in range(cell.col_span)}
             # Otherwise a heading at the left margin prints the same whether it spans or not.
             span = 1 if cell.kind in ("heading", "total") and not boxed else cell.col_span
-            cells.append({"row": r, "col": col, "row_span": cell.row_span, "col_span": span, "text": cell.text})
+            cells.append(
+                {"row": r, "col": col, "row_span": cell.row_span, "col_span": span, "text": cell.text}
+            )
     return {"page": 1, "cells": cells}

@@ -14,23 +14,6 @@ import pymupdf
 from PIL import Image
 
 PLACES = "Alder Birch Cedar Dover Elm Fulton Glen Holly Ivy Juniper Kirk Liberty Maple North Oak Pine"
-    "Alder",
-    "Birch",
-    "Cedar",
-    "Dover",
-    "Elm",
-    "Fulton",
-    "Glen",
-    "Holly",
-    "Ivy",
-    "Juniper",
-    "Kirk",
-    "Liberty",
-    "Maple",
-    "North",
-    "Oak",
-    "Pine",
-]
 KINDS = ["Creek", "Hill", "Grove", "Mills", "Point", "Ridge", "Springs", "Hall"]
 CHOICES = ["Adams", "Baker", "Clark", "Davis", "Evans", "Foster", "Grant", "Hayes"]
 FAULTS = ["thin", "heavy", "wavy", "dusty", "streaked", "screened", "fax"]

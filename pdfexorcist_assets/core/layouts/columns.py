@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from pdfexorcist_assets.core.layouts import wording
 from pdfexorcist_assets.core.layouts.ruling import Ruling
-from pdfexorcist_assets.core.layouts.runs import SPACE_EM, Line, Run, make_run, runs_of, space_width
-from pdfexorcist_assets.model.page import Word
+from pdfexorcist_assets.core.layouts.runs import SPACE_EM, Line, Run, runs_of
 
 DOUBLE_RULE_PT = 3.5
 RULED_SHARE = 0.3  # of the body's lines, which a vertical rule passes to part two columns
@@ -235,7 +234,8 @@ def _is_fragment(border: Border) -> bool:
     if not pairs:
         return not right.numeric and not left.numeric
     return all(
-        b.x0 - a.x1 <= SPACE_EM * b.size and (a.text[-1].isdigit() and _GROUP.fullmatch(b.text) or b.text[0] in "([")
+        b.x0 - a.x1 <= SPACE_EM * b.size
+        and (a.text[-1].isdigit() and _GROUP.fullmatch(b.text) or b.text[0] in "([")
         for a, b in pairs
     )
 

@@ -9,13 +9,15 @@ from pdfexorcist_assets.core.layouts.cells import Draft, Piece
 from pdfexorcist_assets.core.layouts.runs import Run, runs_of
 from pdfexorcist_assets.core.layouts.zones import flows
 from pdfexorcist_assets.model.geometry import Box
-from pdfexorcist_assets.model.page import Page
+from pdfexorcist_assets.model.page import Page, Word
 
 FIGURE_SHARE = 0.12  # of a table's area, which curves and pictures cover in a chart
 FILLED_SHARE = 0.3  # of a table's places, unless it has labels and a header to read the rest by
 PLOT_TEXT_SHARE = 0.06  # of its area
 ON_CHART_SHARE = 0.3
 AXIS_TICKS = 4
+AXIS_REACH_EM = 15.0  # from the labels of a chart to its scale
+TICK_EM = 1.5
 BAR_LABEL_EM = 1.5  # from a bar to the middle of its figure
 PROSE_WORDS = 5  # on the average line of a column
 ALIGNED_SHARE = 0.6  # of an unruled table's cells share an edge with another in their column
@@ -93,13 +95,30 @@ def _is_chart(draft: Draft, page: Page, texts: Sequence[list[Run]]) -> bool:
     axes = [n for n, runs in enumerate(texts) if _is_axis(runs)]
     if axes and (filled < 0.75 or len(axes) == sum(map(bool, texts))):
         return True
+    if (drawn or filled < 0.75) and _has_axis(box, size, page):
+        return True
     bars = [found.padded(BAR_LABEL_EM * size) for found in find_bars(page.fills, box)]
     figures = [run for runs in texts for run in runs if run.value]
     on_bars = sum(any(found.contains(run.middle, run.y) for found in bars) for run in figures)
     return bool(bars) and (filled < 0.75 or cols < 3 or 2 * on_bars > len(figures))
 
 
-def _is_axis(runs: Sequence[Run]) -> bool:
+def _has_axis(box: Box, size: float, page: Page) -> bool:
+    """Whether a scale stands at the left: its ticks are evenly spaced, and farther apart than lines of text."""
+    reach = Box(box.x0 - AXIS_REACH_EM * size, box.top, box.x0, box.bottom).padded(AXIS_REACH_EM * size / 3)
+    stacks: dict[int, list[Word]] = {}
+    for word in page.words:
+        if reach.overlaps(word.box) and wording.is_number(word.text):
+            stacks.setdefault(round(word.box.x1 / 2), []).append(word)
+    for stack in stacks.values():
+        stack.sort(key=lambda word: word.box.top)
+        steps = [b.box.top - a.box.top for a, b in pairwise(stack)]
+        if _is_axis(stack) and min(steps) > max(TICK_EM * size, 0.9 * max(steps)):
+            return True
+    return False
+
+
+def _is_axis(runs: Sequence[Run] | Sequence[Word]) -> bool:
     """Round numbers that fall by equal steps."""
     digits = [
         "".join(c for c in run.text if c.isdigit() and c.isascii())

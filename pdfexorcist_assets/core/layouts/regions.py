@@ -9,6 +9,7 @@ from pdfexorcist_assets.core.layouts.frames import find_frames, parted_stretches
 from pdfexorcist_assets.core.layouts.growth import Fit, Lanes
 from pdfexorcist_assets.core.layouts.header import holds_data
 from pdfexorcist_assets.core.layouts.header_growth import grow_header
+from pdfexorcist_assets.core.layouts.ladders import find_ladders, stretches
 from pdfexorcist_assets.core.layouts.lookalikes import is_on_chart, is_plot, lookalike
 from pdfexorcist_assets.core.layouts.mending import mend
 from pdfexorcist_assets.core.layouts.neighbours import find_seam
@@ -65,7 +66,14 @@ def find_drafts(page: Page, runs: Sequence[Run], ruling: Ruling) -> tuple[list[D
     for zone in (zone for block in blocks for zone in split_zones(block, page.words, ruling)):
         found = _open_drafts(page, zone, ruling, fences)
         drafts += [draft for draft in found if not is_on_chart(draft, charts)]
-    mended = mend(drafts[len(fences) :], _without(loose, drafts[len(fences) :]), page.words, ruling)
+    ladders = find_ladders(ruling)
+    grown = drafts[len(fences) :]
+    mended = mend(grown, _without(loose, grown), page.words, ruling, ladders)
+    for ladder in ladders:
+        for lines in stretches(ladder, _without(loose, mended)):
+            draft = make_draft(lines, page.words, ruling)
+            if draft.header_rows and not lookalike(draft, page, framed=True):
+                mended.append(draft)
     return drafts[: len(fences)] + mended, _without(free, mended)
 
 

@@ -63,7 +63,10 @@ def followers(lines: Sequence[Line]) -> dict[Run, Run]:
 
 def _strokes(lines: Sequence[Line]) -> list[Stroke]:
     return sorted(
-        Stroke(run.order, n, run) for n, line in enumerate(lines) for run in line.runs if run.order is not None
+        Stroke(run.order, n, run)
+        for n, line in enumerate(lines)
+        for run in line.runs
+        if run.order is not None
     )
 
 

@@ -98,7 +98,7 @@ def _wall(
         start -= 1
     while stop < len(lines) and passes(lines[stop]) and not ruled(lines[stop - 1], lines[stop]):
         stop += 1
-    boxed = 0 < start and stop < len(lines) and ruled(*lines[start - 1 : start + 1])
+    boxed = start > 0 and stop < len(lines) and ruled(*lines[start - 1 : start + 1])
     if boxed and ruled(*lines[stop - 1 : stop + 1]) and stop - start <= 2 * len(paragraph) < 24:
         return None  # a long cell of a table whose rows are ruled
     return start, stop
