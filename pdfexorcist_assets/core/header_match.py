@@ -11,6 +11,7 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from pdfexorcist_assets.core.header_spans import Path, last_col, paths_of, readings
+from pdfexorcist_assets.core.labels import is_bare_total
 from pdfexorcist_assets.core.values import Unparsed, parse
 from pdfexorcist_assets.core.wording import any_of, fold, squeeze
 from pdfexorcist_assets.model.grid import Cell, Grid
@@ -61,6 +62,11 @@ class HeaderMatcher:
         self.labels = {
             name: [fold(label) for label in column.labels(name)] for name, column in self.columns.items()
         }
+        if spec.levels:  # the indented column may be headed like any of its levels, or like all of them
+            named = [[fold(label) for label in spec.columns[name].labels(name)] for name in spec.levels]
+            further = [*(label for labels in named[1:] for label in labels), "".join(ls[0] for ls in named)]
+            taken = {label for labels in self.labels.values() for label in labels}
+            self.labels[spec.levels[0]] += [label for label in further if label not in taken]
         self.required = [name for name, column in self.columns.items() if not column.may_be_absent]
         self.ignores = any_of(label for label in spec.ignore if label.strip() != "*")
         self._ignores_the_rest = "*" in map(str.strip, spec.ignore)
@@ -87,7 +93,11 @@ class HeaderMatcher:
         listed = (*column.choices, *mapped, *(s for spellings in mapped.values() for s in spellings))
         if squeeze(text) in map(squeeze, listed):
             return True
-        if column.choices or (column.pattern and not re.fullmatch(column.pattern, text.strip())):
+        if (
+            column.choices
+            or is_bare_total(text)
+            or (column.pattern and not re.fullmatch(column.pattern, text.strip()))
+        ):
             return False
         try:
             return parse(text, column.type, formats=column.format) is not None

@@ -1,7 +1,8 @@
 """Gives each line its level and parent from its indent, across all the pages of a table."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from statistics import median
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ from pdfexorcist_assets.model.verdict import Problem
 if TYPE_CHECKING:
     from pdfexorcist_assets.model.recipe import TableSpec
 
+MAX_PROBLEMS = 20
 STEP_EMS = 0.3  # the least difference between two levels
 DEFAULT_SIZE_POINTS = 3.0  # where the font is unknown, as in a spreadsheet, so that one space is a step
 
@@ -47,7 +49,33 @@ def nest(name: str, spec: "TableSpec", lines: Sequence[Line]) -> list[Problem]:
                 f"{level + 1}, and the recipe has {deepest + 1} levels. Add a column to levels"
             )
             return [Problem("levels", message, table=name, page=line.grid.page, box=line.box)]
-    return []
+    return list(islice(_short_branches(name, spec, lines), MAX_PROBLEMS))
+
+
+def is_over(spec: "TableSpec", line: Line, following: Line | None) -> bool:
+    """Whether the next line of the grid is indented under this one."""
+    if not spec.levels or following is None or spec.levels[0] not in line.entries:
+        return False
+    upper, lower = (each.entries[spec.levels[0]].cell for each in (line, following))
+    return lower.indent - upper.indent > STEP_EMS * (upper.size or DEFAULT_SIZE_POINTS)
+
+
+def _short_branches(name: str, spec: "TableSpec", lines: Sequence[Line]) -> Iterator[Problem]:
+    """A row that lacks a level which the recipe requires: a lost row, or a total by another name."""
+    for index, line in enumerate(lines):
+        above = lines[line.parent].level if line.parent is not None else -1
+        lacking = spec.levels[above + 1 : line.level] + spec.levels[line.level + 1 :] * (line.role == "data")
+        required = [level for level in lacking if not spec.columns[level].optional]
+        if required and spec.levels[0] in line.entries and (line.role == "data" or _is_parent(lines, index)):
+            message = (
+                f"{where(line.grid)}, {name}: {quoted(line.text)} has no {required[0]}. If it is a total, add "
+                f'its label to totals; if a branch may lack this level, write "{spec.columns[required[0]].type}?"'
+            )
+            yield Problem("levels", message, table=name, page=line.grid.page, box=line.box)
+
+
+def _is_parent(lines: Sequence[Line], index: int) -> bool:
+    return any(line.parent == index for line in lines[index + 1 : index + 2])
 
 
 def _has_figures(line: Line, stub: str) -> bool:

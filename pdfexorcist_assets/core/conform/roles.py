@@ -6,10 +6,11 @@ column's rule, and every line that is left out is reported, so no row is lost un
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 from typing import TYPE_CHECKING
 
 from pdfexorcist_assets.core.conform.drift import where
+from pdfexorcist_assets.core.conform.levels import is_over
 from pdfexorcist_assets.core.conform.lines import Line, joined
 from pdfexorcist_assets.core.infer.headers import is_amount
 from pdfexorcist_assets.core.labels import is_bare_total, mentions_total
@@ -72,7 +73,8 @@ class _Sorter:
     def take(self, block: list[Line]) -> None:
         """The lines of one grid."""
         complete = [self._is_complete(line) for line in block]
-        totals = {i for i, line in enumerate(block) if self._is_total(line)}
+        pairs = enumerate(zip_longest(block, block[1:]))
+        totals = {i for i, (line, following) in pairs if self._is_total(line, following)}
         declared = {i for i in totals if self._is_declared(block[i])}
         first = next((i for i in range(len(block)) if i not in totals), None)
         foot = max((i + 1 for i in range(len(block)) if complete[i] and i not in totals), default=0)
@@ -127,13 +129,13 @@ class _Sorter:
             map(self.is_declared_total, (self._label(line), *self._words(line)))
         )
 
-    def _is_total(self, line: Line) -> bool:
+    def _is_total(self, line: Line, following: Line | None) -> bool:
         if self._is_declared(line):
             return True
         label = self._label(line)
         if not label or squeeze(label) in self.known_values or not self._has_figures(line):
             return False
-        if is_carried(label) or (is_bare_total(label) and not self.spec.levels):
+        if is_carried(label) or (is_bare_total(label) and not is_over(self.spec, line, following)):
             return True
         return not self._is_complete(line) and (mentions_total(label) or fold(label) in self.field_labels)
 

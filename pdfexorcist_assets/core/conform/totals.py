@@ -78,7 +78,9 @@ class _Totals:
         """A total adds up the rows since the last one, and perhaps some of the totals before them."""
         if not cols:
             return
-        top = [index for index in lane if self.rows[index].parent is None]
+        # Totals may stand among the rows of a bare heading, so those rows count one by one.
+        outer = (index for index in lane if self.rows[index].parent is None)
+        top = sorted(part for index in outer for part in self._figures(index))
         marks = [index for index in top if self.rows[index].role == "total" and index not in self.children]
         if marks and marks[0] == top[0] and not self._is_carried(marks[0]):
             yield from self._leading_totals(top, set(marks), cols)
@@ -88,7 +90,7 @@ class _Totals:
         block: list[int] = []
         for index in top:
             if index not in is_mark:
-                block += self._figures(index)
+                block.append(index)
                 continue
             if earlier or block:  # else it is brought forward from outside the document
                 absorbed = self._absorbed(index, earlier, block, cols)
@@ -106,7 +108,7 @@ class _Totals:
             if index in marks:
                 blocks.append((index, []))
             else:
-                blocks[-1][1].extend(self._figures(index))
+                blocks[-1][1].append(index)
         for number, (index, block) in enumerate(blocks):
             later = [total for total, rows in blocks[number + 1 :] if rows] if not block else []
             yield from self._sums(index, block or later or [total for total, rows in blocks if rows], cols)

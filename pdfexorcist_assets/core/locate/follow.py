@@ -8,6 +8,7 @@ from pdfexorcist_assets.core.header_match import leading_rows
 from pdfexorcist_assets.core.infer.headers import is_amount
 from pdfexorcist_assets.core.labels import mentions_total
 from pdfexorcist_assets.core.locate.by_header import WRAP_GAP_LINES, around
+from pdfexorcist_assets.core.locate.headings import FLUSH_POINTS, Headings
 from pdfexorcist_assets.core.locate.outline import SAMPLE_ROWS, SLACK_EMS, Outline, row_texts
 from pdfexorcist_assets.core.locate.pieces import Piece, View
 from pdfexorcist_assets.core.locate.text import TextLine
@@ -20,7 +21,6 @@ ADJACENT_LINES = 2.0  # between a table and a row that it lost
 SURE_COLUMNS = 3  # that a line fills, to count as a row wherever it stands
 MASTHEAD_LINES = 12  # that may stand above the rows which continue a table on a new page
 ROW_GAP_LINES = 1.4  # the most space between two rows that are set as one table
-FLUSH_POINTS = 1.5
 ALIGNED_SHARE = 0.8  # of the columns of a continuation
 
 _TITLE = re.compile(r"\b(?:table|exhibit|schedule|annex|appendix|statement)\s+[A-Z]?[\dIVX]", re.IGNORECASE)
@@ -34,6 +34,7 @@ class Follower:
         self.problems: list[Problem] = []
         self.outline: Outline | None = None  # of the last piece, while the table may go on
         self.page = 0  # of the last piece
+        self.headings = Headings()
         self.ended = False  # by a total row, for the rest of its page
 
     def take(self, view: View, pieces: Sequence[Piece]) -> None:
@@ -58,6 +59,8 @@ class Follower:
             self.page, self.ended = number, self._ends(view, piece)
         if view.page and (taken or carried):
             self._gather_strays(view, taken, others, carried)
+        if view.page and view.spec.levels:
+            self._gather_headings(view, taken)
         self.grids += [piece.grid for piece, _ in taken]
 
     def _continuation(self, view: View, piece: Piece) -> Piece | None:
@@ -140,6 +143,34 @@ class Follower:
             if rows:
                 self._adopt(view, taken, index, rows, outline)
 
+    def _gather_headings(self, view: View, taken: list[tuple[Piece, Outline]]) -> None:
+        for index, (piece, outline) in enumerate(taken):
+            if piece.box is None:
+                continue
+            boxes = [other.box for other, _ in taken if other.box]
+            self.headings.learn([line for line in view.lines if piece.box.contains(*line.box.centre)])
+            free = [line for line in view.lines if not any(box.contains(*line.box.centre) for box in boxes)]
+            lost = [] if piece.header else self.headings.above(piece.box, free)
+            lost += [] if self._ends(view, piece) else self.headings.below(piece.box, free)
+            if not lost:
+                continue
+            grown = self._grown(view, piece, lost, outline.dividers)
+            if grown and {fold(line.text) for line in lost} <= {fold(cell.text) for cell in grown.grid.cells}:
+                taken[index] = grown, outline
+            else:
+                self._report(view, lost)
+
+    def _grown(
+        self, view: View, piece: Piece, lines: Sequence[TextLine], dividers: tuple[float, ...] = ()
+    ) -> Piece | None:
+        """The piece with these lines in it, if it keeps its columns."""
+        assert piece.box is not None
+        grown = view.arrange(enclosing((piece.box, around(lines))), dividers)
+        if grown is None or grown.likeness < piece.likeness or grown.grid.n_cols != piece.grid.n_cols:
+            return None
+        kept = grown.grid if piece.header else replace(grown.grid, header_rows=piece.grid.header_rows)
+        return replace(grown, grid=replace(kept, caption=piece.grid.caption))
+
     def _adopt(
         self,
         view: View,
@@ -149,17 +180,18 @@ class Follower:
         outline: Outline,
     ) -> None:
         piece = taken[index][0] if index >= 0 else None
-        if piece and piece.box and rows[0].box.top - piece.box.bottom < ADJACENT_LINES * rows[0].box.height:
-            grown = view.arrange(enclosing((piece.box, around(rows))))
-            if grown and grown.likeness >= piece.likeness and grown.grid.n_cols == piece.grid.n_cols:
-                kept = grown.grid if piece.header else replace(grown.grid, header_rows=piece.grid.header_rows)
-                taken[index] = replace(grown, grid=replace(kept, caption=piece.grid.caption)), outline
-                return
+        reach = rows[0].box.top - ADJACENT_LINES * rows[0].box.height
+        if piece and piece.box and piece.box.bottom > reach and (grown := self._grown(view, piece, rows)):
+            taken[index] = grown, outline
+            return
         doubtful = piece is None and _is_far_down(view, rows[0].box.top)
         if not doubtful and (further := self._in_columns(view, rows, outline)):
             taken.insert(index + 1, (further, outline))
             self.page = view.window.page
             return
+        self._report(view, rows)
+
+    def _report(self, view: View, rows: Sequence[TextLine]) -> None:
         assert view.page is not None
         box = enclosing(line.box for line in rows)
         message = (

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from pdfexorcist_assets.core import layouts
 from pdfexorcist_assets.core.header_match import Header, HeaderMatcher
+from pdfexorcist_assets.core.locate.beside import is_a_neighbours, reading_order
 from pdfexorcist_assets.core.locate.by_header import around, header_regions
 from pdfexorcist_assets.core.locate.outline import Outline, extent, outline, straightener
 from pdfexorcist_assets.core.locate.sections import Window
@@ -53,12 +54,17 @@ class View:
             lines = (straightener(self.page)(Box(x, middle, x, middle)) for x in sorted(self.spec.dividers))
             drawn = self.arrange(self.window.box, tuple(line.x0 for line in lines))
             return [drawn] if drawn else []
-        pieces = [piece for grid in detected if (piece := self._within(self._piece(grid)))]
+        pieces = [self._piece(grid) for grid in detected]
+        if self.page and (aside := self._neighbours(pieces)):
+            self.lines = text_lines(self.page, self.window.box, aside)
+            pieces = [piece for piece in pieces if piece.box not in aside]
+        pieces = [part for piece in pieces if (part := self._within(piece))]
         if self.spec.columns and self.page:
             pieces = self._with_missed_headers(pieces)
         for anchor in self.window.must_hold if pieces else ():
             pieces = self._holding(anchor, pieces)
-        return sorted(pieces, key=lambda piece: piece.box.top) if self.page else pieces  # type: ignore[union-attr]
+        boxes = [piece.box for piece in pieces if piece.box]
+        return [pieces[index] for index in reading_order(boxes)] if self.page else pieces
 
     def outline(self, piece: Piece) -> Outline:
         header = piece.header
@@ -86,6 +92,14 @@ class View:
         return Piece(
             grid, extent(grid, self.page) or (grid.box if not self.page else Box(0, 0, 0, 0)), header
         )
+
+    def _neighbours(self, pieces: Sequence[Piece]) -> list[Box]:
+        """Where the tables stand that are beside the section's own."""
+        title, boxes = self.window.title, [piece.box for piece in pieces if piece.box]
+        if title is None or self.window.box is None:
+            return []
+        boxes = [box for box in boxes if box.overlaps(self.window.box)]
+        return [box for box in boxes if is_a_neighbours(box, boxes, title, self.lines)]
 
     def _within(self, piece: Piece) -> Piece | None:
         """The piece, or the part of it inside the window."""

@@ -29,6 +29,7 @@ class Window(NamedTuple):
     page: int
     box: Box | None  # None: the whole page
     must_hold: tuple[Box, ...] = ()  # included anchors
+    title: Hit | None = None  # the anchor that starts the section, on its page
 
 
 class NotFound(Exception):
@@ -85,7 +86,8 @@ class Sections:
                 x1 = min(x1, side.x1 + side.height if spec.left_of.include else side.x0)
             box = Box(x0, top, x1, bottom)
             if x0 < x1 and top < bottom:
-                yield Window(number, None if box == whole and not spec.area else box, tuple(included))
+                title = start if start and start.page == number else None
+                yield Window(number, None if box == whole and not spec.area else box, tuple(included), title)
 
     def _end(self, start: Hit | None) -> Hit:
         assert self.spec.before is not None

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from pdfexorcist_assets.core.header_match import HeaderMatcher, leading_rows
+from pdfexorcist_assets.core.locate.beside import stand_abreast
 from pdfexorcist_assets.core.locate.follow import Follower, is_title
 from pdfexorcist_assets.core.locate.needs import is_on
 from pdfexorcist_assets.core.locate.pieces import ARRANGED, Piece, View
@@ -142,6 +143,14 @@ class _Search:
                     break
                 if pieces and not is_title(pieces[0].grid.caption) and self._repeats(pieces[0], first):
                     heads.add(id(pieces[0]))
+            for piece in pieces:  # further panels, beside a piece with the header
+                boxes = (other.box for other in pieces if id(other) in heads and other.box)
+                if (
+                    piece.box
+                    and any(stand_abreast(piece.box, box) for box in boxes)
+                    and self._repeats(piece, first)
+                ):
+                    heads.add(id(piece))
             follower.take(self._view(window), pieces)
         return follower.grids, follower.problems
 
@@ -221,6 +230,8 @@ class _Search:
     def _missing(self) -> Problem:
         spec, nearest = self.spec, self.nearest
         wanted = ", ".join(self.matcher.required[:6] or self.matcher.columns)
+        if spec.unpivot:
+            wanted += f", and headers that have the type, format or values of {spec.unpivot.header}"
         what = f"no header has the columns {wanted}" if spec.columns else "there is no table"
         where = (
             " in its section"

@@ -48,10 +48,12 @@ class Hit:
     leads: bool  # it starts a phrase, as a title does and a mention in a sentence does not
 
 
-def text_lines(page: Page, within: Box | None = None) -> list[TextLine]:
+def text_lines(page: Page, within: Box | None = None, without: Sequence[Box] = ()) -> list[TextLine]:
     words = [word for word in page.words if word.role == "text" and word.angle == 0 and word.text]
     if within:
         words = [word for word in words if within.contains(*word.box.centre)]
+    for box in without:
+        words = [word for word in words if not box.contains(*word.box.centre)]
     rows: list[list[Word]] = []
     for word in sorted(words, key=lambda word: word.box.top + word.box.bottom):
         first = rows[-1][0].box if rows else None
