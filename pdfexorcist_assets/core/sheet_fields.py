@@ -47,7 +47,8 @@ def _page(number: int, rows: Sequence[Numbered]) -> tuple[Page, list[str]]:
     for col in range(max((len(row) for _, row in rows), default=0)):
         crowded = (len(row[col]) for _, row in rows if "".join(row[col + 1 :]).strip())
         lefts.append(lefts[-1] + CHARACTER * max(crowded, default=0) + GUTTER)
-    words, addresses = [], []
+    words: list[Word] = []
+    addresses = []
     for line, (index, row) in enumerate(rows):
         for col, text in enumerate(row):
             x = lefts[col]

@@ -95,7 +95,9 @@ def _kind(job: Job, summary: Summary, kind: str) -> dg.AssetCheckResult:
     else:
         outcome = "unjudged" if faulty or unread else "passed"
     shown: metadata.Metadata = {"outcome": outcome, **counts}
-    rows = [(p.table, p.kind, p.page, "failed", p.message, None, None) for p in problems]
+    rows: list[tuple[object, ...]] = [
+        (p.table, p.kind, p.page, "failed", p.message, None, None) for p in problems
+    ]
     rows += [row for check in checks for row in _findings(check)]
     if rows:
         names = ("table", "check", "page", "outcome", "message", "printed", "computed")

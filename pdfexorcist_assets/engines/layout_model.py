@@ -1,5 +1,7 @@
 """PyMuPDF's learned layout model, as an arbiter. It is slow, so it is loaded and asked only on doubt."""
 
+from typing import Any
+
 import pymupdf
 
 from pdfexorcist_assets.engines.scene.stage import open_pdf
@@ -21,8 +23,9 @@ class Reader:
         if sheet.rotation:
             sheet.remove_rotation()
         sheet.get_layout(return_raw=True)
-        opinions = []
-        for group in sheet.layout_information or ():
+        opinions: list[Opinion] = []
+        groups: list[dict[str, Any]] = sheet.layout_information or []
+        for group in groups:
             if group["class_name"] == "table" and (grid := group.get("table_grid")):
                 box = Box(*map(float, group["group_bbox"]))
                 rows = tuple(sorted(box.top + float(y) for y in grid.h_lines))

@@ -51,7 +51,7 @@ def table_rows(table: Table, document: str) -> Iterator[Sequence[object]]:
     if not table.bulk:
         yield from ([*row.values, document, row.page] for row in table.rows)
         return
-    from pdfexorcist_assets.export.arrow import arrow_parts
+    from pdfexorcist_assets.core.arrow import arrow_parts
 
     for part in arrow_parts(table, document):
         yield from zip(*(column.to_pylist() for column in part.columns), strict=True)
@@ -65,6 +65,6 @@ def _save_csv(rows: Rows, path: Path) -> None:
 def _save_parquet(table: Table, document: str, path: Path) -> None:
     import pyarrow.parquet as pq
 
-    from pdfexorcist_assets.export.arrow import to_arrow
+    from pdfexorcist_assets.core.arrow import to_arrow
 
     pq.write_table(to_arrow(table, document), path)

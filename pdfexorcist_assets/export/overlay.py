@@ -71,7 +71,8 @@ def _outline(draw: ImageDraw.ImageDraw, box: Box, mark: Mark, size: float) -> No
 def _with_legend(image: Image.Image, counts: Counter[Mark], size: float) -> Image.Image:
     size = max(size, 10)
     font = ImageFont.load_default(size)
-    x, y, entries = size, image.height + size / 2, []
+    x, y = size, image.height + size / 2
+    entries: list[tuple[Mark, str, float, float]] = []
     for mark in (mark for mark in STYLES if counts[mark]):
         words = f"{MEANINGS[mark]}: {counts[mark]:,}"
         width = size * 4.5 + font.getlength(words)

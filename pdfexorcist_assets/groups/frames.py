@@ -7,7 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from pdfexorcist_assets.export.arrow import arrow_parts
+from pdfexorcist_assets.core.arrow import arrow_parts
 from pdfexorcist_assets.model.grid import Evidence
 from pdfexorcist_assets.model.result import Result
 from pdfexorcist_assets.model.table import Table

@@ -50,7 +50,7 @@ def printed_headings(job: Job, recipe: Recipe, session: Session | None) -> Headi
         obstacles = tuple(problem.message for problem in problems if problem.kind in OBSTACLES)
         return tuple(dict.fromkeys(_headings(tables, problems))), obstacles
 
-    return _kept(job, recipe, session, "", Headings, work)
+    return _kept(job, recipe, session, "", Headings, work)  # type: ignore[arg-type]
 
 
 def printed_values(

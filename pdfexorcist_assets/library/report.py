@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from pdfexorcist_assets.export.arrow import to_arrow
+from pdfexorcist_assets.core.arrow import to_arrow
 from pdfexorcist_assets.export.review_list import Entry, review_list
 from pdfexorcist_assets.library.arguments import File, Names, Pages, settings_of
 from pdfexorcist_assets.model.document import Settings

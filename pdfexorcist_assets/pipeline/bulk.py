@@ -16,6 +16,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from pdfexorcist_assets.core.arithmetic.expression import parse_check
+from pdfexorcist_assets.core.arrow import decimal_type, to_arrow
 from pdfexorcist_assets.core.bulk import screen
 from pdfexorcist_assets.core.bulk.body import Body, read_body
 from pdfexorcist_assets.core.bulk.columns import TypedColumn, typed_column
@@ -23,7 +24,6 @@ from pdfexorcist_assets.core.conform.summed import summed_columns
 from pdfexorcist_assets.core.header_match import Header, HeaderMatcher
 from pdfexorcist_assets.core.sheet_grid import sheet_grid
 from pdfexorcist_assets.engines.sheets.columnar import delimited_body
-from pdfexorcist_assets.export.arrow import decimal_type, to_arrow
 from pdfexorcist_assets.model.correction import Correction
 from pdfexorcist_assets.model.document import Settings
 from pdfexorcist_assets.model.grid import Grid

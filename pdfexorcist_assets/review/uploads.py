@@ -118,7 +118,9 @@ def discard(upload: Upload) -> None:
 
 def _load(folder: Path) -> Upload | None:
     document = codec.load(folder / "document", Document)
-    return document and Upload(folder, replace(document, path=str(folder / "file" / document.name)))
+    if document is None:
+        return None
+    return Upload(folder, replace(document, path=str(folder / "file" / document.name)))
 
 
 def _root(data: Path) -> Path:

@@ -11,7 +11,24 @@ RULINGS = ["grid", "rows", "heads", "heads", "none", "stripes", "tiles", "vertic
 PLACES = [
     a + b for a in ("Ash", "Bel", "Dun", "Elm", "Kirk", "Oak") for b in ("by", "field", "ford", "mouth")
 ]
-TOPICS = ["Road transport", "Fishing", "Public order", "Water supply", "Mining and quarrying", "Rail freight", "Forestry", "Housing", "Adult education", "Waste collection", "Street lighting", "Libraries", "Coastal defence", "Tourism", "Child care", "Energy"]
+TOPICS = [
+    "Road transport",
+    "Fishing",
+    "Public order",
+    "Water supply",
+    "Mining and quarrying",
+    "Rail freight",
+    "Forestry",
+    "Housing",
+    "Adult education",
+    "Waste collection",
+    "Street lighting",
+    "Libraries",
+    "Coastal defence",
+    "Tourism",
+    "Child care",
+    "Energy",
+]
 TAILS = [
     "and related support services",
     "including grants to local bodies",
@@ -19,9 +36,19 @@ TAILS = [
     "in the Northern Region",
     "(excluding capital transfers)",
 ]
-NAMES = (
-    ["Number", "Rate", "Share", "Total", "Net change", "Mean", "Urban", "Rural", "Cost per head", "Staff in post", "Paid"]
-)
+NAMES = [
+    "Number",
+    "Rate",
+    "Share",
+    "Total",
+    "Net change",
+    "Mean",
+    "Urban",
+    "Rural",
+    "Cost per head",
+    "Staff in post",
+    "Paid",
+]
 GROUPS = ["Men", "Women", "All persons", "Public sector", "Private sector", "Imports", "Exports"]
 SECTIONS = ["Current spending", "Capital spending", "Other items", "Reserves"]
 STATES = ["Open", "Closed", "Under review", "Approved", "Withdrawn"]

@@ -16,7 +16,47 @@ from pdfexorcist_tests.benchmarks.layout_tables import BOLD, PLACES, TAILS, TOPI
 
 WIDTH, HEIGHT, MARGIN, GUTTER = 595, 842, 50, 24
 SIZE, LEADING = 10, 12.5
-WORDS = ["the", "of", "and", "in", "to", "a", "for", "was", "by", "on", "rose", "fell", "returns", "districts", "spending", "compared", "with", "previous", "year", "estimates", "remain", "provisional", "because", "several", "offices", "reported", "late", "while", "others", "revised", "their", "methods", "during", "2019", "about", "12", "percent", "4,500", "households"]
+WORDS = [
+    "the",
+    "of",
+    "and",
+    "in",
+    "to",
+    "a",
+    "for",
+    "was",
+    "by",
+    "on",
+    "rose",
+    "fell",
+    "returns",
+    "districts",
+    "spending",
+    "compared",
+    "with",
+    "previous",
+    "year",
+    "estimates",
+    "remain",
+    "provisional",
+    "because",
+    "several",
+    "offices",
+    "reported",
+    "late",
+    "while",
+    "others",
+    "revised",
+    "their",
+    "methods",
+    "during",
+    "2019",
+    "about",
+    "12",
+    "percent",
+    "4,500",
+    "households",
+]
 PLANS = ["single", "single", "stacked", "side_by_side", "two_columns", "sideways", "no_table"]
 
 

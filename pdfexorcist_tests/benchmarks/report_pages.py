@@ -91,7 +91,7 @@ class Sheet:
             marks.append(
                 text(55, y + 3, "end", PLACES[n]) if kind == "bars" else text(x, 142, "middle", 2010 + n)
             )
-            for k, colour in enumerate(("9ac", "ca8", "8b8")[:series]):
+            for colour in ("9ac", "ca8", "8b8")[:series]:
                 value = rng.randint(12, 95 // series)
                 if kind == "bars":
                     marks += [
@@ -122,10 +122,13 @@ class Sheet:
         rows, header_rows = (text_table if wordy else figures_table)(rng, widest, longest)
         figures = rng.choice(["right", "right", "right", "center", "center", "left"])
         names = rng.choice(["left" if wordy else figures, "center"])
-        style = f"""& {{font-size: {rng.choice([7.5, 8, 9, 10])}pt; width: {rng.choice(["auto", "100%", "85%"])}}}
+        style = f"""& {{font-size: {rng.choice([7.5, 8, 9, 10])}pt;
+            width: {rng.choice(["auto", "100%", "85%"])}}}
         td {{padding: {rng.choice([0.1, 0.2, 0.3, 0.5]) + 0.1 * wordy}em {rng.choice([0.4, 0.5, 0.8])}em;
-            text-align: left; vertical-align: {rng.choice(["top", "top", "middle", "top" if wordy else "bottom"])}}}
-        .figure {{text-align: {figures}; white-space: nowrap}} .panel {{text-align: center; font-style: italic}}
+            text-align: left;
+            vertical-align: {rng.choice(["top", "top", "middle", "top" if wordy else "bottom"])}}}
+        .figure {{text-align: {figures}; white-space: nowrap}}
+        .panel {{text-align: center; font-style: italic}}
         thead td {{text-align: {names}; vertical-align: {rng.choice(["top", "middle", "bottom", "bottom"])}}}
         thead td[colspan] {{text-align: center}} thead tr:first-child td:first-child {{text-align: left}}
         thead, .heading, .total {{font-weight: {rng.choice(["bold", "bold", "normal"])}}} """
@@ -137,12 +140,14 @@ class Sheet:
             f"Table {rng.randint(1, 20)}. " * (rng.random() < 0.8)
             + f"{rng.choice(TOPICS)} {rng.choice(TAILS)}"
         )
-        caption = f"<div style='margin-bottom: 0.5em; text-align: {rng.choice(['left', 'center'])}'><b>{title}</b></div>"
+        align = rng.choice(["left", "center"])
+        caption = f"<div style='margin-bottom: 0.5em; text-align: {align}'><b>{title}</b></div>"
         note = rng.choice(
             ["", "Source: annual returns, 2021.", f"Note: {sentence(rng)}.", "<sup>a</sup> Estimated."]
         )
         return (
-            f"<div class='block'>{caption * (rng.random() < 0.85)}<div><style>@scope {{table {{{style}}}}}</style>"
+            f"<div class='block'>{caption * (rng.random() < 0.85)}"
+            f"<div><style>@scope {{table {{{style}}}}}</style>"
             f"<table><thead>{head}</thead><tbody>{body}</tbody></table></div>"
             f"<div style='font-size: 7pt; margin-top: 0.4em'>{note}</div></div>"
         )
@@ -174,7 +179,8 @@ class Sheet:
             body = "".join(self.filler() for _ in range(4))
         font = rng.choice(["Liberation Sans", "Liberation Serif", "Liberation Serif", "DejaVu Sans"])
         style = f"font: {rng.choice([9.5, 10, 11])}pt '{font}'; text-align: {rng.choice(['left', 'justify'])}"
-        top = f"<div class='side' style='font-size: 8pt; margin-bottom: 3em'><i>Sheet {number}</i>Annual report</div>"
+        top = "<div class='side' style='font-size: 8pt; margin-bottom: 3em'>"
+        top += f"<i>Sheet {number}</i>Annual report</div>"
         return f'<section style="{style}">{top}{body}</section>'
 
 

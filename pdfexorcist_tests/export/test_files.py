@@ -6,7 +6,7 @@ from decimal import Decimal
 import openpyxl
 import pyarrow as pa
 
-from pdfexorcist_assets.export.arrow import to_arrow
+from pdfexorcist_assets.core.arrow import to_arrow
 from pdfexorcist_assets.export.sheets import write_csv, write_xlsx
 from pdfexorcist_assets.model.table import Column, Row, Table
 
@@ -19,7 +19,7 @@ def column(type, *values):
 def test_a_column_has_its_type_even_when_it_is_all_blank():
     assert column("int", None).type == pa.int64()
     assert column("date", None).type == pa.date32()
-    assert column("money", None).type == column("money", Decimal("1.5")).type == pa.decimal128(38, 4)
+    assert column("money", None).type == column("money", Decimal("1.5")).type == pa.decimal128(22, 4)
 
 
 def test_no_digit_is_lost_to_a_type():

@@ -60,7 +60,9 @@ def _loose(session: Session, file: Path, recipe_path: Path | None) -> "Subject":
     from pdfexorcist_assets.review.subject import Subject
     from pdfexorcist_assets.store.recipes import load_recipe
 
-    recipe = recipe_path and load_recipe(recipe_path / "recipe.toml" if recipe_path.is_dir() else recipe_path)
+    recipe = None
+    if recipe_path:
+        recipe = load_recipe(recipe_path / "recipe.toml" if recipe_path.is_dir() else recipe_path)
     with Bars(1) as bars, bars.document(file.name) as progress:
         voted = session.vote(session.identify(file, recipe), recipe, progress)
     return Subject(file.name, "", lambda: voted, Path(), (), session.settings, recipe)

@@ -68,8 +68,9 @@ def _short_branches(name: str, spec: "TableSpec", lines: Sequence[Line]) -> Iter
         required = [level for level in lacking if not spec.columns[level].optional]
         if required and spec.levels[0] in line.entries and (line.role == "data" or _is_parent(lines, index)):
             message = (
-                f"{where(line.grid)}, {name}: {quoted(line.text)} has no {required[0]}. If it is a total, add "
-                f'its label to totals; if a branch may lack this level, write "{spec.columns[required[0]].type}?"'
+                f"{where(line.grid)}, {name}: {quoted(line.text)} has no {required[0]}. "
+                "If it is a total, add its label to totals; "
+                f'if a branch may lack this level, write "{spec.columns[required[0]].type}?"'
             )
             yield Problem("levels", message, table=name, page=line.grid.page, box=line.box)
 

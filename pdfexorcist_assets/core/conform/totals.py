@@ -123,7 +123,7 @@ class _Totals:
                 row = self.rows[earlier[-count]]
                 gaps = [gap - (_amount(row, col) or 0) for gap, (col, _) in zip(gaps, printed, strict=True)]
             if count or block:
-                fits.append((sum(gap != 0 for gap in gaps), sum(abs(gap) for gap in gaps), count))
+                fits.append((sum(gap != 0 for gap in gaps), sum(abs(Decimal(gap)) for gap in gaps), count))
                 if not any(gaps):
                     break
         return min(fits)[2]

@@ -1,4 +1,4 @@
-"""The one place that calls Great Expectations. It takes seconds to import, so that waits for the first call."""
+"""The one place that calls Great Expectations. It takes seconds to import, so it is imported on use."""
 
 import threading
 import warnings

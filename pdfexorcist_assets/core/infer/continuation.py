@@ -94,7 +94,7 @@ def _same_caption(first: str, later: str) -> bool:
 
 
 def _is_headless(first: Piece, piece: Piece) -> bool:
-    """Layout may take the first row of a page for a header: amounts under worded headers show that it is not."""
+    """Layout may take a page's first row for a header: amounts under worded headers show that it is not."""
     rows = [*piece.header, *piece.body]
     numeric = numeric_columns(first.body)
     printed = {col for row in rows for col, cell in enumerate(row) if cell.text}

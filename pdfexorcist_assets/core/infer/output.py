@@ -8,7 +8,7 @@ from pdfexorcist_assets.model.table import Column, Table, Value
 
 
 def plain_output(tables: Sequence[Table]) -> tuple[Table, ...]:
-    """Adds `_role` where some rows are totals or headings, and `_level` and `_parent` where some are indented."""
+    """Adds `_role` if some rows are totals or headings, and `_level` and `_parent` if some are indented."""
     return tuple(map(_with_structure, tables))
 
 

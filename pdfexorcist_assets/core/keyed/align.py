@@ -34,9 +34,9 @@ def lay_text(text: str, known: Sequence[str]) -> list[str]:
     text, guide = " ".join(parts), " ".join(known)
     owners = [index for index, word in enumerate(known) for _ in f"{word} "]
     laid = [""] * len(known)
-    for edit, start, end, guide_start, _ in Levenshtein.opcodes(text, guide):
-        for step, character in enumerate(text[start:end]):
-            laid[owners[guide_start + step * (edit != "delete")]] += character.strip()
+    for edit in Levenshtein.opcodes(text, guide):
+        for step, character in enumerate(text[edit.src_start : edit.src_end]):
+            laid[owners[edit.dest_start + step * (edit.tag != "delete")]] += character.strip()
     return laid
 
 

@@ -45,7 +45,7 @@ def vote_records(
     answered = {(engine, number) for engine, pages in transcript.pages.items() for number, _ in pages}
     for by_engine in pair_by_key(records, key, normalize).values():
         page = next(iter(by_engine.values())).get("page")
-        if page in transcript.asked:
+        if page is not None and page in transcript.asked:
             silent = {name: "" if (name, page) in answered else None for name in transcript.asked[page]}
             scanned = page in transcript.scans
         else:

@@ -1,4 +1,4 @@
-"""Find the tables on a page, and vote on the row and column of every word. docs/how-it-works.md explains it."""
+"""Find the tables on a page, and vote on the row and column of every word: see docs/how-it-works.md."""
 
 from pdfexorcist_assets.core.layouts.screening import may_hold_table
 from pdfexorcist_assets.core.layouts.tables import arrange, detect

@@ -1,4 +1,4 @@
-"""The columns of a table. Two columns are apart if a rule parts them, or if lines keep having text in both."""
+"""The columns of a table. Two are apart if a rule parts them, or if lines keep having text in both."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -245,9 +245,8 @@ def _is_unconfirmed(border: Border) -> bool:
     left, right, pairs, crossing = border[:4]
     if border.headed and not crossing and not border.boxed:
         return False
-    if border.headed and (pairs or left.numeric or right.numeric):
-        if right.numeric or (len(pairs) > len(crossing) and not border.boxed):
-            return False
+    if border.headed and (right.numeric or (len(pairs) > len(crossing) and not border.boxed)):
+        return False
     if left.numeric and right.numeric and pairs and not any(run.value for run in crossing):
         return False
     if not pairs and left.numeric and not right.numeric and len(right.runs) > FEW_RUNS and not crossing:
@@ -310,9 +309,9 @@ def _fill_blanks(tracks: list[Track], head: Sequence[Line], walls: list[float]) 
             not blank.runs
             and right.runs
             and bisect_left(walls, blank.middle) == bisect_left(walls, right.middle)
+            and not any(blank.x1 <= name.x0 < right.x1 and name.x1 > right.x0 for name in names)
         ):
-            if not any(blank.x1 <= name.x0 < right.x1 and name.x1 > right.x0 for name in names):
-                blank.take(tracks.pop(n + 1))
+            blank.take(tracks.pop(n + 1))
 
 
 def _is_set_over(run: Run, track: Track) -> bool:

@@ -77,9 +77,9 @@ class Lanes:
 
     def fit(self, line: Line) -> Fit:
         first = line.runs[0]
-        if wording.opens_caption(line.text) or wording.opens_note(line.text):
-            if sum(run.value and self.over_values(run) for run in line.runs) < 2:
-                return Fit.END
+        aside = wording.opens_caption(line.text) or wording.opens_note(line.text)
+        if aside and sum(run.value and self.over_values(run) for run in line.runs) < 2:
+            return Fit.END
         if len(line.runs) == 1 and first.text[0] in "*†‡" and len(first.words) > 2:
             return Fit.END
         hits = [self.hits(run) for run in line.runs]

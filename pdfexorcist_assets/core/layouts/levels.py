@@ -48,7 +48,7 @@ def _under(run: Run, lines: Sequence[Line]) -> list[Run]:
 
 
 def _cut_line(head: Sequence[Line], n: int, columns: Columns, ruling: Ruling, words: Sequence[Word]) -> Line:
-    """Names of tight columns run together. They are parted on the lowest line, and where each sits on another."""
+    """Names of tight columns run together. They part on the lowest line, and where each sits on another."""
     parts = []
     for run in head[n].runs:
         pieces = cut_at_spaces(run, columns, words)

@@ -104,7 +104,7 @@ def _is_chart(draft: Draft, page: Page, texts: Sequence[list[Run]]) -> bool:
 
 
 def _has_axis(box: Box, size: float, page: Page) -> bool:
-    """Whether a scale stands at the left: its ticks are evenly spaced, and farther apart than lines of text."""
+    """Whether a scale stands at the left: evenly spaced ticks, farther apart than lines of text."""
     reach = Box(box.x0 - AXIS_REACH_EM * size, box.top, box.x0, box.bottom).padded(AXIS_REACH_EM * size / 3)
     stacks: dict[int, list[Word]] = {}
     for word in page.words:

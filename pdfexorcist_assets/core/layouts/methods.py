@@ -72,7 +72,8 @@ def by_gutters(draft: Draft, words: Sequence[Word]) -> Answers:
             counts[hit][draft.pieces[k].col] += draft.pieces[k].row >= draft.header_rows
     sizes = Counter(piece.col for piece in draft.body)
     held = [_owner(count, sizes) for count in counts]
-    crowded, torn = set(), set()
+    crowded: set[int] = set()
+    torn: set[int] = set()
     for line in lines:
         for a, b in pairwise(line):
             gap = words[b].box.x0 - words[a].box.x1

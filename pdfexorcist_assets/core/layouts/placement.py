@@ -34,7 +34,7 @@ class Placement(NamedTuple):
 def vote_placement(
     draft: Draft, words: Sequence[Word], arbiter: Arbiter | None
 ) -> list[tuple[Placement, bool]]:
-    """For each cell of the draft, the votes and whether they settle it. Dearer evidence comes only on doubt."""
+    """For each cell of the draft, the votes and whether they settle it. Dear evidence comes on doubt."""
     ballots = zip(
         methods.by_rules(draft, words),
         methods.by_gutters(draft, words),

@@ -25,7 +25,8 @@ def to_layout(
     held = [reading_order(piece.runs) for piece in draft.pieces]
     unclaimed = _claim_marks(draft, words, held)
     slots: dict[tuple[int, int], Slot] = {}
-    taken, doubted = set(), set()
+    taken: set[tuple[int, int]] = set()
+    doubted: set[tuple[int, int]] = set()
     agreeing: dict[int, tuple[str, ...]] = defaultdict(tuple)
     for piece, indices, (vote, settled) in zip(draft.pieces, held, votes, strict=True):
         row, col = piece.row, piece.col

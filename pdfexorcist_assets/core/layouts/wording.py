@@ -17,7 +17,8 @@ _NOTHING = re.compile(
 )
 # An estimate with its error, its interval or its share; an interval alone; an amount in millions.
 _QUALIFIED = re.compile(
-    rf"{_FIGURE}\**(?: ?(?:±|\+/-) ?{_FIGURE}| ?[(\[]±?{_FIGURE}(?:(?:[,;{DASHES}]| [{DASHES}]| to) ?{_FIGURE})?[)\]]"
+    rf"{_FIGURE}\**(?: ?(?:±|\+/-) ?{_FIGURE}"
+    rf"| ?[(\[]±?{_FIGURE}(?:(?:[,;{DASHES}]| [{DASHES}]| to) ?{_FIGURE})?[)\]]"
     rf"| (?:[mb]illion|mn|bn))|(?=.*\d\.\d){_FIGURE}(?:[,;] | ?[{DASHES}] ?| to ){_FIGURE}"
 )
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}|\d{1,2}:\d\d(?::\d\d)?")
@@ -33,7 +34,8 @@ _CAPTION = re.compile(
 )
 _FIGURE_CAPTION = re.compile(r"(?:figure|fig\.|chart|graph)\b", re.IGNORECASE)
 _NOTE = re.compile(
-    r"(?:(?:data )?sources?|(?:foot)?notes?|n\.?b\.?|fuente|fonte|quelle|notas?|abbreviations?)\s*[:.]|see notes",
+    r"(?:(?:data )?sources?|(?:foot)?notes?|n\.?b\.?|fuente|fonte|quelle|notas?|abbreviations?)\s*[:.]"
+    r"|see notes",
     re.IGNORECASE,
 )
 _TYPED_RULE = re.compile(rf"[{DASHES}_=─═+]{{5,}}")

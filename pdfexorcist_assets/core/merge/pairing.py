@@ -114,7 +114,7 @@ def overprinted(table: GlyphTable) -> Mask:
 
 
 def _neighbours(table: GlyphTable, kinds: Ints, reach_em: float) -> Iterator[tuple[Ints, Ints]]:
-    """Batches of (later, earlier) rows of one kind and about one size, among them all that are within reach."""
+    """Batches of (later, earlier) rows of one kind and about one size, among them all within reach."""
     cell = 3.2 * reach_em * 2 ** np.log2(np.maximum(table.size, 1)).round() * 2**0.5
     for shift in (0, 1 / 3, 2 / 3):  # two near points share a cell in at least one of three staggered grids
         keys = _keys(kinds, table.x / cell + shift, table.y / cell + shift)
@@ -140,7 +140,7 @@ def _spot_keys(table: GlyphTable, shift: float) -> Ints:
 
 
 def _snapped(table: GlyphTable, tokens: Sequence[Token], guide: GlyphTable) -> GlyphTable:
-    """A token does not say where each character is, so those that the guide has in its box take its places."""
+    """A token does not say where each character is, so it takes the places of the guide's in its box."""
     text, (xs, ys) = guide.text, guide.centres()
     x, y = xs.tolist(), ys.tolist()
     by_height = np.argsort(ys)

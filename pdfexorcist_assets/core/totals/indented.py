@@ -12,7 +12,9 @@ def indented_totals(axis: Axis, left: Sequence[int], known: list[Relation]) -> l
     totals = {relation.total for relation in known}
     free = set(left)
     proved, refuted = 0, 0
-    exact, alone, faulty = [], [], []
+    exact: list[Relation] = []
+    alone: list[Relation] = []
+    faulty: list[Relation] = []
     for relation in _families(axis):
         if relation.total in totals:
             proved += 1

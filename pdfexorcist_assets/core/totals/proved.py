@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from decimal import Decimal
 
 from pdfexorcist_assets.core.values import Unparsed, parse_column
 from pdfexorcist_assets.core.values.numbers import read_number
@@ -45,7 +46,7 @@ def _proves(table: Table, col: int, finding: Finding) -> bool:
     refs = (finding.at, *finding.parts)
     cells = (table.rows[ref.row].cells[ref.col] for ref in refs)
     numbers = [read_number(cell.text) if cell else None for cell in cells]
-    total, *terms = (number and number.with_point or 0 for number in numbers)
+    total, *terms = (Decimal(number and number.with_point or 0) for number in numbers)
     doubted = any(
         number and number.ambiguous and ref.col == col for ref, number in zip(refs, numbers, strict=True)
     )

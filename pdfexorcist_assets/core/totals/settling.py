@@ -15,7 +15,7 @@ CHOSEN = "chosen by the totals"
 
 
 def settle(tables: Sequence[Table], checks: Sequence[Check]) -> dict[CellKey, Cell]:
-    """Only a total whose other cells are all known has a say, and only a reading that an engine gave can win."""
+    """Only a total whose other cells are all known has a say, and only an engine's reading can win."""
     deciding: dict[Ref, list[Finding]] = {}
     for check in checks:
         for finding in check.findings:

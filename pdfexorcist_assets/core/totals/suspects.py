@@ -28,7 +28,7 @@ def name_suspects(tables: Sequence[Table], checks: Sequence[Check]) -> tuple[Che
     def named(finding: Finding) -> Finding:
         if finding.outcome != "failed" or finding.suspect is not None or not finding.parts:
             return finding
-        error = abs((finding.printed or 0) - (finding.computed or 0))
+        error = abs(Decimal(finding.printed or 0) - Decimal(finding.computed or 0))
         refs = list(dict.fromkeys(_refs(finding)))
         uncleared = [ref for ref in refs if ref not in confirmed or confirmed[ref] >= error]
         # A total that was worked out from a wrong part passes, so a crossing counts even when "cleared".

@@ -18,7 +18,8 @@ _CURRENCY = (
     r"|USD|EUR|GBP|JPY|INR|CAD|AUD|NZD|CHF|CNY|BRL|MXN|SEK|NOK|DKK|PLN|CZK|ZAR|SGD|HKD"
 )
 _PARTS = re.compile(
-    r"(?P<before>\D*?)(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?)(?P<exponent>[eE][-+]?[0-9]{1,2})?(?P<after>\D*)"
+    r"(?P<before>\D*?)(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?)"
+    r"(?P<exponent>[eE][-+]?[0-9]{1,2})?(?P<after>\D*)"
 )
 _UNIT = re.compile(rf"{_CURRENCY}|%")
 # What may stand around the digits, once the unit is taken out, and whether it makes the number negative.

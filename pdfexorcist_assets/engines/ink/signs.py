@@ -103,7 +103,7 @@ def _on_the_baseline(box: Box, numbers: GlyphTable, room: Floats) -> Mask:
 
 
 def _small_marks(scene: Scene, em: float, camera: Camera) -> list[Shape]:
-    """The shapes that are no larger than a sign: whole if painted in pieces, and without a picture's margin."""
+    """The shapes no larger than a sign: whole if painted in pieces, and without a picture's margin."""
     boxes = np.array([shape.box for shape in scene.shapes])
     longest = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
     marks: list[Shape] = []
@@ -134,7 +134,7 @@ def _inked_part(box: Box, camera: Camera) -> Box:
 
 
 def _level_with(box: Box, glyphs: GlyphTable) -> tuple[Mask, Floats, Floats]:
-    """The glyphs for which a line has the size and the height of a minus, and its ends along their baselines."""
+    """The glyphs for which a line has a minus's size and height, and its ends along their baselines."""
     dx, dy = glyphs.direction()
     x, y = box.centre[0] - glyphs.x, box.centre[1] - glyphs.y
     length = np.abs(dx) * box.width + np.abs(dy) * box.height

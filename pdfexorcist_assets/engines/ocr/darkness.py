@@ -121,7 +121,7 @@ def _fills(lit: np.ndarray, level: int, reach: float) -> list[tuple[tuple[slice,
     found = []
     for blob in np.flatnonzero((blobs.heights >= reach) & (blobs.areas >= 1.5 * reach * reach)):
         margin = int(2 * reach)
-        shape = np.pad(blobs.shape(blob).view(np.uint8), margin)
+        shape = np.pad(blobs.shape(int(blob)).view(np.uint8), margin)
         solid = opened(closed(shape, 1.5 * reach, 1.5 * reach), 0.9 * reach, 0.9 * reach)
         if solid.any() and shape[solid > 0].mean() > 0.45:
             # The window takes in the fill's blurred edge.
@@ -136,7 +136,7 @@ def _fills(lit: np.ndarray, level: int, reach: float) -> list[tuple[tuple[slice,
 def _has_light_text(pixels: np.ndarray, level: int) -> bool:
     lighter = np.count_nonzero(pixels > level + 0.35 * (255 - level))
     darker = np.count_nonzero(pixels < min(0.65 * level, level - 2 * LEVEL_TOLERANCE))
-    return lighter > darker or level < DIMMEST_PAPER
+    return bool(lighter > darker) or level < DIMMEST_PAPER
 
 
 def _invert(

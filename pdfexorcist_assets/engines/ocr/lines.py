@@ -159,7 +159,7 @@ def _attach(
     spans = np.array([p.box for p in phrases], float)
     baselines, caps = np.array([(p.baseline, p.cap) for p in phrases]).T
     # A phrase of small letters only is as roomy as one with capitals.
-    room = np.where(caps > 0.6 * cap, np.maximum(caps, cap), caps)
+    room = np.asarray(np.where(caps > 0.6 * cap, np.maximum(caps, cap), caps))
     members = [list(p.blobs) for p in phrases]
     alive = np.ones(len(phrases), bool)
 
@@ -249,7 +249,9 @@ def _lone_marks(
     if not phrases:
         return []
     baselines, caps, lefts = np.array([(p.baseline, p.cap, p.box[0]) for p in phrases]).T
-    found, single_dots, specks = [], [], 0
+    found: list[Phrase] = []
+    single_dots: list[Phrase] = []
+    specks = 0
     for group in _touching(boxes[marks].astype(float), np.full(len(marks), 0.6 * cap), walls, cap):
         left, top, right, bottom = box = bounds(boxes[marks[group]])
         rise = (baselines - (top + bottom) / 2) / caps

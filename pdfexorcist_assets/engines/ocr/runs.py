@@ -109,7 +109,7 @@ def _part_lines(ink: np.ndarray, blobs: Blobs, cap: float) -> bool:
         margin = int(0.6 * cap)
         valley = margin + int(np.convolve(profile[margin:-margin], np.ones(3), "valid").argmin()) + 1
         if profile[valley] < 0.2 * profile.max():
-            ink[top + valley, left:right] &= ~blobs.shape(blob)[valley]
+            ink[top + valley, left:right] &= ~blobs.shape(int(blob))[valley]
             parted = True
     return parted
 

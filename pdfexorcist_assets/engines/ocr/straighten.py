@@ -45,7 +45,7 @@ def straightening(blobs: Blobs, cap: float) -> np.ndarray:
     upright = moved(level, edges)[:, ::-1]
     shear, taper = _lean(upright, cap, MOST_SHEAR_DEGREES, COLUMN_GAIN)
     plumb = np.array([[1, -shear, 0], [0, 1, 0], [0, taper, 1]])
-    if _score(upright, shear, taper, cap / 5) < COLUMN_GAIN * _score(upright, 0, 0, cap / 5):
+    if _score(upright, (shear, taper), cap / 5) < COLUMN_GAIN * _score(upright, (0, 0), cap / 5):
         plumb = np.eye(3)
     return shift(*centre) @ plumb @ level @ shift(*-centre)
 
@@ -107,7 +107,8 @@ def _sharpness(values: np.ndarray, width: float) -> float:
     return float(windows @ windows)
 
 
-def _score(points: np.ndarray, slope: float, taper: float, width: float) -> float:
+def _score(points: np.ndarray, lean: np.ndarray | tuple[float, float], width: float) -> float:
+    slope, taper = lean
     along, across = points[:, 0], points[:, 1]
     return _sharpness((across - slope * along) / (1 + taper * along), width)
 
@@ -123,13 +124,11 @@ def _lean(points: np.ndarray, cap: float, degrees: float, gain: float) -> tuple[
     def best(tapers: int) -> tuple[float, np.ndarray]:
         grid = [(s, t) for s in range(-most[0], most[0] + 1) for t in range(-tapers, tapers + 1)]
         grid.sort(key=lambda at: abs(at[0]) + abs(at[1]))
-        at = np.array(max(grid, key=lambda at: _score(few, *(steps * at), cap / 2)), float)
+        at = np.array(max(grid, key=lambda at: _score(few, steps * at, cap / 2)), float)
         moves = [np.array([s, t]) for s in (0, -1, 1) for t in ((0, -1, 1) if tapers else (0,))]
         for size in (0.5, 0.5, 0.25, 0.25, 0.1, 0.1, 0.05):
-            at = max(
-                (at + size * move for move in moves), key=lambda to: _score(points, *(steps * to), cap / 5)
-            )
-        return _score(points, *(steps * at), cap / 5), steps * at
+            at = max((at + size * move for move in moves), key=lambda to: _score(points, steps * to, cap / 5))
+        return _score(points, steps * at, cap / 5), steps * at
 
     (plain, parallel), (tapered, converging) = best(0), best(most[1])
     slope, taper = converging if tapered > gain * plain else parallel

@@ -86,7 +86,7 @@ def _lay(runs: Sequence[Run], style: Style) -> tuple[np.ndarray, np.ndarray]:
         pictures.append((picture, round(style.baseline - run.baseline * zoom)))
         spans.append((x, x + size[0], size[0] / run.picture.shape[1]))
         x += size[0] + gap
-    strip = np.zeros((style.height, max(x, style.height)), np.uint8)
+    strip: np.ndarray = np.zeros((style.height, max(x, style.height)), np.uint8)
     for (picture, top), (left, right, _) in zip(pictures, spans, strict=True):
         shown = picture[max(0, -top) : max(0, style.height - top)]
         strip[max(0, top) : max(0, top) + len(shown), left:right] = shown
@@ -131,7 +131,7 @@ def _share_out(symbols: list[Symbol], spans: np.ndarray, style: Style) -> list[T
 def _one_each(symbols: list[Symbol], spans: np.ndarray, slack: float) -> bool:
     """Whether every word lies within a run, and every run has a word."""
     starts, ends = np.array([(symbol.left, symbol.right) for symbol in symbols]).T
-    runs = np.searchsorted(spans[:, 0] - slack, starts, "right") - 1
+    runs: np.ndarray = np.searchsorted(spans[:, 0] - slack, np.asarray(starts), "right") - 1
     return len(set(runs.tolist()) - {-1}) == len(spans) and bool(np.all(ends <= spans[runs, 1] + slack))
 
 

@@ -116,7 +116,8 @@ def _slots(characters: list[_Character], guide: list[_Character]) -> list[int]:
     """For each character, the index of the guide's that stands in the same place."""
     ours, theirs = "".join(c.text for c in characters), "".join(c.text for c in guide)
     slots = []
-    for _, start, end, first, last in Levenshtein.opcodes(ours, theirs):
+    for edit in Levenshtein.opcodes(ours, theirs):
+        start, end, first, last = edit.src_start, edit.src_end, edit.dest_start, edit.dest_end
         for n in range(start, end):
             if last > first:
                 slots.append(first + (n - start) * (last - first) // (end - start))

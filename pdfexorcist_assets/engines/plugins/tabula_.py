@@ -1,6 +1,7 @@
 """Tabula, which reads text through PDFBox, in Java."""
 
 from pathlib import Path
+from typing import Any
 
 import tabula
 
@@ -18,7 +19,7 @@ def Reader(document: Document, settings: Settings) -> GriddedReader:
 
 
 def _cells(path: Path, width: float, height: float) -> list[OutsideCell]:
-    tables = tabula.read_pdf(path, output_format="json", pages=1, silent=True, force_subprocess=True)
+    tables: Any = tabula.read_pdf(path, output_format="json", pages=1, silent=True, force_subprocess=True)
     return [
         OutsideCell(index, row, col, _box(cell, table["extraction_method"]), cell["text"])
         for index, table in enumerate(tables)

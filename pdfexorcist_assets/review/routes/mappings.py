@@ -1,6 +1,6 @@
 """Confirm what a drifted header or a new spelling stands for, which changes the group's recipe."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel
 from starlette.responses import Response
@@ -39,7 +39,12 @@ def values_page(visit: Visit) -> Response:
     closed = bool(spec.columns[column].choices)
     # What may need a person comes first, then what a person has decided.
     index.sort(key=lambda s: (not (s.suggestions or closed and s.state == "unmapped"), s.state != "mapped"))
-    values = {"index": index[:MOST_VALUES], "total": len(index), "closed": closed, "gaps": gaps}
+    values: dict[str, Any] = {
+        "index": index[:MOST_VALUES],
+        "total": len(index),
+        "closed": closed,
+        "gaps": gaps,
+    }
     return visit.page("values.html", group=group.name, table=table, column=column, **values)
 
 
