@@ -106,9 +106,12 @@ def _declared(voted: Voted, settings: Settings, recipe: "Recipe", long_sheets: s
             )
             problems.append(Problem("missing_table", message, table=name))
             continue
-        # Page numbers and parsers are said of the group's PDFs.
+        # Page numbers and parsers are said of the group's PDFs. Sheets that can hold no other table are
+        # pointed at, so that a header with most of its words changed is reported as drift.
+        certain = not spec.optional and (wanted or len(recipe.tables) == 1)
+        pages = ",".join(str(grid.page) for grid in own) if certain and own else None
         alone = recipe.model_copy(
-            update={"tables": {name: spec.model_copy(update={"pages": None, "parser": None})}}
+            update={"tables": {name: spec.model_copy(update={"pages": pages, "parser": None})}}
         )
         found, trouble = locate({}, own, alone)
         problems += trouble

@@ -66,6 +66,23 @@ def test_suggestions_are_shown_and_never_applied_unasked(wards, ask):
     assert routes(wards) == ["publish", "review"] and wards.group.recipe.read_text() == RECIPE
 
 
+def test_a_file_with_every_header_renamed_has_drifted(folder, ask):
+    made = folder(RECIPE, {"2023.csv": FIRST, "2024.csv": "Code,Place,Capacity\nB1,Elm,4\n"})
+    assert "! Capacity in 2024.csv" in ask("columns")[1]
+    ask("columns", "--map", "Code", "ward_id", "--map", "Place", "town", "--map", "Capacity", "beds")
+    assert routes(made) == ["publish", "publish"]
+    assert (made.rows("beds")[-1]["town"], made.rows("beds")[-1]["beds"]) == ("Elm", 4)
+
+
+def test_another_table_s_sheet_is_not_taken_for_a_table_that_is_missing(folder):
+    made = folder(RECIPE + '[tables.staff]\ncolumns = { town = "text", nurses = "int", porters = "int" }', {})
+    made.drop("2023.csv", FIRST.encode())
+    made.run()
+    assert [reason[:29] for reason in made.job("2023.csv").record.reasons] == [
+        "The table staff was not found"
+    ]
+
+
 def test_settled_headers_let_the_held_file_through_and_keep_the_comments(wards, ask):
     wards.run()
     code, said = ask("columns", "--confirm", "beds OPEN", "--map", "Unit ID", "ward_id", "--ignore", "Notes")

@@ -51,6 +51,22 @@ def drift(name: str, grid: Grid, header: Header, matcher: HeaderMatcher) -> Iter
         yield Problem("missing_column", message, True, name, grid.page, None, column, suggestions)
 
 
+def is_reworded(header: Header, matcher: HeaderMatcher) -> bool:
+    """Whether each column that the header lacks has a printed header of its own that is like its label."""
+    free = [printed.text for printed in header.unknown]
+    for column in header.missing:
+        labels = matcher.columns[column].labels(column) if column in matcher.columns else ()
+        alike = [
+            text
+            for text in free
+            if _share_a_word(text, labels) or _similar([fold(text)], {column: [*map(fold, labels)]})
+        ]
+        if not alike:
+            return False
+        free.remove(alike[0])
+    return True
+
+
 def where(grid: Grid) -> str:
     return f"Sheet {quoted(grid.sheet)}" if grid.sheet else f"Page {grid.page}"
 

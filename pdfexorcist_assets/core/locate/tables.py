@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from pdfexorcist_assets.core.conform.drift import is_reworded
 from pdfexorcist_assets.core.header_match import HeaderMatcher, leading_rows
 from pdfexorcist_assets.core.locate.beside import stand_abreast
 from pdfexorcist_assets.core.locate.follow import Follower, is_title
@@ -191,6 +192,8 @@ class _Search:
             self.nearest = best
         if best and (self._is_plausible(best) or pointed_at):
             return [piece for piece in own if piece.likeness >= min(best.likeness, SAME_TABLE)]
+        if reworded := [p for p in own if self._is_reworded(p)]:
+            return reworded
         return [max(pieces, key=lambda piece: len(piece.grid.cells))] if pieces and pointed_at else []
 
     def _is_plausible(self, piece: Piece) -> bool:
@@ -198,6 +201,9 @@ class _Search:
         if header is None or (self.spec.optional and header.likeness < SAME_TABLE):
             return False
         return header.matched >= len(header.missing) and (header.matched > 1 or header.likeness > 0.3)
+
+    def _is_reworded(self, piece: Piece) -> bool:
+        return bool(piece.header and not self.spec.optional and is_reworded(piece.header, self.matcher))
 
     def _is_a_rivals(self, piece: Piece) -> bool:
         headers = (rival.find(piece.grid) for rival in self.rivals)

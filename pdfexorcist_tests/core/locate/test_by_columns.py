@@ -94,6 +94,16 @@ def test_a_page_whose_header_drifted_is_not_passed_over():
     ]
 
 
+def test_a_header_with_most_of_its_labels_reworded_has_drifted():
+    reworded = FIRST.replace("MCO Name ", "Plan Code").replace("    Members", "All Members")
+    held = Read(RECIPE, OTHER, reworded.replace("    Waiting", "   Waitlist")).held
+    assert [(p.page, p.subject, p.suggestions) for p in held if p.kind == "drift"] == [
+        (2, "Plan Code", ("plan",)),
+        (2, "All Members", ("members",)),
+        (2, "Waitlist", ("waiting",)),
+    ]
+
+
 def test_a_missing_table_shows_the_nearest_header():
     [problem] = Read(RECIPE, PROSE, OTHER).held
     assert problem.kind == "missing_table"
