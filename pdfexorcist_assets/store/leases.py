@@ -9,8 +9,13 @@ from pdfexorcist_assets.store.locks import if_free, lock
 
 @contextmanager
 def lease(data: Path, run_id: str) -> Iterator[None]:
+    """A thread that holds it may take it again."""
     held = _folder(data) / f"{run_id}.held"
-    with lock(held.with_suffix(".lock")):
+    guard = lock(held.with_suffix(".lock"))
+    if guard.is_locked:
+        yield
+        return
+    with guard:
         held.touch()
         try:
             yield

@@ -1,6 +1,7 @@
 """Two real Celery workers, with Redis and PostgreSQL, on loopback."""
 
 import os
+import shutil
 import subprocess
 from contextlib import ExitStack
 
@@ -9,32 +10,48 @@ import psutil
 import pytest
 
 from pdfexorcist_assets.defs.instance import open_instance
+from pdfexorcist_assets.groups.cluster import announcing_setup, require_same_setup
+from pdfexorcist_assets.groups.plan import plan
+from pdfexorcist_assets.model.document import LIMITS_VARIABLE
+from pdfexorcist_assets.model.errors import UsageError
 from pdfexorcist_assets.store.dagster_home import BROKER, DATABASE
-from pdfexorcist_assets.store.locks import load_progress
+from pdfexorcist_assets.store.leases import abandoned, lease
 from pdfexorcist_tests.group_folder import EXORCIST, GroupFolder
 from pdfexorcist_tests.samples.clinic_visits import PLAIN_RECIPE, edition
 from pdfexorcist_tests.servers import kill_family, postgres_server, redis_server, running, wait_until
 
-LONG_PAGES = 150
+PATIENCE_SECONDS = 600
+# It stops a worker in mid-document, on a machine of any speed, and says which process is waiting.
+STALLING_PDFTOTEXT = """#!/bin/sh
+for argument; do
+    case "$argument" in *.pdf)
+        echo $$ > "{gate}/$$" && mv "{gate}/$$" "{gate}/${{argument##*/}}"
+        while [ ! -e "{gate}/open" ]; do sleep 0.2; done
+    esac
+done
+exec "{program}" "$@"
+"""
 
 
-def events(instance, asset):
-    return instance.fetch_materializations(dg.AssetKey(asset), limit=100).records
+@pytest.fixture
+def gate(tmp_path, monkeypatch):
+    """The folder in which pdftotext notes each document, and then waits for a file named `open`."""
+    program = shutil.which("pdftotext") or pytest.skip("Poppler is not installed")
+    (gate := tmp_path / "gate").mkdir()
+    (gate / "pdftotext").write_text(STALLING_PDFTOTEXT.format(gate=gate, program=program))
+    (gate / "pdftotext").chmod(0o755)
+    monkeypatch.setenv("PATH", str(gate), prepend=os.pathsep)
+    monkeypatch.setenv(LIMITS_VARIABLE, f"page_seconds={2 * PATIENCE_SECONDS}")
+    return gate
 
 
-def process_of(instance, run_id):
-    return instance.all_logs(run_id, dg.DagsterEventType.STEP_START)[0].dagster_event.pid
-
-
-def test_two_workers_share_the_documents_and_one_may_die(tmp_path, warm_session, monkeypatch):
+def test_two_workers_share_the_documents_and_one_may_die(tmp_path, gate, warm_session, monkeypatch):
     pytest.importorskip("dagster_celery", reason="the cluster extra is not installed")
     folder = GroupFolder(tmp_path / "data", recipe=PLAIN_RECIPE)
     twin = GroupFolder(tmp_path / "twin", warm_session, recipe=PLAIN_RECIPE)
-    documents = {
-        "long.pdf": edition(1, pages=LONG_PAGES),
-        "clean.pdf": edition(2),
-        "misprint.pdf": edition(3, misprint=True),
-    }
+    for each in (folder, twin):
+        each.drop("interrupted.pdf", edition(1))
+        each.drop("misprint.pdf", edition(2, misprint=True))
     with ExitStack() as stack:
         monkeypatch.delenv("DAGSTER_HOME", raising=False)
         monkeypatch.setenv(BROKER, stack.enter_context(redis_server()))
@@ -43,34 +60,60 @@ def test_two_workers_share_the_documents_and_one_may_die(tmp_path, warm_session,
 
         def start(*arguments):
             command = [*EXORCIST, *arguments, "--data", folder.data]
-            return stack.enter_context(running(command, stdout=subprocess.DEVNULL, env=os.environ))
+            return stack.enter_context(running(command, stdout=subprocess.DEVNULL))
+
+        def worker_on(name):
+            wait_until((gate / name).exists, f"a worker to take {name}", PATIENCE_SECONDS)
+            ancestors = {parent.pid for parent in psutil.Process(int((gate / name).read_text())).parents()}
+            [worker] = (worker for worker in workers if worker.pid in ancestors)
+            return worker
+
+        def ended():
+            return [run for run in instance.get_runs() if run.is_finished]
 
         workers = [start("worker"), start("worker")]
         start("up", "--port", 0, "--review-port", 0)
-
-        folder.drop("long.pdf", documents["long.pdf"])
-        wait_until(lambda: "long.pdf" in load_progress(folder.group), "a worker to read the long document")
-        [doomed] = instance.get_runs()
-        [victim] = [w for w in workers if w.pid == psutil.Process(process_of(instance, doomed.run_id)).ppid()]
+        victim, survivor = worker_on("interrupted.pdf"), worker_on("misprint.pdf")
+        assert victim is not survivor
         kill_family(victim)
+        wait_until(ended, "the death to be noticed", PATIENCE_SECONDS)
         assert folder.rows() == []
 
-        for name in ("clean.pdf", "misprint.pdf"):
-            folder.drop(name, documents[name])
-        wait_until(lambda: sum(run.is_finished for run in instance.get_runs()) == 4, "four runs to end")
-        runs = {(run.tags["dagster/partition"], run.status.value) for run in instance.get_runs()}
-        published = events(instance, "published")
-        processes = {process_of(instance, run.run_id) for run in instance.get_runs()}
+        (gate / "open").touch()
+        wait_until(lambda: len(ended()) == 3, "the retry to end", PATIENCE_SECONDS)
+        runs = sorted((run.tags["dagster/partition"], run.status.value) for run in instance.get_runs())
+        published = instance.fetch_materializations(dg.AssetKey("published"), limit=9).records
+        [held] = instance.get_runs(dg.RunsFilter(tags={"dagster/partition": "clinics/misprint.pdf"}))
+        checks = instance.all_logs(held.run_id, dg.DagsterEventType.ASSET_CHECK_EVALUATION)
 
-    assert runs == {
-        ("clinics/long.pdf", "FAILURE"),
-        ("clinics/long.pdf", "SUCCESS"),
-        ("clinics/clean.pdf", "SUCCESS"),
+    assert runs == [
+        ("clinics/interrupted.pdf", "FAILURE"),
+        ("clinics/interrupted.pdf", "SUCCESS"),
         ("clinics/misprint.pdf", "FAILURE"),
-    }
-    assert len(processes) == 2
-    assert sorted(event.partition_key for event in published) == ["clinics/clean.pdf", "clinics/long.pdf"]
-    for name, content in documents.items():
-        twin.drop(name, content)
+    ]
+    results = [entry.dagster_event.event_specific_data for entry in checks]
+    assert "totals" in [result.check_name for result in results if not result.passed]
+    assert [event.partition_key for event in published] == ["clinics/interrupted.pdf"]
+    assert not any(job.due() for job in plan(folder.group))
     twin.run()
+    assert folder.documents() == {"interrupted.pdf"}
     assert folder.published_bytes() == twin.published_bytes()
+
+
+def test_a_worker_that_differs_from_up_is_told_how(tmp_path, gate, monkeypatch):
+    with announcing_setup(tmp_path):
+        require_same_setup(tmp_path)
+        monkeypatch.setenv(LIMITS_VARIABLE, "pages=5")
+        monkeypatch.setenv("PATH", "")
+        with pytest.raises(UsageError, match="pdftotext is missing here.*pages is 5 here and 20000 there"):
+            require_same_setup(tmp_path)
+    require_same_setup(tmp_path)
+
+
+def test_a_lease_that_is_taken_again_lasts_until_the_first_ends(tmp_path):
+    with lease(tmp_path, "run"):
+        with lease(tmp_path, "run"):
+            pass
+        assert list(tmp_path.rglob("run.held"))
+        assert not list(abandoned(tmp_path))
+    assert not list(tmp_path.rglob("run.*"))

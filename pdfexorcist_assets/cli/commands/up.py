@@ -2,16 +2,17 @@
 
 import signal
 import threading
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import click
 
 from pdfexorcist_assets.cli.data_folder import data_option
 from pdfexorcist_assets.cli.options import limit_option
+from pdfexorcist_assets.groups.cluster import announcing_setup
 from pdfexorcist_assets.groups.links import DAGSTER_PORT, REVIEW_PORT
 from pdfexorcist_assets.model.errors import ExorcistError, UsageError
-from pdfexorcist_assets.store.dagster_home import dagster_environment, dagster_home
+from pdfexorcist_assets.store.dagster_home import clustered, dagster_environment, dagster_home
 from pdfexorcist_assets.store.formats import require_known_format
 from pdfexorcist_assets.store.locks import if_free
 from pdfexorcist_assets.store.places import list_groups
@@ -46,7 +47,8 @@ def command(data: Path, port: int | None, review_port: int | None, host: str, to
         for group in list_groups(data):
             with suppress(OSError):  # the first publication meets it too, and reports it
                 tidy(group)
-        _serve(data, home, port, review_port, host, token)
+        with announcing_setup(home) if clustered() else nullcontext():
+            _serve(data, home, port, review_port, host, token)
 
 
 def _serve(

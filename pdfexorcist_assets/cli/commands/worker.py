@@ -9,6 +9,7 @@ import click
 
 from pdfexorcist_assets.cli.data_folder import data_option
 from pdfexorcist_assets.cli.options import limit_option
+from pdfexorcist_assets.groups.cluster import require_same_setup
 from pdfexorcist_assets.model.errors import UsageError
 from pdfexorcist_assets.store.dagster_home import (
     BROKER,
@@ -31,6 +32,8 @@ def command(data: Path, jobs: int) -> None:
     if not data.is_dir():
         raise UsageError(f"{data} is not there. Give --data the folder that `exorcist up` serves.")
     require_known_format(data)
+    home = dagster_home(data)
+    require_same_setup(home)
     from pdfexorcist_assets.defs.instance import open_instance
 
     open_instance(data).dispose()
@@ -39,5 +42,5 @@ def command(data: Path, jobs: int) -> None:
     arguments += ["--concurrency", str(jobs), "--hostname", f"exorcist-{os.getpid()}@{socket.gethostname()}"]
     arguments += ["--loglevel", "warning", "--without-gossip", "--without-mingle"]
     click.echo(f"Working on {data.absolute()}. Ctrl-C stops, once the documents in hand are done.")
-    os.chdir(dagster_home(data))
+    os.chdir(home)
     os.execve(sys.executable, [sys.executable, *arguments], environment)
