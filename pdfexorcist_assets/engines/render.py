@@ -80,7 +80,7 @@ def open_image(path: str, name: str, limits: Limits, page: int = 1) -> Image.Ima
         image.close()
         raise UnreadableError(
             f"{name} has {image.width:,} by {image.height:,} pixels, more than the limit of "
-            f"{limits.image_megapixels} megapixels. Scan it at 300 dpi."
+            f"{limits.image_megapixels} megapixels. Scan it at 300 dpi, or raise the limit image_megapixels."
         )
     return image
 

@@ -24,7 +24,10 @@ def identify(path: str | os.PathLike[str], settings: Settings) -> Document:
         if size == 0:
             raise UnreadableError(f"{file.name} is empty (0 bytes). Get a new copy.")
         if size > limits.file_mb * 1_000_000:
-            raise UnreadableError(f"{file.name} is larger than the limit of {limits.file_mb:,} MB. Split it.")
+            raise UnreadableError(
+                f"{file.name} is larger than the limit of {limits.file_mb:,} MB. "
+                "Split it, or raise the limit file_mb."
+            )
         with file.open("rb") as stream:
             kind = _kind(file, stream.read(HEAD_BYTES))
             stream.seek(max(size - TAIL_BYTES, 0))
@@ -40,7 +43,8 @@ def identify(path: str | os.PathLike[str], settings: Settings) -> Document:
         pages = _frames(file, settings)
     if pages > limits.pages:
         raise UnreadableError(
-            f"{file.name} has {pages:,} pages, more than the limit of {limits.pages:,}. Split it."
+            f"{file.name} has {pages:,} pages, more than the limit of {limits.pages:,}. "
+            "Split it, or raise the limit pages."
         )
     return Document(str(file), file.name, sha256, size, kind, pages)
 

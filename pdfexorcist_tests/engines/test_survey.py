@@ -82,7 +82,8 @@ def test_a_file_is_known_by_its_content(tmp_path, name, content, kind, pages):
 
 def test_a_page_with_too_many_characters_is_not_read(tmp_path):
     page = page_of(tmp_path, table, limits=Limits(page_characters=20))
-    assert (page.words, page.trouble) == ((), "it has more than the limit of 20 characters")
+    assert page.words == ()
+    assert page.trouble.startswith("it has more than the limit of 20 characters")
 
 
 def test_a_page_whose_content_breaks_off_is_not_read_in_part(tmp_path):

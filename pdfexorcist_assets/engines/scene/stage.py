@@ -45,10 +45,13 @@ def scene_of(document: Document, settings: Settings, number: int) -> tuple[pymup
     if BROKEN_STREAM in pymupdf.TOOLS.mupdf_warnings():
         raise UnreadableError("its content is damaged and breaks off. Get a new copy of the file")
     if scene.characters > most:
-        raise UnreadableError(f"it has more than the limit of {most:,} characters")
+        raise UnreadableError(
+            f"it has more than the limit of {most:,} characters. Raise the limit page_characters to read it"
+        )
     if scene.largest_picture > settings.limits.image_megapixels * 1e6:
         raise UnreadableError(
-            f"it has a picture past the limit of {settings.limits.image_megapixels} megapixels"
+            f"it has a picture past the limit of {settings.limits.image_megapixels} megapixels. "
+            "Raise the limit image_megapixels to read it"
         )
     return page, scene
 

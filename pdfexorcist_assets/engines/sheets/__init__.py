@@ -38,6 +38,6 @@ def _limited(rows: Iterator[list[str]], document: Document, limits: Limits) -> I
 
 def too_many_cells(document: Document, limits: Limits) -> UnreadableError:
     return UnreadableError(
-        f"{document.name} has more than {limits.workbook_cells:,} cells. "
+        f"{document.name} has more than {limits.workbook_cells:,} cells, counting blanks between values. "
         "Split it, or raise the limit workbook_cells."
     )

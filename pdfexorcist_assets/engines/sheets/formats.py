@@ -72,7 +72,7 @@ def _xlsx_cells(content: bytes, special: dict[str, str]) -> Iterator[tuple[int, 
             continue
         row, col = int(line.get("r", row + 2)) - 1, -1
         for cell in line:
-            col = _column(cell.attrib["r"].rstrip("0123456789")) if "r" in cell.attrib else col + 1
+            col = column_index(cell.attrib["r"].rstrip("0123456789")) if "r" in cell.attrib else col + 1
             parts = {part.tag.rpartition("}")[2]: part.text for part in cell}
             if cell.get("t") == "e":
                 yield row, col, parts.get("v") or "#ERROR"
@@ -84,7 +84,7 @@ def _xlsx_cells(content: bytes, special: dict[str, str]) -> Iterator[tuple[int, 
 
 
 @cache
-def _column(letters: str) -> int:
+def column_index(letters: str) -> int:
     return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters))) - 1
 
 

@@ -1,6 +1,7 @@
 """xlsx, xls and ods, through calamine."""
 
 import zipfile
+import zlib
 from collections.abc import Iterator
 from xml.etree.ElementTree import ParseError
 
@@ -14,6 +15,7 @@ from python_calamine import (
 )
 
 from pdfexorcist_assets.engines.sheets import too_many_cells
+from pdfexorcist_assets.engines.sheets.extent import spanned_cells
 from pdfexorcist_assets.engines.sheets.formats import Marks, read_marks
 from pdfexorcist_assets.engines.sheets.stored import stored_text
 from pdfexorcist_assets.model.document import Document, Limits
@@ -31,8 +33,9 @@ def workbook_sheets(document: Document, limits: Limits, decimal: str) -> Iterato
                 unpacked = sum(
                     member.file_size for member in archive.infolist() if member.filename.endswith("xml")
                 )
-            if unpacked > 1e6 + XML_BYTES_A_CELL * limits.workbook_cells:
-                raise too_many_cells(document, limits)
+                most = limits.workbook_cells
+                if unpacked > 1e6 + XML_BYTES_A_CELL * most or spanned_cells(archive) > most:
+                    raise too_many_cells(document, limits)
         # By content, since a suffix is often that of another format.
         with open(document.path, "rb") as file:
             book = CalamineWorkbook.from_filelike(file)
@@ -47,7 +50,11 @@ def workbook_sheets(document: Document, limits: Limits, decimal: str) -> Iterato
             yield Sheet(index + 1, about.name, rows, dict(sheet.merged_cell_ranges or ()))
     except PasswordError:
         raise UnreadableError(f"{document.name} has a password. Save a copy without one.") from None
-    except (CalamineError, zipfile.BadZipFile, ParseError) as error:
+    except (CalamineError, zipfile.BadZipFile, ParseError, zlib.error) as error:
+        if "Cell limit exceeded" in str(error):
+            raise UnreadableError(
+                f"{document.name} spans more cells than a workbook's reader can hold. Save it as CSV."
+            ) from None
         raise UnreadableError(
             f"{document.name} cannot be opened as a workbook ({error}). It is damaged, or has a password: "
             "get a new copy."
