@@ -22,7 +22,7 @@ class LeasedRun(Task):
     """Celery reports a killed worker's task as running for ever, so a lease covers the whole of it."""
 
     def __call__(self, **packed: dict[str, Any]) -> Any:
-        [run_id] = (arguments["run_id"] for arguments in packed.values())
+        [run_id] = (arguments["pipeline_run_id"] for arguments in packed.values())
         with lease(data_folder(), run_id):
             try:
                 require_same_setup(Path(os.environ["DAGSTER_HOME"]))
