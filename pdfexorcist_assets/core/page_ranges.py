@@ -5,19 +5,23 @@ import re
 from pdfexorcist_assets.model.errors import UsageError
 
 RANGE = re.compile(r"([0-9]{1,9})?(?:([-–])([0-9]{1,9})?)?")
+MOST_PAGES = 1_000_000  # where the number of pages is not given
+SHOWN_CHARACTERS = 80
 
 
 def parse_pages(spec: str, n_pages: int | None = None) -> list[int]:
     """The page numbers, from 1, sorted and without repeats. An open end such as `10-` needs `n_pages`."""
-    numbers: set[int] = set()
-    for first, last in ranges(spec):
-        if n_pages is None and (last is None or last - first > 1_000_000):
-            raise UsageError(f"The page range {spec!r} has no end in sight. Give the number of pages.")
+    numbers: list[int] = []
+    for first, last in sorted(ranges(spec), key=lambda pages: pages[0]):
+        if n_pages is None and (last is None or len(numbers) + last - first > MOST_PAGES):
+            raise UsageError(
+                f"The page range {spec[:SHOWN_CHARACTERS]!r} has no end in sight. Give the number of pages."
+            )
         if n_pages is not None and max(first, last or 0) > n_pages:
             has = f"{n_pages} page{'s' * (n_pages != 1)}"
             raise UsageError(f"There is no page {max(first, last or 0)}: the document has {has}.")
-        numbers.update(range(first, (last or n_pages or 0) + 1))
-    return sorted(numbers)
+        numbers += range(max(first, numbers[-1] + 1 if numbers else 1), (last or n_pages or 0) + 1)
+    return numbers
 
 
 def ranges(spec: str) -> list[tuple[int, int | None]]:
@@ -25,14 +29,15 @@ def ranges(spec: str) -> list[tuple[int, int | None]]:
     if spec.strip().lower() == "all":
         return [(1, None)]
     found = []
-    for part in re.split(r"[,;\s]+", re.sub(r"\s*([-–])\s*", r"\1", spec).strip(",; \t\r\n")):
+    shown = repr(spec[:SHOWN_CHARACTERS])
+    for part in re.split("[,; ]+", re.sub(" ?([-–]) ?", r"\1", " ".join(spec.split())).strip(",; ")):
         match = RANGE.fullmatch(part)
         if not match or not (match[1] or match[3]):
-            raise UsageError(f"{spec!r} is not a page range. Write it like 1-3,7,10-")
+            raise UsageError(f"{shown} is not a page range. Write it like 1-3,7,10-")
         first = int(match[1] or 1)
         last = int(match[3]) if match[3] else None if match[2] else first
         if first < 1:
-            raise UsageError(f"The page range {spec!r} starts at 0. Pages count from 1.")
+            raise UsageError(f"The page range {shown} starts at 0. Pages count from 1.")
         if last is not None and last < first:
             raise UsageError(f"The page range {part!r} runs backwards. Put the first page first.")
         found.append((first, last))

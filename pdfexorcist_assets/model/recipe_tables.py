@@ -63,7 +63,7 @@ def _page_ranges(given: Any) -> Any:
         return given
     pages = ",".join(_listed(given))
     for part in pages.split(","):
-        match = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:-\s*([0-9]{1,9})?\s*)?", part)
+        match = re.fullmatch(r"([0-9]{1,9})\s*(?:-\s*([0-9]{1,9})?)?", part.strip())
         if not match or not 1 <= int(match[1]) <= int(match[2] or match[1]):
             raise ValueError(f'{part.strip()!r} is no page or range of pages: write them like "1-3,7,10-"')
     return pages

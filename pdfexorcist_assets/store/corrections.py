@@ -13,7 +13,7 @@ import re
 import secrets
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
+from datetime import MAXYEAR, UTC, datetime, timedelta
 from pathlib import Path
 from typing import cast, get_args
 
@@ -205,6 +205,8 @@ def _entry(record: dict[str, str]) -> Correction:
         when = datetime.fromisoformat(record["when"].upper())
     except ValueError:
         raise ValueError(f"the time “{record['when']}” is not written like 2026-03-31T14:05:00Z") from None
+    if when.year == MAXYEAR:
+        raise ValueError(f"the time “{record['when']}” leaves no later one for the next entry")
     unnamed = "c-" + hashlib.sha256(ascii([record[name] for name in COLUMNS]).encode()).hexdigest()[:8]
     entry = Correction(
         action=cast(Action, action),

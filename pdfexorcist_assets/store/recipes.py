@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, get_args, get_origin
 
@@ -14,9 +15,16 @@ from pdfexorcist_assets.core.arithmetic import parse_check
 from pdfexorcist_assets.model.errors import RecipeError
 from pdfexorcist_assets.model.recipe import Recipe
 from pdfexorcist_assets.model.recipe_tables import Misplaced
+from pdfexorcist_assets.store.toml_lines import statements
 
 MAX_BYTES = 2_000_000
 MAX_FAULTS_SHOWN = 8
+MAX_FAULTS_EXPLAINED = 4 * MAX_FAULTS_SHOWN  # one mistake may give several
+
+# tomllib takes minutes over a key of many thousand parts, and Python will not print a number of such length.
+_OUTLANDISH = re.compile(
+    r"""(?<![\w-])(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){100}|\b0[xob]\w{1000}"""
+)
 
 # What people write for a key or a type when they have not looked it up.
 _USUAL_WORDS = {
@@ -53,26 +61,30 @@ def load_recipe(path: str | Path) -> Recipe:
 
 
 def parse_recipe(text: str, origin: str | Path = "recipe.toml") -> Recipe:
+    too_much = RecipeError(f"{origin}: a key or a value is too long or nested too deeply. Simplify it.")
+    if _OUTLANDISH.search(text):
+        raise too_much
     try:
         given = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise RecipeError(_syntax_message(str(error), text, origin)) from None
     except (RecursionError, ValueError):
-        raise RecipeError(f"{origin}: a value is too long or nested too deeply. Simplify it.") from None
+        raise too_much from None
     try:
         recipe = Recipe.model_validate(given)
     except ValidationError as error:
-        faults = [_explain(details) for details in error.errors()]
+        faults = [_explain(details) for details in error.errors()[:MAX_FAULTS_EXPLAINED]]
     else:
-        faults = list(_check_faults(recipe))
+        faults = list(islice(_check_faults(recipe), MAX_FAULTS_EXPLAINED))
         if not faults:
             return recipe.in_folder(Path(origin).absolute().parent)
     # A value that fits no member of a union fails once for each: the innermost fault says the most.
     placed: dict[tuple[str, ...], str] = {}
-    for fault in faults[: 4 * MAX_FAULTS_SHOWN]:
+    for fault in faults:
         placed.setdefault(_written(given, fault.keys), fault.message)
     inner = [keys for keys in placed if not any(other[:-1] == keys for other in placed if other)]
-    shown = sorted((_line_of(text, keys), ".".join(keys), placed[keys]) for keys in inner[:MAX_FAULTS_SHOWN])
+    lines = _lines_of(text, inner[:MAX_FAULTS_SHOWN])
+    shown = sorted((line, ".".join(keys), placed[keys]) for keys, line in lines.items())
     raise RecipeError("\n".join(f"{origin}, line {line}: {key}: {message}" for line, key, message in shown))
 
 
@@ -180,23 +192,11 @@ def _written(given: Any, keys: tuple[str | int, ...]) -> tuple[str, ...]:
     return tuple(written)
 
 
-def _line_of(text: str, keys: tuple[str, ...]) -> int:
-    """The parser keeps no positions, so find the shortest beginning of the file that has the key."""
-    lines = text.split("\n")
-
-    def statement_at(count: int) -> tuple[int, Any]:
-        while True:
-            try:
-                return count, tomllib.loads("\n".join(lines[:count]) + "\n")
-            except tomllib.TOMLDecodeError:
-                count -= 1
-
-    whole = _written(statement_at(len(lines))[1], keys)
-    low, high = 0, len(lines)
-    while high - low > 1:
-        middle = (low + high) // 2
-        if _written(statement_at(middle)[1], keys) == whole:
-            high = middle
-        else:
-            low = middle
-    return statement_at(high - 1)[0] + 1
+def _lines_of(text: str, places: list[tuple[str, ...]]) -> dict[tuple[str, ...], int]:
+    """The line of the first statement that has each of these paths."""
+    lines: dict[tuple[str, ...], int] = {}
+    for line, given in statements(text):
+        lines |= {keys: line for keys in places if keys not in lines and _written(given, keys) == keys}
+        if len(lines) == len(places):
+            break
+    return {keys: lines.get(keys, 1) for keys in places}

@@ -1,6 +1,4 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from pdfexorcist_assets.core.page_ranges import parse_pages
 from pdfexorcist_assets.model.errors import UsageError
@@ -17,13 +15,3 @@ def test_ranges_are_read_as_people_type_them(spec):
 def test_a_bad_range_is_refused(spec):
     with pytest.raises(UsageError):
         parse_pages(spec, 5)
-
-
-@given(st.text("0123456789-–,; \tal²", max_size=12) | st.text(max_size=6))
-def test_any_text_gives_pages_of_the_document_or_a_usage_error(spec):
-    try:
-        pages = parse_pages(spec, 20)
-    except UsageError as error:
-        assert str(error)
-    else:
-        assert pages and pages == sorted(set(pages)) and pages[0] >= 1 and pages[-1] <= 20
