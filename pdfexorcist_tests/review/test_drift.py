@@ -74,6 +74,12 @@ def test_a_file_with_every_header_renamed_has_drifted(folder, ask):
     assert (made.rows("beds")[-1]["town"], made.rows("beds")[-1]["beds"]) == ("Elm", 4)
 
 
+@pytest.mark.parametrize("first_line", ["Code,Place,2024", "B0,Oak,7"])
+def test_a_sheet_s_columns_are_never_taken_by_their_order(folder, first_line):
+    made = folder(RECIPE, {"2023.csv": FIRST, "2024.csv": f"{first_line}\nB1,Elm,4\n"})
+    assert routes(made) == ["publish", "quarantine"]
+
+
 def test_another_table_s_sheet_is_not_taken_for_a_table_that_is_missing(folder):
     made = folder(RECIPE + '[tables.staff]\ncolumns = { town = "text", nurses = "int", porters = "int" }', {})
     made.drop("2023.csv", FIRST.encode())
@@ -133,6 +139,14 @@ def test_a_mapping_is_published_without_reading_again_and_cells_keep_the_print(r
     respelled.run()
     assert towns(respelled) == ["North Dakin", "ST IVES", "South Dakin", *["St. Ives"] * 3]
     assert respelled.query("select count(*) from cells where text = 'Saint Ives'") == [(1,)]
+
+
+def test_a_new_value_is_one_problem_however_many_cells_have_it(folder, client):
+    folder(
+        RECIPE.replace('town = "text"', 'town = ["North Dakin", "South Dakin"]'), {"2023.csv": FIRST}
+    ).run()
+    overview = client.get("/api/summary?group=wards&name=2023.csv").json()["overview"]
+    assert [problem["subject"] for problem in overview["problems"]] == ["St. Ives"]
 
 
 def test_a_correction_changes_the_counts(respelled, exorcist):

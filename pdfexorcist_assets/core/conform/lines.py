@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from pdfexorcist_assets.core.conform.drift import drift, where
+from pdfexorcist_assets.core.conform.drift import drift, is_reworded, where
 from pdfexorcist_assets.core.header_match import Header, HeaderMatcher, Printed, last_filled_rows
 from pdfexorcist_assets.core.infer.headers import is_amount, numbers_the_columns
 from pdfexorcist_assets.core.wording import fold, quoted
@@ -108,6 +108,8 @@ class _Reader:
         found = self.matcher.find(grid)
         if found and 2 * found.matched > len(self.matcher.required):
             return found
+        if found and found.missing and is_reworded(found, self.matcher):
+            return found
         headless = self._headless(grid)
         if headless and not self._is_wording_over_figures(matrix, headless):
             return headless
@@ -117,6 +119,8 @@ class _Reader:
         """A grid without a header has the columns of the one before, or else those declared, in order."""
         if self.previous:
             return replace(self.previous[0], top=0, bottom=0) if self.previous[1] == grid.n_cols else None
+        if grid.cells[0].address:
+            return None  # no anchor vouches for a sheet, so the order of its columns would be a guess
         cols, names = sorted(last_filled_rows(grid)), list(self.matcher.columns)
         if self.spec.unpivot or len(cols) != len(names) or not any(map(self._holds_figures, names)):
             return None
