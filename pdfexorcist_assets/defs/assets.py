@@ -50,7 +50,10 @@ def reading(engine: str, key: dg.AssetKey) -> dg.AssetsDefinition:
 def vote(readings: list[dg.AssetKey]) -> dg.AssetsDefinition:
     @dg.asset(key=keys.VOTE, deps=readings, **COMMON)
     def count(context: dg.AssetExecutionContext, bench: dg.ResourceParam[Bench]) -> dg.MaterializeResult:
-        """Each cell's characters and place, by the majority of the engines, with every ballot."""
+        """Each cell's characters and place, by the majority of the engines, with every ballot.
+
+        [Which engine dissented, and where](/assets/vote?view=partitions)
+        """
         with plain_errors():
             job = bench.job(context.partition_key)
             agreement = stages.agreement(job, bench.session, again=job.again)

@@ -27,6 +27,7 @@ DISSENT_COLUMNS = {
     "table": "string",
     "row": "int",
     "column": "int",
+    "label": "string",
     "read": "string",
     "winner": "string",
 }
@@ -39,14 +40,18 @@ def table(columns: dict[str, str], rows: Iterable[Sequence[Any]]) -> dg.Metadata
     )
 
 
-def review(job: Job) -> Metadata:
-    return {"review": dg.MetadataValue.url(review_link(review_url(), job.group.name, job.name))}
+def review(job: Job, at: Dissent | None = None) -> Metadata:
+    link = review_link(review_url(), job.group.name, job.name)
+    if at and at.box:
+        x, y = Box(*at.box).centre
+        link += f"#page={at.page}&at={x:.0f},{y:.0f}"
+    return {"review": dg.MetadataValue.url(link)}
 
 
 def dissent_row(dissent: Dissent) -> tuple[Any, ...]:
     read = "(failed)" if dissent.text is None else dissent.text or "(blank)"
     winner = (dissent.winner or "(blank)") + (" (unresolved)" if dissent.status == "unresolved" else "")
-    return dissent.page, dissent.table, dissent.row, dissent.column, read, winner
+    return dissent.page, dissent.table, dissent.row, dissent.column, dissent.label, read, winner
 
 
 def of_document(job: Job) -> Metadata:
@@ -89,7 +94,7 @@ def of_vote(job: Job, session: Session, agreement: Sequence[Agreement]) -> Metad
         listed = [(engine, *dissent_row(dissent)) for engine, dissent in disputes[:LISTED_DISPUTES]]
         metadata["disputed cells"] = table({"engine": "string", **DISSENT_COLUMNS}, listed)
         metadata |= _picture(job, session, disputes[0][1])
-    return metadata | review(job)
+    return metadata | review(job, disputes[0][1] if disputes else None)
 
 
 def of_tables(job: Job, summary: Summary) -> Metadata:

@@ -30,7 +30,7 @@ def dissent_results(job: Job, agreement: Sequence[Agreement]) -> Iterator[dg.Ass
             shown["cells"] = metadata.table(
                 metadata.DISSENT_COLUMNS, map(metadata.dissent_row, entry.examples)
             )
-            shown |= metadata.review(job)
+            shown |= metadata.review(job, entry.examples[0])
         yield dg.AssetCheckResult(
             asset_key=key,
             check_name=keys.DISSENT,

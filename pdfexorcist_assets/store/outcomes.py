@@ -81,6 +81,7 @@ class Dissent:
     winner: str
     status: str
     box: tuple[float, float, float, float] | None
+    label: str = ""  # the row's first text and the column's header
 
 
 @dataclass(frozen=True, slots=True)

@@ -57,6 +57,7 @@ def test_a_dissent_is_a_warning_that_names_the_place_and_both_texts(folder, inst
     assert (check.severity, check.partition) == (dg.AssetCheckSeverity.WARN, "clinics/a.pdf")
     [cell] = records(check.metadata["cells"])
     assert (cell["page"], cell["row"], cell["column"]) == (1, row + 1, col + 1)
+    assert cell["label"] == "Birchwood · Adults"
     assert cell["read"] != cell["winner"] == f"{figures(2)[row - 1][col]:,}"
 
     vote = materializations(result)["vote"]
@@ -65,7 +66,7 @@ def test_a_dissent_is_a_warning_that_names_the_place_and_both_texts(folder, inst
     ]
     png = base64.b64decode(re.search(r"base64,(.*)\)", vote["disputed spot"].value)[1])
     assert Image.open(io.BytesIO(png)).width > 300
-    assert vote["review"].value.endswith("/documents/clinics/a.pdf")
+    assert "/documents/clinics/a.pdf#page=1&at=" in vote["review"].value
     assert folder.documents() == {"a.pdf"}
 
 
