@@ -9,7 +9,7 @@ QUIET = (
     "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync"
 )
-WAIT_MILLISECONDS = 60_000
+WAIT_MILLISECONDS = 240_000  # a run of Dagster on a busy machine
 
 
 @contextmanager

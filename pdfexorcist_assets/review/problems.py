@@ -84,7 +84,8 @@ def list_problems(
         *(_item("history", FAILURES["history"], f"{warning}.", False) for warning in warnings),
     ]
     if held and not any(problem["blocking"] for problem in listed):
-        listed += [_item("held", "The document is held", reason, True) for reason in summary.verdict.reasons]
+        title = "The document is held" if summary.document else "This file cannot be read"
+        listed += [_item("held", title, reason, True) for reason in summary.verdict.reasons]
     unlisted = len(problems) + sum(page.unresolved for page in summary.pages)
     unlisted -= len(general) + len(unresolved)
     return sorted(listed, key=lambda problem: not problem["blocking"]), len(listed) + unlisted
@@ -172,15 +173,30 @@ def _failed(snapshot: Snapshot, recipe: "Recipe | None") -> Iterator[Json]:
             else:
                 item = _item("failed", FAILURES[finding.kind], finding.message, finding.blocking)
                 yield item | {"approvable": finding.kind != "schema"}
+    new_values: set[tuple[str, str, str]] = set()
     for key, findings in sorted(blamed.items()):
-        message = " ".join(dict.fromkeys(finding.message.rstrip(".") + "." for finding in findings))
+        new = _new_value(snapshot, recipe, findings, key)
+        if new:
+            if (value := (new["table"], new["column"], new["subject"])) in new_values:
+                continue  # one click settles every cell that has it
+            new_values.add(value)
+        message = _joined([finding.message for finding in findings])
         blocking = any(finding.blocking for finding in findings)
         approvable = any(finding.kind != "schema" for finding in findings)
         item = _item("failed", FAILURES[findings[0].kind], message, blocking, key)
-        yield item | {"approvable": approvable} | _new_value(snapshot, recipe, findings, key)
+        yield item | {"approvable": approvable} | new
     # A total that waits for an unresolved cell is the same task as that cell.
     if not any(page.unresolved for page in snapshot.summary.pages):
         yield from waiting
+
+
+def _joined(messages: Sequence[str]) -> str:
+    """Where they all end by blaming one cell, that is said once, and first."""
+    sentences = list(dict.fromkeys(message.rstrip(".") for message in messages))
+    parts = [sentence.partition(". The checks point at ") for sentence in sentences]
+    if len(parts) > 1 and len({blame for _, _, blame in parts}) == 1 and parts[0][2]:
+        sentences = [f"The checks point at {parts[0][2]}", *(failure for failure, _, _ in parts)]
+    return " ".join(f"{sentence}." for sentence in sentences)
 
 
 def _new_value(

@@ -1,20 +1,21 @@
 """What the page view's script is given, as plain data. The script only ever sets it as text."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from pdfexorcist_assets.core.header_match import HeaderMatcher
 from pdfexorcist_assets.export.marks import Failure, Marks
 from pdfexorcist_assets.model.correction import Correction
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.grid import Cell, CellKey, Evidence, Grid
+from pdfexorcist_assets.model.recipe import Recipe
+from pdfexorcist_assets.model.recipe_fields import PAGE_FIELDS_TABLE
 from pdfexorcist_assets.model.sheet import row_of
+from pdfexorcist_assets.model.table import FIELDS_TABLE
 from pdfexorcist_assets.pipeline.sheets import LONG_ROWS
 from pdfexorcist_assets.review.problems import list_problems
 from pdfexorcist_assets.review.snapshot import Snapshot
 from pdfexorcist_assets.store.outcomes import PlacedFinding, StoredPage
-
-if TYPE_CHECKING:
-    from pdfexorcist_assets.model.recipe import Recipe
 
 Json = dict[str, Any]
 
@@ -22,7 +23,7 @@ WINDOW_ROWS = 200  # of one table at a time; only a spreadsheet has more on a pa
 
 
 def overview(
-    snapshot: Snapshot, recipe: "Recipe | None", entries: Sequence[Correction], warnings: Sequence[str] = ()
+    snapshot: Snapshot, recipe: Recipe | None, entries: Sequence[Correction], warnings: Sequence[str] = ()
 ) -> Json:
     """`warnings` come from comparing it with earlier editions."""
     summary = snapshot.summary
@@ -34,7 +35,7 @@ def overview(
         "route": summary.verdict.route,
         "reasons": summary.verdict.reasons,
         "unresolved": summary.unresolved,
-        "rows": sum(table.rows for table in summary.tables),
+        "rows": sum(t.rows for t in summary.tables if t.name not in (FIELDS_TABLE, PAGE_FIELDS_TABLE)),
         "passed": sum(check.passed for check in summary.checks if check.kind in ("totals", "arithmetic")),
         "problems": problems,
         "problemCount": count,
@@ -42,10 +43,10 @@ def overview(
     }
 
 
-def page_view(page: StoredPage, row: int = 0) -> Json:
+def page_view(page: StoredPage, row: int = 0, recipe: Recipe | None = None) -> Json:
     """A table longer than the window comes as its header and the stretch that holds `row`."""
     marks = Marks(Failure(f.at, f.suspect, bool(f.approval)) for f in page.findings if f.outcome == "failed")
-    grids = [_grid(grid, marks, row) for grid in page.grids]
+    grids = [_grid(grid, marks, row) | {"names": _names(grid, recipe)} for grid in page.grids]
     fields = [_cell(field.cell, marks) | {"name": field.name} for field in page.fields]
     shown = {cell["key"] for cells in (fields, *(grid["cells"] for grid in grids)) for cell in cells}
     findings = [_finding(finding, shown) for finding in page.findings]
@@ -86,6 +87,16 @@ def _grid(grid: Grid, marks: Marks, row: int) -> Json:
         "unclaimed": [{"text": text, "box": _rounded(box)} for text, box in grid.unclaimed],
         "cells": [_cell(cell, marks) for cell in cells],
     }
+
+
+def _names(grid: Grid, recipe: Recipe | None) -> dict[int, str]:
+    """The recipe's name for each column that the grid's own header identifies."""
+    spec = recipe.tables.get(grid.table or "") if recipe else None
+    header = HeaderMatcher(spec).find(grid) if spec and spec.columns and not spec.parser else None
+    # On a page without a header, a row such as "Total" may happen to spell one label.
+    if header is None or header.matched <= len(header.missing):
+        return {}
+    return {col: name for name, printed in header.named.items() for col in printed.cols}
 
 
 def _cell(cell: Cell, marks: Marks) -> Json:

@@ -10,14 +10,9 @@ from pdfexorcist_assets.groups.stages import process_document
 from pdfexorcist_assets.pipeline.session import Session
 from pdfexorcist_assets.review.app import create_app
 from pdfexorcist_assets.store.places import Group
+from pdfexorcist_tests.browsers import WAIT_MILLISECONDS, chromium
 from pdfexorcist_tests.group_folder import GroupFolder
 from pdfexorcist_tests.samples import clinic_visits
-
-PATIENCE_MS = 240_000  # a run of Dagster on a busy machine
-QUIET_CHROMIUM = (
-    "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync"
-)
 
 
 @pytest.fixture(scope="session")
@@ -79,21 +74,15 @@ def exorcist():
 
 @pytest.fixture(scope="module")
 def browser():
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if path is None:
-        pytest.skip("Chromium is not on PATH")
-    from playwright.sync_api import expect, sync_playwright
-
-    expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET_CHROMIUM.split())
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture
 def page(browser):
     """Fails the test on any script error, and on anything that the content policy had to block."""
     page, faults = browser.new_page(viewport={"width": 1440, "height": 860}), []
-    page.set_default_timeout(PATIENCE_MS)
+    page.set_default_timeout(WAIT_MILLISECONDS)
     page.on("pageerror", lambda error: faults.append(error.stack))
     page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
     yield page

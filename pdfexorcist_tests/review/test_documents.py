@@ -46,6 +46,15 @@ def test_a_document_opens_from_its_stored_pages_without_being_judged_again(clien
     assert Image.open(io.BytesIO(picture.content)).width > 1500
 
 
+def test_a_page_gives_the_names_that_its_columns_are_published_as(client, group):
+    recipe = group.recipe.read_text().replace("adults", "grown")
+    group.recipe.write_text(recipe.replace("grown = {", 'grown = { label = "Adults",'))
+    process_document(group, "march.pdf")
+    [grid] = client.get("/api/page", params=MARCH).json()["grids"]
+    assert grid["names"] == {"0": "district", "1": "grown", "2": "children", "3": "total"}
+    assert summary(client)["overview"]["rows"] == len(clinic_visits.DISTRICTS)
+
+
 def test_the_second_of_two_people_at_one_cell_is_told_and_other_work_is_kept(client, group):
     total, name = cell(client, "7,945"), cell(client, "Ashford")
     assert change(client, "set", "Ana", cell=total, text="7,045").status_code == 200

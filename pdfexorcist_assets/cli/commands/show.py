@@ -95,7 +95,8 @@ def _write(session: Session, subject: "Subject", result: "Result", format: str, 
         pictured = () if document.kind == "sheet" else numbers
         pictures = {number: picture(session, document, subject.settings, number) for number in pictured}
         path = out / f"{stem}.html"
-        path.write_text(offline_page(document.name, view, snapshot, numbers, pictures), encoding="utf-8")
+        text = offline_page(document.name, view, snapshot, numbers, pictures, subject.recipe)
+        path.write_text(text, encoding="utf-8")
         yield str(path)
     if len(wanted) > len(numbers) and not spec:
         yield f"These are {len(numbers)} of {len(wanted)} pages, problems first. Choose others with --pages."

@@ -55,7 +55,7 @@ def page(visit: Visit) -> Response:
     subject = visit.subject()
     stored = visit.bench.judge.snapshot(subject).page(visit.number("page", 1))
     row = row_at_line(stored, visit.number("line", 0)) if visit.text("line") else visit.number("row", 0)
-    response = as_json(page_view(stored, row) | {"row": row})
+    response = as_json(page_view(stored, row, subject.recipe) | {"row": row})
     response.background = BackgroundTask(_load_ahead, visit, subject)
     return response
 

@@ -30,7 +30,7 @@ def queue(visit: Visit) -> Response:
     for group in groups:
         busy = sum(count for state, count in group["counts"].items() if state not in ("publish", "duplicate"))
         group["shown"] = group["documents"][: min(busy + MOST_DONE, MOST_OF_A_GROUP)]
-    groups.sort(key=lambda group: not (group["held"] or group["error"]))
+    groups.sort(key=lambda group: (not (group["held"] or group["error"]), not group["documents"]))
     return visit.page("queue.html", groups=groups, uploads=list_uploads(visit.bench.data), states=STATES)
 
 

@@ -34,7 +34,7 @@ class Drawing {
       svg("line", { x1: x, x2: x, y1: top, y2: bottom }),
       rect([x - half, top, x + half, bottom], { class: "divider", "data-divider": divider }),
     ]);
-    const label = svg("text", { x: x0 + half * 2, y: top - half, "font-size": half * 2.8 }, `Table ${index + 1}`);
+    const label = svg("text", { x: x1 - half * 2, y: top - half, "text-anchor": "end", "font-size": half * 2.8 }, `Table ${index + 1}`);
     return svg("g", { class: `area${active ? " active" : ""}`, "data-area": index }, rect(area.box, { class: "body" }), label, dividers, active && grips);
   }
 

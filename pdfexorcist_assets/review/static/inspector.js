@@ -17,6 +17,18 @@ function findingsThrough(page, key) {
   return page.findings.filter((finding) => involves(finding, key)).sort((a, b) => gravity(a) - gravity(b));
 }
 
+// A reading with the stretch marked in which it differs from the others, which may be a single dot.
+function contrasted(text, readings) {
+  const [own, ...others] = [text, ...readings.filter((other) => other && other !== text)].map((reading) => [...reading]);
+  if (!text || !others.length) return quoted(text);
+  let [head, tail] = [0, 0];
+  const shortest = Math.min(own.length, ...others.map((other) => other.length));
+  while (head < shortest && others.every((other) => other[head] === own[head])) head++;
+  while (head + tail < shortest && others.every((other) => other.at(-1 - tail) === own.at(-1 - tail))) tail++;
+  const part = (from, to) => own.slice(from, to).join("");
+  return quoted([part(0, head), h("mark", {}, part(head, own.length - tail)), part(own.length - tail)]);
+}
+
 function ballotList(cell, editing) {
   const candidates = cell.ballots.filter(([text]) => text !== null);
   const lines = cell.ballots.map((ballot) => {
@@ -27,7 +39,7 @@ function ballotList(cell, editing) {
     return h(
       "li",
       {},
-      text === null ? h("em", {}, "failed") : quoted(text),
+      text === null ? h("em", {}, "failed") : contrasted(text, candidates.map(([reading]) => reading)),
       h("span", { class: "quiet" }, engines.join(", "), note && ` (${note})`),
       offered && button("Accept", () => editing.set(cell, text), { key, "aria-label": `Accept ${text || "blank"}` }),
     );
@@ -78,7 +90,7 @@ function showInspector(viewer) {
   }
   const grid = viewer.gridOf(cell);
   const inBody = grid && cell.row >= grid.headerRows;
-  const within = inBody ? [cell.col && labelOf(grid, cell.row), headerOf(grid, cell.col)] : ["Header"];
+  const within = inBody ? [cell.col && labelOf(grid, cell.row), grid.names[cell.col] ?? headerOf(grid, cell.col)] : ["Header"];
   const place = cell.name ?? [cell.address, ...within].filter(Boolean).join(" · ");
   const status = cell.status === "direct" && cell.mark === "verified" ? "Read exactly" : MARKS[cell.mark][1];
   const heading = h("h3", {}, h("span", { class: "place", title: place }, place), h("span", { class: "status" }, sign(cell.mark), status));

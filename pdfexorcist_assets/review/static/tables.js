@@ -48,6 +48,16 @@ function figureColumns(grid) {
   return balance.map((sum) => sum > 0);
 }
 
+// Under the header, the names that the columns are published as, if they say more than the header does.
+function namesRow(grid, figures, numbered) {
+  const plain = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  if (Object.entries(grid.names).every(([col, name]) => plain(name) === plain(headerOf(grid, Number(col))))) return null;
+  const cells = Array.from({ length: grid.cols }, (_, col) =>
+    h("th", { class: `${figures[col] ? "number" : ""} ${col || numbered ? "" : "stub"}` }, grid.names[col]?.split(/(?<=_)/).map((part) => [part, h("wbr")])),
+  );
+  return h("tr", { class: "names", title: "Published as" }, numbered && h("th", { class: "line-number" }), cells);
+}
+
 function stretchControls(grid, end, show, searchable) {
   const onchange = ({ target }) => target.checkValidity() && target.value && show({ line: target.value });
   const line = h("input", { type: "number", min: 1, max: 1e8, placeholder: "Go to row", "aria-label": "Go to row", onchange });
@@ -81,7 +91,7 @@ function gridElement(grid, position, show, searchable) {
   const caption = words.length > 0 && h("span", { class: "quiet" }, words.join(" · "));
   return [
     h("h3", {}, grid.title || `Table ${position + 1}`, caption, stretch),
-    h("table", {}, h("thead", {}, lines.slice(0, grid.headerRows)), h("tbody", {}, lines.slice(grid.headerRows))),
+    h("table", {}, h("thead", {}, lines.slice(0, grid.headerRows), namesRow(grid, figures, numbered)), h("tbody", {}, lines.slice(grid.headerRows))),
     grid.unclaimed.length > 0 &&
       h("p", { class: "notice" }, `Printed in this table, but in no cell: ${grid.unclaimed.map((u) => u.text).join(" ")}`),
   ];
@@ -99,7 +109,9 @@ function showTables(page, emptyWords, show, searchable) {
   const legend = Object.entries(MARKS).map(([mark, [, name]]) => {
     const marked = cells.filter((cell) => cell.mark === mark && (cell.text || mark !== "verified"));
     const exact = marked[0]?.address && mark === "verified";
-    return marked.length > 0 && h("span", {}, sign(mark), exact ? "Read exactly" : `${name} ${marked.length.toLocaleString("en")}`);
+    const words = [sign(mark), exact ? "Read exactly" : `${name} ${marked.length.toLocaleString("en")}`];
+    if (!marked.length) return null;
+    return show && mark !== "verified" ? button(words, null, { "data-mark": mark, title: "Go to the next on this page" }) : h("span", {}, words);
   });
   fillWith(byId("legend"), legend);
 }

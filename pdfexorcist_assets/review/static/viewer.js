@@ -6,6 +6,7 @@ const BADGE_PIXELS = 13;
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const VIEWER_KEYS = [
   ["N / P", "Next or previous problem"],
+  ["G", "Next cell of this page on which an engine dissented"],
   ["← ↑ → ↓", "Move between cells"],
   ["[ / ]", "Previous or next page"],
 ];
@@ -22,6 +23,7 @@ class Viewer {
         if (key) this.magnify();
       });
     }
+    byId("legend").onclick = ({ target }) => this.nextMarked(target.closest("[data-mark]")?.dataset.mark);
     byId("outlines").onchange = ({ target }) => this.sheet.paper.classList.toggle("bare", !target.checked);
     byId("history").onclick = () => this.showHistory();
     byId("help").onclick = () => this.showKeys();
@@ -50,8 +52,30 @@ class Viewer {
     this.sheet.offer(numbers, Math.max(overview.pages, numbers.at(-1)), overview.kind);
     const first = !this.page;
     this.fresh = false;
+    if (first && (await this.followLink())) return;
     if (this.problem && (first || (advance && kept < 0 && this.problem.blocking))) return this.visit(this.current);
     await this.open(this.page?.number ?? this.firstPage(), this.cell?.key);
+  }
+
+  // An address that ends in #page=3&at=120,300 opens that page, at the cell with that point.
+  async followLink() {
+    const link = new URLSearchParams(location.hash.slice(1));
+    const number = Number(link.get("page"));
+    if (!this.sheet.numbers.includes(number)) return false;
+    await this.open(number);
+    const [x, y] = (link.get("at") ?? "").split(",").map(parseFloat);
+    this.chooseAt([x, y, x, y]);
+    this.magnify();
+    return true;
+  }
+
+  nextMarked(mark) {
+    const cells = [...this.cells.values()];
+    const start = cells.indexOf(this.cell) + 1;
+    const next = [...cells.slice(start), ...cells.slice(0, start)].find((cell) => cell.mark === mark);
+    if (!next) return;
+    this.choose(next.key);
+    this.magnify();
   }
 
   firstPage() {
@@ -253,6 +277,7 @@ class Viewer {
     const action = {
       n: () => this.visit(this.current + (this.problem?.cell && this.problem.cell !== this.cell?.key ? 0 : 1)),
       p: () => this.visit(this.current - 1),
+      g: () => this.nextMarked("dissent"),
       "[": () => this.sheet.step(-1),
       "]": () => this.sheet.step(1),
       "?": () => this.showKeys(),
