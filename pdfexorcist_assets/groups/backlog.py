@@ -20,7 +20,7 @@ Requests = dict[str, tuple[str, int, float]]
 @dataclass
 class Backlog:
     due: dict[str, str] = field(default_factory=dict)  # with a digest of the reason
-    retries: list[str] = field(default_factory=list)  # held after an engine failed
+    retries: list[str] = field(default_factory=list)  # read while an engine failed
     gone: set[str] = field(default_factory=set)  # removed or duplicate, with nothing left to do
     errors: list[str] = field(default_factory=list)
 

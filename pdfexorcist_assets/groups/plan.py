@@ -42,7 +42,7 @@ class Job:
 
     @property
     def again(self) -> bool:
-        """It is held for a cause that may have passed, such as a dead engine or a lacking password."""
+        """It met trouble that may have passed, such as a dead engine or a lacking password."""
         return self.stands and self.record is not None and (self.record.retry or self.record.unreadable)
 
     def due(self) -> bool:

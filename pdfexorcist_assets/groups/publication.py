@@ -46,7 +46,12 @@ def publish(job: Job) -> Record:
             discard_outcome(group, name)
             raise RefusedError(f"{name} is not published: its stored rows are damaged. Run it again.")
         rows = tuple((table.name, table.rows) for table in summary.tables)
-        record = replace(_record(job, summary), published=Publication(job.inputs.source, rows))
+        # Once only: an engine that always fails on this file must not cost a reading in every run.
+        repeated = (
+            job.record is not None and job.record.route == "publish" and job.record.inputs == job.inputs
+        )
+        retry = _lost_a_ballot(summary) and not repeated
+        record = replace(_record(job, summary), published=Publication(job.inputs.source, rows), retry=retry)
         files |= write_catalog(group, record, summary.checks, folder)
         return commit(group, record, files, folder, keyings=keyings_of(job.rules.recipe))
 
@@ -57,7 +62,7 @@ def hold(job: Job, summary: Summary) -> Record:
         previous = load_record(job.group, job.name)
         old = previous.published if previous and not job.superseded else None
         stale = old if old and old.source != job.inputs.source else None
-        retry = any(engine.failures for engine in summary.agreement)
+        retry = _lost_a_ballot(summary)
         return _record_only(job, replace(_record(job, summary), published=stale, retry=retry), summary)
 
 
@@ -115,6 +120,10 @@ def _record(job: Job, summary: Summary) -> Record:
         unreadable=summary.document is None,
         unresolved=summary.unresolved,
     )
+
+
+def _lost_a_ballot(summary: Summary) -> bool:
+    return any(engine.failures for engine in summary.agreement)
 
 
 def _why_unread(job: Job) -> str:

@@ -40,7 +40,7 @@ class Record:
     reasons: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     unreadable: bool = False
-    retry: bool = False  # it is held after an engine failed, which may not happen again
+    retry: bool = False  # an engine failed, which may not happen again
     unresolved: int = 0  # cells
     duplicate_of: str | None = None
     published: Publication | None = None

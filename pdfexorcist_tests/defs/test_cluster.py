@@ -1,7 +1,5 @@
 """Two real Celery workers, with Redis and PostgreSQL, on loopback."""
 
-import os
-import shutil
 import subprocess
 from contextlib import ExitStack
 
@@ -17,32 +15,21 @@ from pdfexorcist_assets.model.errors import UsageError
 from pdfexorcist_assets.store.dagster_home import BROKER, DATABASE
 from pdfexorcist_assets.store.leases import abandoned, lease
 from pdfexorcist_tests.group_folder import EXORCIST, GroupFolder
+from pdfexorcist_tests.pdftotext_shim import before_pdftotext
 from pdfexorcist_tests.samples.clinic_visits import PLAIN_RECIPE, edition
 from pdfexorcist_tests.servers import kill_family, postgres_server, redis_server, running, wait_until
 
 PATIENCE_SECONDS = 600
 # It stops a worker in mid-document, on a machine of any speed, and says which process is waiting.
-STALLING_PDFTOTEXT = """#!/bin/sh
-for argument; do
-    case "$argument" in *.pdf)
-        echo $$ > "{gate}/$$" && mv "{gate}/$$" "{gate}/${{argument##*/}}"
-        while [ ! -e "{gate}/open" ]; do sleep 0.2; done
-    esac
-done
-exec "{program}" "$@"
-"""
+STALL = """echo $$ > "$here/$$" && mv "$here/$$" "$here/$document"
+while [ ! -e "$here/open" ]; do sleep 0.2; done"""
 
 
 @pytest.fixture
 def gate(tmp_path, monkeypatch):
     """The folder in which pdftotext notes each document, and then waits for a file named `open`."""
-    program = shutil.which("pdftotext") or pytest.skip("Poppler is not installed")
-    (gate := tmp_path / "gate").mkdir()
-    (gate / "pdftotext").write_text(STALLING_PDFTOTEXT.format(gate=gate, program=program))
-    (gate / "pdftotext").chmod(0o755)
-    monkeypatch.setenv("PATH", str(gate), prepend=os.pathsep)
     monkeypatch.setenv(LIMITS_VARIABLE, f"page_seconds={2 * PATIENCE_SECONDS}")
-    return gate
+    return before_pdftotext(STALL, tmp_path / "gate", monkeypatch)
 
 
 def test_two_workers_share_the_documents_and_one_may_die(tmp_path, gate, warm_session, monkeypatch):

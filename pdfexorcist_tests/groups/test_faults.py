@@ -7,6 +7,7 @@ import resource
 import shutil
 import signal
 import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -16,11 +17,34 @@ import pytest
 
 from pdfexorcist_assets.groups.stages import open_session, process
 from pdfexorcist_assets.pipeline.session import Session
-from pdfexorcist_tests.group_folder import EXORCIST, GroupFolder
+from pdfexorcist_assets.store.corrections import load_corrections
+from pdfexorcist_assets.store.outcomes import load_summary
+from pdfexorcist_tests.group_folder import EXORCIST, GroupFolder, exorcist
 from pdfexorcist_tests.groups.test_publication import correct_the_misprint
-from pdfexorcist_tests.samples.clinic_visits import edition
+from pdfexorcist_tests.pdftotext_shim import before_pdftotext
+from pdfexorcist_tests.samples.clinic_visits import PLAIN_RECIPE, edition
 
 KILLS = int(os.environ.get("EXORCIST_TEST_KILLS", "2"))
+HOARD = "import time; hoard = b'x' * 900_000_000; time.sleep(600)"
+# It says which entries it has saved, until it is killed.
+CORRECTOR = """
+import sys, pathlib
+from pdfexorcist_assets.model.correction import Anchor, Correction
+from pdfexorcist_assets.store.corrections import append_corrections
+entry = Correction("set", "ab" * 32, Anchor(field="total"), ("1",), ("2",))
+while True:
+    print(append_corrections(pathlib.Path(sys.argv[1]), lambda _: [entry])[0].id, flush=True)
+"""
+
+
+@pytest.fixture
+def folder(tmp_path, warm_session):
+    return GroupFolder(tmp_path / "data", warm_session, recipe=PLAIN_RECIPE)
+
+
+@pytest.fixture
+def twin(tmp_path, warm_session):
+    return GroupFolder(tmp_path / "twin", warm_session, recipe=PLAIN_RECIPE)
 
 
 class Crash(BaseException):
@@ -30,6 +54,11 @@ class Crash(BaseException):
 def assert_no_partial_file(folder):
     for file in (folder.data / "_published").rglob("*.parquet"):
         pq.read_table(file)
+
+
+def count_files(data):
+    """But for the cache, whose many files come all at once."""
+    return sum(len(files) for root, _, files in os.walk(data) if "_work/cache" not in root)
 
 
 def in_both(folder, twin, *contents):
@@ -138,29 +167,74 @@ def test_an_interrupted_run_withdraws_nothing(folder):
     assert folder.published_bytes() == before
 
 
-def test_kill_9_at_random_moments_loses_nothing(tmp_path, twin):
+@pytest.mark.parametrize(
+    ("fault", "limit", "cause"),
+    [
+        ("exec sleep 600", "page_seconds = 10", "timed out"),
+        (f'exec "{sys.executable}" -c "{HOARD}"', "memory_mb = 700", "limit memory_mb"),
+    ],
+    ids=["hangs", "eats memory"],
+)
+def test_an_engine_that_fails_once_gets_its_ballot_in_the_next_run(
+    folder, twin, fault, limit, cause, tmp_path, monkeypatch
+):
+    shim = before_pdftotext(f'mkdir "$here/once" && {fault}', tmp_path / "shim", monkeypatch)
+    for each in (folder, twin):
+        each.edit_recipe("[fields]", f"[limits]\n{limit}\n[fields]")
+        each.drop("a.pdf", edition())
+    twin.run()
+    with open_session(folder.data) as folder.session:
+        folder.run()
+        assert (shim / "once").exists()
+        [(_, error)] = (lost for e in load_summary(folder.group, "a.pdf").agreement for lost in e.failures)
+        assert cause in error
+        assert folder.rows() == twin.rows()
+        folder.run()
+    assert folder.published_bytes() == twin.published_bytes()
+
+
+def test_an_engine_that_always_fails_is_asked_again_only_once(folder, tmp_path, monkeypatch):
+    before_pdftotext("exit 1", tmp_path / "shim", monkeypatch)
+    folder.drop("a.pdf", edition())
+    with Session() as folder.session:
+        assert [len(folder.run()) for _ in range(3)] == [1, 1, 0]
+    assert folder.documents() == {"a.pdf"}
+
+
+def test_kill_9_at_random_moments_loses_nothing(tmp_path, twin, monkeypatch):
     """EXORCIST_TEST_KILLS=50 gives the long form."""
+    monkeypatch.delenv("DAGSTER_HOME", raising=False)
     twin.drop("misprint.pdf", edition(1, misprint=True))
-    for seed in range(2, 7):
+    for seed in range(2, 5):
         twin.drop(f"{seed}.pdf", edition(seed))
     twin.run()
     correct_the_misprint(twin, "misprint.pdf", 1)
-    twin.run()
+    assert exorcist(twin, "run").exit_code == 0
+    whole = count_files(twin.data)
     for seed in range(KILLS):
-        folder = GroupFolder(tmp_path / str(seed))
+        folder, chance = GroupFolder(tmp_path / str(seed)), random.Random(seed)
         shutil.copytree(twin.group.folder, folder.group.folder, dirs_exist_ok=True)
         command = [*EXORCIST, "run", "--data", folder.data, "--jobs", "2"]
-        environment = os.environ | {"DAGSTER_HOME": str(tmp_path / "home")}
-        chance = random.Random(seed)
-        with subprocess.Popen(
-            command, stdout=subprocess.PIPE, env=environment, start_new_session=True
-        ) as run:
-            # Counted in documents, so that the kill falls amid the work on a machine of any speed.
-            for _ in range(chance.randint(1, 3)):
-                run.stdout.readline()
-            time.sleep(chance.uniform(0, 0.1))
-            os.killpg(run.pid, signal.SIGKILL)
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, start_new_session=True) as run:
+            # Counted in files, so that the kill falls amid the work on a machine of any speed.
+            files = chance.randint(count_files(folder.data) + 1, whole)
+            while run.poll() is None and count_files(folder.data) < files:
+                time.sleep(0.005)
+            time.sleep(chance.uniform(0, 0.05))
+            with suppress(ProcessLookupError):
+                os.killpg(run.pid, signal.SIGKILL)
         assert_no_partial_file(folder)
-        assert subprocess.run(command, capture_output=True, env=environment).returncode == 0
+        assert exorcist(folder, "run").exit_code == 0, f"seed {seed}"
         assert folder.group.corrections.read_bytes() == twin.group.corrections.read_bytes()
         assert folder.published_bytes() == twin.published_bytes(), f"seed {seed}"
+
+
+def test_kill_9_while_corrections_are_saved_loses_none(tmp_path):
+    path, saved = tmp_path / "corrections.csv", set()
+    for seed in range(KILLS):
+        with subprocess.Popen([sys.executable, "-c", CORRECTOR, path], stdout=subprocess.PIPE) as corrector:
+            first = corrector.stdout.readline()
+            time.sleep(random.Random(seed).uniform(0, 0.05))
+            corrector.kill()
+            saved |= set((first + corrector.stdout.read()).decode().split())
+        assert first and saved <= {entry.id for entry in load_corrections(path)}
