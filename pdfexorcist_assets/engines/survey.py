@@ -23,11 +23,8 @@ def identify(path: str | os.PathLike[str], settings: Settings) -> Document:
         size = file.stat().st_size
         if size == 0:
             raise UnreadableError(f"{file.name} is empty (0 bytes). Get a new copy.")
-        if size > limits.file_mb * 1_000_000:
-            raise UnreadableError(
-                f"{file.name} is larger than the limit of {limits.file_mb:,} MB. "
-                "Split it, or raise the limit file_mb."
-            )
+        if fault := limits.size_fault(file.name, size):
+            raise UnreadableError(fault)
         with file.open("rb") as stream:
             kind = _kind(file, stream.read(HEAD_BYTES))
             stream.seek(max(size - TAIL_BYTES, 0))

@@ -61,7 +61,7 @@ def plan(group: Group, *, settle_seconds: float = 0, remember: bool = True) -> l
     """A job for every document that is in the inbox or ever was. Raises if the group's rules are bad."""
     require_known_format(group.data)
     rules = load_rules(group)
-    files = scan(group, settle_seconds=settle_seconds, remember=remember)
+    files = scan(group, settle_seconds=settle_seconds, remember=remember, limits=rules.settings.limits)
     records = load_records(group)
     originals = _originals(files, records)
     # An inbox that is not there at all is more likely an unmounted disk than a wish to withdraw everything.

@@ -35,6 +35,14 @@ class Limits:
     page_seconds: float = 180  # for one engine on one page
     memory_mb: int = 4_000  # of one reading process
 
+    def size_fault(self, name: str, size: int) -> str:
+        """Why a file of so many bytes is refused, or nothing."""
+        if size <= self.file_mb * 1_000_000:
+            return ""
+        return (
+            f"{name} is larger than the limit of {self.file_mb:,} MB. Split it, or raise the limit file_mb."
+        )
+
     def moved(self, text: str, source: str) -> "Limits":
         """With the changes in a list such as "pages=50000,page_seconds=600". `source` is for the message."""
         kinds = {limit.name: limit.type for limit in fields(self)}

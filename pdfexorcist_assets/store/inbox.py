@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from pdfexorcist_assets.model.document import Limits, environment_limits
 from pdfexorcist_assets.store import codec
 from pdfexorcist_assets.store.places import Group
 
@@ -36,8 +37,11 @@ class InboxFile:
             return False
 
 
-def scan(group: Group, *, settle_seconds: float = 0, remember: bool = True) -> dict[str, InboxFile]:
+def scan(
+    group: Group, *, settle_seconds: float = 0, remember: bool = True, limits: Limits | None = None
+) -> dict[str, InboxFile]:
     """The inbox by name. A file modified in the last `settle_seconds` is listed, but not opened."""
+    limits = limits or environment_limits()
     index = group.work / "hashes"
     known = codec.load(index, dict[str, tuple[Stamp, str]]) or {}
     now = time.time()
@@ -48,6 +52,8 @@ def scan(group: Group, *, settle_seconds: float = 0, remember: bool = True) -> d
             files[name] = InboxFile(name, path, stamp, sha256)
         elif abs(now - stat.st_mtime) < settle_seconds:
             files[name] = InboxFile(name, path, _stamp(stat), "", settled=False)
+        elif fault := limits.size_fault(name, stat.st_size):  # hashing it could stall every other document
+            files[name] = InboxFile(name, path, _stamp(stat), "", fault)
         else:
             files[name] = _hashed(name, path, _stamp(stat))
     hashes = {name: (file.stamp, file.sha256) for name, file in files.items() if file.sha256}
