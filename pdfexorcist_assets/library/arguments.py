@@ -31,6 +31,8 @@ def settings_of(
         min_agree=min_agree,
         families=tuple((families or {}).items()),
     )
+    if unknown := [name for name in families or () if name not in registry.all_engines()]:
+        raise UsageError(f"families: there is no engine {unknown[0]!r}. `EXTRACTORS` lists them.")
     registry.select(settings)  # refuses an unknown engine before any file is opened
     return settings
 
@@ -47,6 +49,6 @@ def _pages(pages: Pages) -> str | None:
     numbers = [pages] if isinstance(pages, int | Integral) else list(pages)
     if not numbers:
         raise UsageError("`pages` is empty. Leave it out to read every page.")
-    if any(number < 1 for number in numbers):
-        raise UsageError("Pages count from 1.")
+    if not all(isinstance(number, Integral) and number >= 1 for number in numbers):
+        raise UsageError('Pages count from 1. Give whole numbers, or one text such as "1-3,7".')
     return ",".join(map(str, numbers))

@@ -53,8 +53,8 @@ def extract(
     jobs: int = 1,
     normalize: Normalize | None = None,
     parse: Parser | None = None,
-    key: str | Sequence[str] = DEFAULT_KEY,
-    checks: Iterable[CellCheck] = (),
+    key: str | Sequence[str] | None = None,
+    checks: CellCheck | Iterable[CellCheck] | None = None,
     families: Mapping[str, str] | None = None,
     return_readings: bool = False,
     password: str | None = None,
@@ -67,7 +67,7 @@ def extract(
     `key`.
     """
     settings = settings_of(methods, pages, password, languages, min_agree, families)
-    key = key_columns(key)
+    key = key_columns(key or DEFAULT_KEY)
     if parse is None and key != DEFAULT_KEY:
         raise UsageError("`key` names the columns that a parser yields, so it needs `parse`.")
     with Session(settings, jobs) as session:
@@ -164,7 +164,10 @@ def _revoted(
     """The cell's vote. `normalize` can reconcile its characters, but supplies no other evidence."""
 
     def rewritten(text: str | None) -> str | None:
-        return (normalize(text) or "") if text and normalize else text
+        if not (text and normalize):
+            return text
+        value = normalize(text)
+        return "" if value is None else str(value)
 
     read = {e: rewritten(ballot.text) for ballot in cell.ballots for e in ballot.engines if e != INK}
     vote = tally(read, families, min_agree or (OCR_QUORUM if cell.from_pixels else TEXT_QUORUM))

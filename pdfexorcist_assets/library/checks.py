@@ -3,12 +3,13 @@
 import functools
 import operator
 from collections.abc import Callable, Iterable, Sequence
-from decimal import Decimal
+from decimal import Decimal, localcontext
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
+from pdfexorcist_assets.core.arithmetic.checks import EXACT
 from pdfexorcist_assets.core.values import Unparsed, parse_column
 from pdfexorcist_assets.model.errors import UsageError
 
@@ -39,11 +40,11 @@ def check(name: str) -> Callable[[CellCheck], CellCheck]:
     return named
 
 
-def validate(cells: pd.DataFrame, checks: Iterable[CellCheck]) -> pd.DataFrame:
+def validate(cells: pd.DataFrame, checks: CellCheck | Iterable[CellCheck]) -> pd.DataFrame:
     """A copy of the cells, with the name of each check that a row fails added to its `failed` column."""
     failed = cells["failed"].fillna("") if "failed" in cells else [""] * len(cells)
     names = [text.split(SEPARATOR) if text else [] for text in failed]
-    for function in checks:
+    for function in [checks] if callable(checks) else checks:
         name = getattr(function, "__name__", repr(function))
         for position in np.flatnonzero(_fails(function(cells.copy()), cells, name)):
             if name not in names[position]:
@@ -53,6 +54,8 @@ def validate(cells: pd.DataFrame, checks: Iterable[CellCheck]) -> pd.DataFrame:
 
 def _fails(answer: Any, cells: pd.DataFrame, name: str) -> np.ndarray:
     if isinstance(answer, pd.Series) and not answer.index.equals(cells.index):
+        if not answer.index.is_unique or not cells.index.is_unique:
+            raise UsageError(f"The check {name!r} needs an index without repeats: use cells.reset_index().")
         # A check may answer for only the rows that it looked at.
         answer = answer.reindex(cells.index, fill_value=False)
     if np.ndim(answer) != 1 or len(answer) != len(cells):
@@ -90,22 +93,26 @@ def total_check(
 
     @check(f"{total} {op} sum of {column}")
     def run(cells: pd.DataFrame) -> np.ndarray:
+        if cells.empty:
+            return np.zeros(0, bool)
         if unknown := [name for name in (column, *groups, "value") if name not in cells]:
             raise UsageError(f"total_check: the cells have no column {unknown[0]!r}.")
         fails = np.zeros(len(cells), bool)
         rows = cells.reset_index(drop=True)
         rows = rows.query(where) if where else rows
         for _, group in rows.groupby(groups, dropna=False, sort=False) if groups else [(None, rows)]:
-            totals = group[group[column] == total]
-            summed = group[group[column] != total] if named is None else group[group[column].isin(named)]
+            is_total = (group[column] == total).fillna(False).astype(bool)
+            totals = group[is_total]
+            summed = group[~is_total] if named is None else group[group[column].isin(named)]
             numbers = _numbers(pd.concat([totals, summed]))
             printed, added = numbers[: len(totals)], numbers[len(totals) :]
             complete = len(printed) and len(added) and set(named or ()) <= set(summed[column])
             if not complete or None in printed or any(isinstance(number, Unparsed) for number in numbers):
                 failed = missing == "fail"
             else:
-                computed = sum((number for number in added if number is not None), Decimal(0))
-                failed = not all(holds(number, computed) for number in printed)
+                with localcontext(EXACT):
+                    computed = sum((number for number in added if number is not None), Decimal(0))
+                    failed = not all(holds(number, computed) for number in printed)
             involved = totals.index.union(summed.index)
             fails[involved if len(involved) else group.index] = failed
         return fails
@@ -120,7 +127,7 @@ def _numbers(rows: pd.DataFrame) -> list[Any]:
     parsed = parse_column([value if isinstance(value, str) else "" for value in values], "number")
     return [
         Unparsed("unresolved")
-        if value == "" or status == "unresolved"
+        if value in ("", np.inf, -np.inf) or status == "unresolved"
         else number
         if isinstance(value, str)
         else Decimal(str(value))

@@ -86,3 +86,23 @@ def test_the_built_in_parsers_place_a_value_by_order_or_by_position():
     assert cells(parse_rows) == [("ohio#1", 0, "4"), ("ohio#2", 0, "–"), ("ohio#2", 1, "(3.4)")]
     assert cells(parse_rows, min_values=2) == [("ohio#1", 0, "–"), ("ohio#1", 1, "(3.4)")]
     assert cells(parse_by_columns)[0] == ("ohio#1", 1, "4")
+
+
+@pytest.mark.parametrize(
+    ("labels", "values", "fails"),
+    [
+        (["a", None, "Total"], ["1", "2", "3"], False),
+        (["a", "b", "Total"], [0.1, 0.2, 0.3], False),
+        (["a", "b", "Total"], [float("inf"), float("-inf"), 0], True),
+        (["a", "b", "Total"], ["1" + "0" * 30, "1", "1" + "0" * 30], True),
+    ],
+    ids=["a part without a label", "floats", "infinities", "more digits than Decimal's default"],
+)
+def test_a_total_holds_in_frames_that_users_build(labels, values, fails):
+    cells = pd.DataFrame({"label": pd.array(labels, dtype="string"), "value": values})
+    failed = validate(cells, total_check("label", "Total", missing="fail")).failed
+    assert list(failed != "") == [fails] * 3
+
+
+def test_no_cells_fail_no_check():
+    assert validate(pd.DataFrame({"value": []}), [total_check("label", "Total")]).empty
