@@ -1,5 +1,7 @@
 """Find the subcommands, and turn the product's errors into one message and an exit status."""
 
+import atexit
+import gc
 import importlib
 import pkgutil
 from typing import Any
@@ -26,6 +28,7 @@ class Commands(click.Group):
         return importlib.import_module(f"{commands.__name__}.{cmd_name}").command
 
     def invoke(self, ctx: click.Context) -> Any:
+        atexit.register(gc.freeze)  # or the last collection walks every object of every library
         try:
             return super().invoke(ctx)
         except ExorcistError as error:

@@ -33,11 +33,9 @@ def arrow_parts(table: Table, document: str | None = None) -> Iterator[pa.Table]
     if not table.bulk:
         yield to_arrow(table, document)
         return
-    import pyarrow.parquet as pq
-
     page = pa.scalar(table.rows[0].page, pa.int32())
-    with pq.ParquetFile(table.bulk) as bulk:
-        for part in map(pa.table, bulk.iter_batches(PART_ROWS)):
+    with pa.OSFile(str(table.bulk)) as bulk:
+        for part in map(pa.table, pa.ipc.open_stream(bulk)):
             if document is not None:
                 part = part.append_column("_document", pa.repeat(document, len(part)))
                 part = part.append_column("_page", pa.repeat(page, len(part)))

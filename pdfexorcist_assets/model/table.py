@@ -41,7 +41,7 @@ class Table:
     caption: str = ""
     notes: str = ""
     declared: bool = False  # by a recipe
-    # A spreadsheet too long to hold in memory: a Parquet file of all its rows, of which `rows` are the first.
+    # A spreadsheet too long to hold in memory: an Arrow file of all its rows, of which `rows` are the first.
     bulk: str | None = None
     bulk_rows: int = 0
 

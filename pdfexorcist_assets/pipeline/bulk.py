@@ -13,10 +13,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from pdfexorcist_assets.core.arithmetic.expression import parse_check
-from pdfexorcist_assets.core.arrow import decimal_type, to_arrow
+from pdfexorcist_assets.core.arrow import PART_ROWS, decimal_type, to_arrow
 from pdfexorcist_assets.core.bulk import screen
 from pdfexorcist_assets.core.bulk.body import Body, read_body
 from pdfexorcist_assets.core.bulk.columns import TypedColumn, typed_column
@@ -172,7 +171,7 @@ class _Scratch(str):
 
 
 def _joined(table: Table, rest: Streamed) -> Table:
-    """All the rows in their order, in a Parquet file. The table itself keeps the first."""
+    """All the rows in their order, in an Arrow file. The table itself keeps the first."""
     if not table.rows:
         return table
     numbers = [0]
@@ -190,9 +189,11 @@ def _joined(table: Table, rest: Streamed) -> Table:
             places = max(kind.scale, others.type.scale)
             kind = decimal_type(kind.precision - kind.scale, places)
         columns[name] = pa.concat_arrays([first.cast(kind), others.cast(kind)]).take(order)
-    handle, name = tempfile.mkstemp(prefix="exorcist-", suffix=".parquet")
+    handle, name = tempfile.mkstemp(prefix="exorcist-", suffix=".arrow")
     os.close(handle)
     weakref.finalize(path := _Scratch(name), os.unlink, name)
-    pq.write_table(pa.table(columns), name, compression="none", use_dictionary=False, write_statistics=False)
+    joined = pa.table(columns)
+    with pa.ipc.new_stream(name, joined.schema) as writer:
+        writer.write_table(joined, PART_ROWS)
     head = tuple(row for row, number in zip(table.rows, numbers[1:], strict=True) if number <= rest.head)
     return replace(table, rows=head, bulk=path, bulk_rows=len(order))

@@ -8,6 +8,7 @@ import pyarrow.parquet as pq
 from pdfexorcist_assets.store.codec import FORMAT_VERSION
 
 ROW_GROUP_ROWS = 100_000
+DICTIONARY_BYTES = 65_536  # a column with more distinct values is written faster, and smaller, without one
 
 _BALLOT = pa.struct([("text", pa.string()), ("engines", pa.list_(pa.string())), ("note", pa.string())])
 _OWNER = [("_group", pa.string()), ("_document", pa.string())]
@@ -70,7 +71,9 @@ SCHEMAS = {
 def parquet_writer(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
     """Equal rows give equal bytes: nothing of the time, the machine or the path goes in."""
     metadata = {**(schema.metadata or {}), b"exorcist_format": b"%d" % FORMAT_VERSION}
-    return pq.ParquetWriter(path, schema.with_metadata(metadata), compression="zstd")
+    return pq.ParquetWriter(
+        path, schema.with_metadata(metadata), compression="zstd", dictionary_pagesize_limit=DICTIONARY_BYTES
+    )
 
 
 def write_parquet(path: Path, table: pa.Table) -> Path:

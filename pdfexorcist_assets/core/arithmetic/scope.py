@@ -117,8 +117,6 @@ class Scope:
         table = self._tables.get(owner)
         if table is None or not (table.rows or table.grids or owner == PAGE_FIELDS_TABLE):
             raise Unbound(f"the table {owner} was not found")
-        if table.bulk:
-            raise Unbound(f"the table {owner} is too long to be checked row by row")
         names = [column.name for column in table.columns]
         if name not in names:
             raise Unbound(f"the table {owner} has no column {name}; it has {', '.join(names)}")

@@ -115,8 +115,10 @@ def _by_shape(texts: pa.Array, parse: Parse, column: "ColumnSpec") -> TypedColum
         ):
             unparsed[rows] = True
             continue
-        digits = (data[offsets[rows, None] + np.array(spots)] - ord("0")).astype(np.int64)
-        whole = digits @ 10 ** np.arange(len(spots) - 1, -1, -1)
+        starts, whole = offsets[rows].astype(np.intp), np.zeros(len(rows), np.int64)
+        for spot in spots:
+            whole *= 10
+            whole += data[spot:][starts] - ord("0")
         scaled = [Decimal(value).scaleb(places) for value in sample if isinstance(value, Decimal | int)]
         factor = next((value / int(n) for value, n in zip(scaled, whole, strict=False) if n), Decimal(1))
         exact = (
@@ -129,7 +131,8 @@ def _by_shape(texts: pa.Array, parse: Parse, column: "ColumnSpec") -> TypedColum
         if exact is None or "e" in shape.lower() or (exact[:EXAMPLES] // step).tolist() != scaled:
             unparsed[rows] = True
             continue
-        units[rows], known[rows], unparsed[rows] = exact // step, exact % step == 0, exact % step != 0
+        divides = step == 1 or exact % step == 0
+        units[rows], known[rows], unparsed[rows] = exact // step, divides, np.logical_not(divides)
     if column.type == "int":
         return TypedColumn(pa.array(units, mask=~known), unparsed, witnesses)
     wide = pa.array(units, mask=~known).cast(pa.decimal128(DECIMAL_DIGITS, 0))

@@ -108,8 +108,6 @@ def _apply(
 
 def _is_blank(table: Table, index: int, col: int) -> bool:
     """A cell that is unresolved or unparsed, and a column that is absent, are reported as such."""
-    if index >= len(table.rows):
-        return not table.rows or table.rows[0].cells[col] is not None
     row = table.rows[index]
     cell = row.cells[col]
     return cell is not None and cell.status != "unresolved" and col not in row.unparsed
@@ -119,7 +117,7 @@ def _why_blank(table: Table, col: int) -> Callable[[int], str]:
     advice = f'to allow that, write "{table.columns[col].type}?" in the recipe'
 
     def why(index: int) -> str:
-        cell = table.rows[index].cells[col] if index < len(table.rows) else None
+        cell = table.rows[index].cells[col]
         return f'"{cell.text}" is no value; {advice}' if cell and cell.text else f"it is blank; {advice}"
 
     return why
@@ -137,7 +135,8 @@ def _refused(rule: Rule, values: Iterable[Any]) -> set[Any]:
         # What lies between two values in range is in range.
         ends = sorted(passed.copy())
         distinct = {value for value in distinct if not (ends and ends[0] <= value <= ends[-1])}
-    asked = list(distinct - passed)
+    # A value that is itself listed is in the list, and most recipes then never load the library.
+    asked = list(distinct - passed - set(dict(rule.arguments).get("value_set", ())))
     refused = _unexpected(rule, asked) if asked else set()
     accepted = [value for value in asked if value not in refused]
     if accepted and rule.type == _BETWEEN:
