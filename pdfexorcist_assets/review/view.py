@@ -46,7 +46,7 @@ def overview(
 def page_view(page: StoredPage, row: int = 0, recipe: Recipe | None = None) -> Json:
     """A table longer than the window comes as its header and the stretch that holds `row`."""
     marks = Marks(Failure(f.at, f.suspect, bool(f.approval)) for f in page.findings if f.outcome == "failed")
-    grids = [_grid(grid, marks, row) | {"names": _names(grid, recipe)} for grid in page.grids]
+    grids: list[Json] = [_grid(grid, marks, row) | {"names": _names(grid, recipe)} for grid in page.grids]
     fields = [_cell(field.cell, marks) | {"name": field.name} for field in page.fields]
     shown = {cell["key"] for cells in (fields, *(grid["cells"] for grid in grids)) for cell in cells}
     findings = [_finding(finding, shown) for finding in page.findings]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pdfexorcist_assets.core.layouts import wording
 from pdfexorcist_assets.core.layouts.ruling import Ruling
-from pdfexorcist_assets.core.layouts.runs import SPACE_EM, Line, Run, runs_of
+from pdfexorcist_assets.core.layouts.runs import SPACE_EM, WIDE_SPACE_EM, Line, Run, runs_of
 
 DOUBLE_RULE_PT = 3.5
 RULED_SHARE = 0.3  # of the body's lines, which a vertical rule passes to part two columns
@@ -187,9 +187,10 @@ def _meetings(left: Track, right: Track, lines: Sequence[Line]) -> tuple[list[tu
     return pairs, crossing
 
 
-def _headed(left: Track, right: Track, head: Sequence[Line]) -> bool:
-    """Whether each track has a header of its own."""
-    runs = runs_of(head)
+def _headed(left: Track, right: Track, head: Sequence[Line], walls: Sequence[float] = ()) -> bool:
+    """Whether each track has a header of its own. A name beyond a rule is another column's."""
+    lane = bisect_left(walls, right.middle)
+    runs = [run for run in runs_of(head) if _lanes(run, walls)[0] <= lane <= _lanes(run, walls)[1]]
     over_left = [run for run in runs if run.x0 < left.x1 and left.x0 - run.size < run.x1 <= right.x0 + 0.01]
     over_right = [run for run in runs if left.x1 <= run.x0 < right.x1 + run.size and run.x1 > right.x0]
     return any(a.x1 <= b.x0 for a in over_left for b in over_right)
@@ -213,9 +214,8 @@ def _merge(
         left, right = tracks[n], tracks[n + 1]
         if bisect_left(walls, left.middle) == bisect_left(walls, right.middle) and left.runs and right.runs:
             pairs, crossing = _meetings(left, right, rows)
-            if test(
-                Border(left, right, pairs, crossing, _headed(left, right, head), boxed, len(rows), bool(head))
-            ):
+            headed = _headed(left, right, head, walls)
+            if test(Border(left, right, pairs, crossing, headed, boxed, len(rows), bool(head))):
                 left.take(tracks.pop(n + 1))
                 n = max(n - 1, 0)
                 continue
@@ -233,8 +233,9 @@ def _is_fragment(border: Border) -> bool:
         return bool(pairs)
     if not pairs:
         return not right.numeric and not left.numeric
+    space = WIDE_SPACE_EM if pairs[0][0].order is None else SPACE_EM  # a scan's boxes are those of the ink
     return all(
-        b.x0 - a.x1 <= SPACE_EM * b.size
+        b.x0 - a.x1 <= space * b.size
         and (a.text[-1].isdigit() and _GROUP.fullmatch(b.text) or b.text[0] in "([")
         for a, b in pairs
     )

@@ -20,14 +20,16 @@ def part_under_names(head: Sequence[Line], body: Sequence[Line], words: Sequence
     for before, name in pairwise(head[-1].runs if head and long else ()):
         both = [run for run in long if run.x0 < before.x1 and run.x1 > name.x0]
         slack = EDGE_EM * name.size
-        flush = [
-            b
+        flush = {
+            b: tuple(words[k].text for k in run.words[:n])
             for run in both
-            for a, b in pairwise(run.words)
+            for n, (a, b) in enumerate(pairwise(run.words), 1)
             if abs(words[b].box.x0 - name.x0) <= slack
             or (abs(words[a].box.x1 - before.x1) <= slack and wording.is_value(words[a].text))
-        ]
-        if len(flush) >= max(FLUSH_SHARE * len(both), min(len(body), 2)):
+        }
+        # A long label that recurs has its spaces in the same places each time, which shows nothing.
+        shown = len(set(flush.values())) > 1 or 2 * len(flush) > len(body)
+        if shown and len(flush) >= max(FLUSH_SHARE * len(both), min(len(body), 2)):
             starts.update(flush)
     if not starts:
         return list(body)

@@ -14,6 +14,7 @@ from pdfexorcist_assets.model.page import Word
 
 MARGIN_EM = 1.5  # by which a row may be wider than those above it
 PITCH_SLACK = 1.25  # times the table's widest step between lines
+LEVEL_EM = 0.3
 LEADING_EM = 1.6  # the most between two lines of one cell
 
 
@@ -38,7 +39,7 @@ def mend(
             if not taken.isdisjoint(runs_of(other.lines)):
                 waiting.remove(other)
                 taken.update(runs_of(other.lines))
-        taken.update(_painted_within(taken, free))
+        taken.update(_painted_within(taken, free), _enclosed(taken, free))
         if len(taken) > len(runs_of(draft.lines)):
             free = [run for run in free if run not in taken]
             draft = make_draft(to_lines(taken), words, ruling)
@@ -60,6 +61,13 @@ def _in_step(draft: Draft, runs: Sequence[Run]) -> list[Line]:
                 break
             lines.append(line)
     return lines
+
+
+def _enclosed(own: set[Run], free: Sequence[Run]) -> list[Run]:
+    """Runs amid the table's text and level with its lines: a column that a cut of the page left behind."""
+    box = bounds(own)
+    inside = [run for run in free if run not in own and box.contains(run.middle, run.y)]
+    return [run for run in inside if any(abs(run.y - other.y) < LEVEL_EM * run.size for other in own)]
 
 
 def _painted_within(own: set[Run], free: Sequence[Run]) -> list[Run]:

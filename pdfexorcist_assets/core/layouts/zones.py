@@ -107,7 +107,9 @@ def _wall(
 def _shares_rows(paragraph: list[Run], beside: list[Run], words: Sequence[Word]) -> bool:
     """Whether the text beside a paragraph is the other cells of its rows."""
     size = paragraph[0].size
-    short = sum(len(run.words) for run in beside) < PROSE_WORDS * len(beside)
+    short = sum(
+        len(run.words) if any(map(str.isalpha, run.text)) else 1 for run in beside
+    ) < PROSE_WORDS * len(beside)
     first, last = words[paragraph[0].words[0]].order, words[paragraph[-1].words[0]].order
     if first is not None and last is not None:
         # A file paints a table row by row, and a page column by column.

@@ -1,4 +1,5 @@
 import pytest
+from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from pdfexorcist_tests.core.layouts.sketches import Sketch, only_layout, slot_at, tables_of
 
@@ -149,3 +150,21 @@ def test_indents_are_measured_from_the_tables_edge():
     )
     layout = only_layout(sketch)
     assert [slot_at(layout, row, 0).indent for row in (1, 2, 3)] == pytest.approx([0, 12, 12])
+
+
+def test_a_recurring_long_label_stays_whole_where_a_word_is_flush_with_a_name():
+    label = "Medically necessary medication and medical"
+    flush = 50 + stringWidth(f"{label} ", "Helvetica", 10)
+    rows = ["Screening|3|4|5", "Delays|1||2", f"{label} supplies|||1", "Damage|2|6|8"]
+    sketch = Sketch().rows([50, -200, -flush - 45, -400], [*rows, *rows], y=114)
+    sketch.rows([50, -200, flush, -400], ["Complaint|January|February|Total"], font="Helvetica-Bold")
+    (table,) = tables_of(sketch)
+    assert table[3] == table[7] == f"{label} supplies|||1"
+
+
+def test_a_footnote_number_in_a_ruled_column_makes_no_column_with_the_next_name():
+    sketch = Sketch().across(45, 300, *range(89, 174, 14)).down(89, 173, 45, 150, 225, 300)
+    sketch.rows([50, 165, 228], ["Cost|Less:|Indirect"], font="Helvetica-Bold")
+    rows = ["Debts|10,000|(1)|250", "Lease|22,100|(2)|900", "Leave|1,800|(1)|55", "Aid|54,000|(2)|10"]
+    sketch.rows([50, -205, 209, -295], [*rows, "Rent|||70"], y=114)
+    assert tables_of(sketch)[0][:3] == ["Cost|Less:|Indirect", "Debts|10,000 (1)|250", "Lease|22,100 (2)|900"]

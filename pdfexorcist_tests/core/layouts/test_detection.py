@@ -5,6 +5,7 @@ import pytest
 from pdfexorcist_assets.core.layouts import arrange, detect, may_hold_table
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.layout import Region
+from pdfexorcist_assets.model.page import Fill
 from pdfexorcist_tests.core.layouts.sketches import (
     HEIGHT,
     PROSE,
@@ -143,3 +144,20 @@ def test_drawn_dividers_are_the_only_columns():
 
 def test_an_empty_region_has_no_table():
     assert arrange(Sketch().rows(XS, ROWS).page(), Region(Box(300, 300, 400, 400))) is None
+
+
+def test_codes_beside_descriptions_that_read_as_prose_stay_in_the_table():
+    codes = ["23 05 93", "22 11 16", "26 51 00", "05 12 00", "07 54 23"]
+    rows = [f"{codes[0]}|{PROSE[0]}|4|3,440.00", f"|{PROSE[1]}", f"|{PROSE[2]}"]
+    rows += [f"{codes[1]}|{PROSE[3]}|125|71.25", *(f"{code}|Beams|8|646.80" for code in codes[2:])]
+    (table,) = tables_of(Sketch().rows([50, 110, -420, -495], ["Code|Description|Count|Amount", *rows]))
+    assert [row.split("|")[0] for row in table] == ["Code", *codes]
+
+
+def test_bars_in_the_cells_of_a_full_grid_make_no_chart():
+    sketch = Sketch().across(45, 250, *range(87, 178, 18)).down(87, 177, 45, 150, 250)
+    rows = ["Area|Share", "North|12.5", "South|48.1", "East|30.2", "West|9.2"]
+    page = sketch.rows([50, -245], rows, pitch=18).page()
+    bars = [Box(152, 108 + 18 * n, 152 + length, 120 + 18 * n) for n, length in enumerate((25, 96, 60, 18))]
+    page = replace(page, fills=tuple(Fill(box, 0xDDDDDD) for box in bars))
+    assert [rows_of(page, layout) for layout in detect(page)] == [rows]
