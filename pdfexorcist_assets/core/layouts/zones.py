@@ -110,12 +110,14 @@ def _shares_rows(paragraph: list[Run], beside: list[Run], words: Sequence[Word])
     short = sum(
         len(run.words) if any(map(str.isalpha, run.text)) else 1 for run in beside
     ) < PROSE_WORDS * len(beside)
+    level = sum(any(abs(run.y - own.y) < size / 4 for own in paragraph) for run in beside)
     first, last = words[paragraph[0].words[0]].order, words[paragraph[-1].words[0]].order
     if first is not None and last is not None:
         # A file paints a table row by row, and a page column by column.
         between = sum(first < (words[run.words[0]].order or 0) < last for run in beside)
         if between >= 2 and (short or 2 * between > len(beside)):
             return True
-    level = sum(any(abs(run.y - own.y) < size / 4 for own in paragraph) for run in beside)
+        if between and short and level == len(beside):
+            return True
     steps = [below.y - above.y for above, below in pairwise(paragraph)]
     return short and level >= 0.8 * len(beside) and (first is None or max(steps) > 1.2 * min(steps))
