@@ -61,8 +61,10 @@ def sensor_tick(folder, files):
         folder.drop(f"more-{number}.pdf", str(number).encode())
     found = inbox.scan(folder.group)
     for name in found.keys() - records.keys():
-        inputs = replace(model.inputs, source=found[name].sha256)
-        save_record(folder.group, replace(model, name=name, inputs=inputs), folder.data)
+        inputs, published = (
+            replace(own, source=found[name].sha256) for own in (model.inputs, model.published)
+        )
+        save_record(folder.group, replace(model, name=name, inputs=inputs, published=published), folder.data)
     os.environ["EXORCIST_DATA"] = str(folder.data)
     with open_instance(folder.data) as instance, mock.patch.object(inbox, "hash_file") as hash_file:
         instance.add_dynamic_partitions(
