@@ -7,14 +7,13 @@ from dataclasses import replace
 from pdfexorcist_assets.core.merge.page import INK
 from pdfexorcist_assets.core.merge.spelling import comparable
 from pdfexorcist_assets.model.geometry import Box, enclosing
-from pdfexorcist_assets.model.grid import Cell, Evidence, Grid
+from pdfexorcist_assets.model.grid import EVIDENCE, Cell, Grid
 from pdfexorcist_assets.model.layout import Layout, Slot
 from pdfexorcist_assets.model.page import Ballot, Page, Word
 
 HIDDEN_REMOVED = "hidden text removed"
 TOUCHING_EM = 0.12  # words nearer than this were parted by something other than a space
 MISSING_VALUE_DOTS = range(2, 6)
-_EVIDENCE = [Evidence(bits) for bits in range(8)]
 _POWER_BASE = re.compile(r"(?:^|[\s(/\d])(?:[kcdm]?m|ft|in|yd|mi|R|r|χ)$|[x×*·]\s?10$")
 _POWER = re.compile(r"[-−–]?\d{1,2}")
 _RAISE = str.maketrans("0123456789-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻")
@@ -83,7 +82,7 @@ def _cell(page: Page, slot: Slot, grid: int) -> Cell:
         "unresolved" if reason else "verified",
         _on_page(page, slot.box),
         ballots,
-        _EVIDENCE[agreed + 2 * slot.placed + 4 * inked],
+        EVIDENCE[agreed + 2 * slot.placed + 4 * inked],
         slot.row_span,
         slot.col_span,
         slot.methods,

@@ -1,22 +1,28 @@
 """A result as JSON: the cells of each page's tables with their ballots, the checks and the verdict."""
 
-from collections.abc import Mapping
-from functools import cache
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
+from operator import attrgetter
 from typing import IO, Any
 
 import msgspec
 
 from pdfexorcist_assets.core.totals import coverage
 from pdfexorcist_assets.model.geometry import Box
-from pdfexorcist_assets.model.grid import Cell, CellKey, Evidence, Grid
+from pdfexorcist_assets.model.grid import Cell, Evidence, Grid
 from pdfexorcist_assets.model.result import Result
-from pdfexorcist_assets.model.table import Table, Value
+from pdfexorcist_assets.model.table import Row, Table, Value
 from pdfexorcist_assets.model.verdict import Check, Ref
 
 FORMAT_VERSION = 1
+DETAILS = ("opposed", "note", "reason", "address")  # written only where a cell has them
 
 Json = dict[str, Any]
-Typed = Mapping[CellKey, tuple[Value, str]]  # each cell's value and column name
+# The value and column name of each cell of a page, by its grid, row and column.
+Typed = Mapping[tuple[int, int, int], tuple[Value, str]]
+
+_details = attrgetter(*DETAILS)
 
 
 def write_json(result: Result, file: IO[bytes], record: Json | None = None) -> None:
@@ -24,7 +30,8 @@ def write_json(result: Result, file: IO[bytes], record: Json | None = None) -> N
     document, verdict, voted = result.voted.document, result.verdict, result.voted
     tables = {table.name: table for table in result.tables}
     owners = {place: table for table in result.tables for place in table.grids}
-    typed = _typed(result)
+    rows = _rows_by_page(result)
+    typed = lru_cache(1)(lambda page: _typed(rows.get(page, ()), page))
     head = {
         "format_version": FORMAT_VERSION,
         "document": {"name": document.name, "sha256": document.sha256, "pages": document.pages},
@@ -38,24 +45,34 @@ def write_json(result: Result, file: IO[bytes], record: Json | None = None) -> N
             for p in result.problems
         ],
         "checks": [_check(check, tables) for check in result.checks],
-        "fields": [{"name": f.name, "page": f.cell.page, **_cell(f.cell, typed)} for f in voted.fields],
+        "fields": [
+            {"name": f.name, "page": f.cell.page, **_cell(f.cell, typed(f.cell.page))} for f in voted.fields
+        ],
         "record": record,
         "joined": [_joined(table, result) for table in result.tables if table.grids],
     }
     file.write(msgspec.json.encode(head)[:-1] + b',"tables":[')
     for index, grid in enumerate(voted.grids):
-        entry = _grid(grid, owners.get((grid.page, grid.index)), typed)
+        entry = _grid(grid, owners.get((grid.page, grid.index)), typed(grid.page))
         file.write((b",\n" if index else b"\n") + msgspec.json.encode(entry))
     file.write(b"\n]}\n")
 
 
-def _typed(result: Result) -> Typed:
+def _rows_by_page(result: Result) -> Mapping[int, list[tuple[Table, Row]]]:
+    found = defaultdict(list)
+    for table in result.tables:
+        for row in table.rows:
+            for page in {cell.page for cell in row.cells if cell}:
+                found[page].append((table, row))
+    return found
+
+
+def _typed(rows: Iterable[tuple[Table, Row]], page: int) -> Typed:
     return {
-        cell.key: (value, column.name)
-        for table in result.tables
-        for row in table.rows
+        (cell.grid, cell.row, cell.col): (value, column.name)
+        for table, row in rows
         for cell, value, column in zip(row.cells, row.values, table.columns, strict=True)
-        if cell and value is not None
+        if cell and value is not None and cell.page == page
     }
 
 
@@ -101,14 +118,13 @@ def _cell(cell: Cell, typed: Typed) -> Json:
         "value": None,
         "box": _box(cell.box),
         "evidence": _evidence(cell.evidence),
-        "ballots": [ballot._asdict() for ballot in cell.ballots],
+        "ballots": [{"text": text, "engines": by, "note": note} for text, by, note in cell.ballots],
         "methods": cell.methods,
     }
-    if cell.key in typed:
-        entry["value"], entry["column"] = typed[cell.key]
-    for name in ("opposed", "note", "reason", "address"):
-        if detail := getattr(cell, name):
-            entry[name] = detail
+    if found := typed.get((cell.grid, cell.row, cell.col)):
+        entry["value"], entry["column"] = found
+    if any(details := _details(cell)):
+        entry |= {name: detail for name, detail in zip(DETAILS, details, strict=True) if detail}
     return entry
 
 
@@ -117,6 +133,7 @@ def _evidence(evidence: Evidence) -> Json:
     return {str(kind.name).lower(): kind in evidence for kind in Evidence}
 
 
+@lru_cache(2**12)
 def _box(box: Box | None) -> list[float] | None:
     return [round(edge, 2) for edge in box] if box else None
 

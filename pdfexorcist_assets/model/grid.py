@@ -17,6 +17,10 @@ class Evidence(IntFlag):
     INK = 4
 
 
+# By their bits. Made now, since msgspec takes a slow path for a combination that did not exist at its start.
+EVIDENCE = tuple(map(Evidence, range(8)))
+
+
 class CellKey(NamedTuple):
     """Tells a cell from every other in its document."""
 

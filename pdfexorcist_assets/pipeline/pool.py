@@ -13,6 +13,7 @@ import msgspec
 from pdfexorcist_assets.model.errors import UnreadableError
 from pdfexorcist_assets.model.verdict import Problem
 from pdfexorcist_assets.pipeline.desk import EVERY_PAGE
+from pdfexorcist_assets.pipeline.sharing import share
 from pdfexorcist_assets.pipeline.supervisor import Supervisor, WorkerLost
 from pdfexorcist_assets.pipeline.tasks import Call, Fault, Studied, Study
 
@@ -21,6 +22,7 @@ TASKS_A_WORKER = 4  # at least, where the pages allow, so that the workers finis
 LOSSES_TO_GIVE_UP = 3  # pages of one document on which an engine hung or crashed
 
 Progress = Callable[[int, int], None]
+_DECODER = msgspec.msgpack.Decoder(Studied)
 
 
 class Pool:
@@ -80,7 +82,7 @@ class Pool:
                 try:
                     with self._supervisor() as supervisor:
                         for packed in supervisor.run(replace(task, numbers=left, lost=dict(lost))):
-                            keep(msgspec.msgpack.decode(packed, type=Studied))
+                            keep(unpacked(packed))
                 except WorkerLost as loss:
                     number = next((number for number in left if number not in answers), None)
                     if number is not None and loss.engine:
@@ -103,6 +105,12 @@ class Pool:
     def _runs(self, numbers: tuple[int, ...]) -> list[tuple[int, ...]]:
         length = max(1, min(MOST_PAGES_A_TASK, len(numbers) // (self.jobs * TASKS_A_WORKER)))
         return [numbers[start : start + length] for start in range(0, len(numbers), length)]
+
+
+def unpacked(packed: bytes) -> Studied:
+    answer = _DECODER.decode(packed)
+    share(answer.grids)
+    return answer
 
 
 def _strike(lost: dict[tuple[str, int], str], engine: str, number: int, cause: str) -> None:

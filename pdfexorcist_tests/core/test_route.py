@@ -2,8 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from pdfexorcist_assets.core.confidence import cell_confidence
 from pdfexorcist_assets.core.infer import infer_tables
-from pdfexorcist_assets.core.route import cell_confidence, route
+from pdfexorcist_assets.core.route import route
 from pdfexorcist_assets.model.document import Document
 from pdfexorcist_assets.model.page import Ballot
 from pdfexorcist_assets.model.recipe import Recipe

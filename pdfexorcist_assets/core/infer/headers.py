@@ -60,8 +60,8 @@ def numeric_columns(body: Matrix) -> list[int]:
     """Those in which most of what is printed is a number."""
     columns = []
     for col, cells in enumerate(zip(*body[:SAMPLE_ROWS], strict=True)):
-        texts = [cell.text for cell in cells if not is_null(cell.text)]
-        if 2 * sum(map(is_amount, texts)) > len(texts):
+        others = [cell.text for cell in cells if not is_amount(cell.text)]
+        if len(cells) - len(others) > sum(not is_null(text) for text in others):
             columns.append(col)
     return columns
 

@@ -17,12 +17,7 @@ def infer_tables(grids: Sequence[Grid]) -> tuple[Table, ...]:
 def _table(name: str, chain: Sequence[Piece]) -> Table:
     first = chain[0]
     paths = header_paths(first.grid)
-    body = [
-        _with_banner_first(row)
-        for piece in chain
-        for row in piece.body
-        if any(_is_printed(cell) for cell in row)
-    ]
+    body = [_with_banner_first(row) for piece in chain for row in piece.body if any(map(_is_printed, row))]
     notes = "\n".join(dict.fromkeys(piece.grid.notes for piece in chain if piece.grid.notes))
     texts = [_texts(body, col) for col in range(len(paths))]
     shown = conventions(texts, f"{first.grid.caption}. {notes}")
@@ -92,7 +87,7 @@ def _texts(body: Sequence[Sequence[Cell]], col: int) -> list[str]:
 
 
 def _is_heading(cells: Sequence[Cell], stub: int | None, has_amounts: bool) -> bool:
-    if stub is None or len(cells) < 2:
+    if stub is None or len(cells) < 2 or (cells[-1].text and cells[-1].col > stub):
         return False
     label = cells[stub] if cells[stub].text else cells[0]
     alone = all(cell is label or not _is_printed(cell) for cell in cells)

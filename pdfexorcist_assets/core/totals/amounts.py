@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from decimal import Decimal
+from functools import cache
 from typing import Literal, NamedTuple
 
 from pdfexorcist_assets.core.values import Unparsed, decimal_mark, is_null, parse_column
@@ -77,7 +78,7 @@ def read_amounts(table: Table) -> Amounts:
             read[col] = [_leniently(row, col, mark) for row in table.rows]
     printed = {col: [decimals(v) if v is not None else 0 for _, v in cells] for col, cells in read.items()}
     places = 1 + max((max(counts, default=0) for counts in printed.values()), default=0)
-    return Amounts({col: _scaled(cells, printed[col], places) for col, cells in read.items()}, places)
+    return Amounts({col: _scaled(read.pop(col), printed[col], places) for col in printed}, places)
 
 
 def _holds_amounts(table: Table, col: int) -> bool:
@@ -117,8 +118,9 @@ def _scaled(cells: list[tuple[Kind, Decimal | None]], printed: list[int], places
     smallest = min((abs(value) for value in values if value), default=0)
     dash = min(smallest, DASH_HIDES_UNITS * 10 ** (places - usual)) if usual else 0
     # 4.4 among 3.26 and 0.91 has lost its last zero, and is as precise as they are.
+    amount = cache(Amount)  # a long column repeats its amounts
     return [
-        Amount(
+        amount(
             value,
             dash if kind == "dash" else 0 if number is None else 5 * 10 ** (places - 1 - max(count, usual)),
             kind,

@@ -36,6 +36,7 @@ def _spelling(decimal: str, grouping: str) -> re.Pattern[str]:
 
 _WITH_POINT = _spelling(".", ",")
 _WITH_COMMA = _spelling(",", ".")
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+")  # so common that it has a short cut
 _GROUPING = str.maketrans("", "", ".,' ")
 
 
@@ -53,13 +54,16 @@ class Number(NamedTuple):
         return None not in (self.with_point, self.with_comma) and self.with_point != self.with_comma
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2**15)
 def read_number(text: str) -> Number | None:
     """None where the text is not one number."""
     if len(text) > MAX_CHARACTERS:
         return None
     if text.isascii() and text.isdigit():
         return Number(Decimal(text), Decimal(text), text, "", False)
+    if _GROUPED.fullmatch(text):
+        with_comma = Decimal(text.replace(",", ".")) if text.count(",") == 1 else None
+        return Number(Decimal(text.replace(",", "")), with_comma, text, "", False)
     parts = _PARTS.fullmatch(_FOOTNOTE.sub("", " ".join(text.split())).translate(_PLAIN))
     if parts is None:
         return None
