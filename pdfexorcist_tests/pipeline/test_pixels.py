@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pymupdf
 import pytest
 from PIL import Image, ImageOps
 
@@ -115,6 +116,14 @@ def test_a_turned_scan_is_read_and_its_boxes_lead_back_to_the_original(read, sca
 )
 def test_every_word_is_verified(read, spoilt):
     assert verified(read(spoilt())) == printed()
+
+
+def test_a_watermark_hides_no_word(read):
+    page, start = page_of(RETURNS), pymupdf.Point(70, 165)
+    page.insert_text(
+        start, "DRAFT 12", fontname="hebo", fontsize=48, fill_opacity=0.25, morph=(start, pymupdf.Matrix(25))
+    )
+    assert verified(read(scanned(picture(page)))) == printed(RETURNS)
 
 
 def test_codes_signs_and_spaces_are_read_as_printed(read):

@@ -25,6 +25,7 @@ NOTE_GAP_EM = 0.6
 NOTE_CHARACTERS = 7
 WATERMARK_SIZE = 1.6  # times the page's usual size, at least
 SLANT_DEGREES = 8
+TILT_DEGREES = 2  # of a stamp
 
 _LEADER = re.compile(r"[.·․]{4,}|…[….]+|_{4,}")
 _RAISED_DIGITS = re.compile(r"(?<=[\d%)])[⁰¹²³⁴-⁹]+")
@@ -192,6 +193,7 @@ def watermarks(table: GlyphTable, starts: Ints, boxes: Floats) -> Mask:
     large = heads.size >= WATERMARK_SIZE * np.median(table.size)
     aslant = np.abs((heads.angle + 45) % 90 - 45) > SLANT_DEGREES
     faint = heads.has(Trait.FAINT)
+    tilted = np.abs((heads.angle + 45) % 90 - 45) > TILT_DEGREES
     marks = aslant & large
     suspects = (large | (aslant & faint)) & ~marks
     if suspects.any():
@@ -200,12 +202,16 @@ def watermarks(table: GlyphTable, starts: Ints, boxes: Floats) -> Mask:
             x0, top, x1, bottom = boxes[index]
             under = np.count_nonzero((x > x0) & (x < x1) & (y > top) & (y < bottom))
             marks[index] = (
-                under > 0 if faint[index] else under > 10 and bottom - top > 3 * np.median(table.size)
+                under > 0
+                if faint[index] or tilted[index]
+                else under > 10 and bottom - top > 3 * np.median(table.size)
             )
     # The other words of the same line may happen to lie on bare paper.
     for index in np.flatnonzero(marks):
         marks |= (
-            (heads.size == heads.size[index]) & (heads.angle == heads.angle[index]) & faint & faint[index]
+            (heads.size == heads.size[index])
+            & (heads.angle == heads.angle[index])
+            & ((faint & faint[index]) | tilted)
         )
     return marks | _pale_phrases(table, starts, boxes, ~marks)
 

@@ -30,24 +30,37 @@ POINT_ROOM_EM = 0.6  # between the digits around it, at most
 
 def with_seated_dashes(table: GlyphTable) -> GlyphTable:
     """A dash or an underscore that is raised to serve as a minus sign, put on the line of its number."""
-    rows = np.flatnonzero(table.among("".join(DASH_HEIGHTS_EM))[:-1] & table.among(NUMBER_STARTS)[1:])
-    dashes, numbers = table[rows], table[rows + 1]
-    dx, dy = numbers.direction()
-    x, y, em = dashes.x - numbers.x, dashes.y - numbers.y, np.maximum(numbers.size, 0.1)
-    rise, start = (x * dy - y * dx) / em, x * dx + y * dy
-    height = rise + np.array([DASH_HEIGHTS_EM[dash] for dash in dashes.text]) * dashes.size / em
-    gap = (-start - dashes.advance) / em
     # One that ends a raised range or formula is no sign.
-    first = (rows == 0) | (np.hypot(dashes.x - table.x[rows - 1], dashes.y - table.y[rows - 1]) > 0.8 * em)
-    seated = (
-        first & (np.abs(rise) > SHIFT_EM) & (np.abs(gap) < 2 * GAP_EM) & (height > 0.15) & (height < 0.75)
-    )
-    rows, numbers, start = rows[seated], numbers[seated], start[seated]
-    table = table[np.arange(len(table))] if len(rows) else table
-    table.x[rows], table.y[rows] = numbers.x + dx[seated] * start, numbers.y + dy[seated] * start
-    table.codes[rows], table.advance[rows], table.size[rows] = ord("-"), -start, numbers.size
-    table.traits[rows] |= int(Trait.RESTORED)
-    return table
+    first = np.hypot(np.diff(table.x, prepend=-1e9), np.diff(table.y, prepend=0)) > 0.8 * table.size
+    first |= table.y != np.roll(table.y, 1)
+    dashes = np.flatnonzero(table.among("".join(DASH_HEIGHTS_EM)) & first)
+    heads = np.flatnonzero(table.among(NUMBER_STARTS)) if len(dashes) else dashes
+    heads = heads[np.argsort(table.x[heads], kind="stable")]
+    lefts, order = table.x[heads], np.arange(len(table), dtype=float)
+    for row, (dx, dy) in zip(dashes.tolist(), np.transpose(table[dashes].direction()).tolist(), strict=True):
+        x, y, em = table.x[row], table.y[row], table.size[row]
+        near = heads[slice(*lefts.searchsorted((x - 2 * em, x + 2 * em)))]
+        rise = np.abs((table.x[near] - x) * dy - (table.y[near] - y) * dx)
+        near = near[(rise > SHIFT_EM * em) & (rise < 0.9 * em)]
+        if len(near) and (seat := _seat(table[row : row + 1], table[near])):
+            head, start = int(near[seat[0]]), seat[1]
+            table = table[np.arange(len(table))]
+            table.x[row], table.y[row] = table.x[head] + dx * start, table.y[head] + dy * start
+            table.codes[row], table.advance[row], table.size[row] = ord("-"), -start, table.size[head]
+            table.traits[row] |= int(Trait.RESTORED) | table.traits[head] & int(Trait.SPACED)
+            order[row] = head - 0.5
+    return table[np.argsort(order, kind="stable")] if (np.diff(order) < 0).any() else table
+
+
+def _seat(dash: GlyphTable, numbers: GlyphTable) -> tuple[int, float] | None:
+    """The number that the dash stands before, and how far before it starts."""
+    dx, dy = numbers.direction()
+    x, y, em = dash.x - numbers.x, dash.y - numbers.y, np.maximum(numbers.size, 0.1)
+    rise, start = (x * dy - y * dx) / em, x * dx + y * dy
+    height = rise + DASH_HEIGHTS_EM[dash.text] * dash.size / em
+    gap = (-start - dash.advance) / em
+    fits = (np.abs(rise) > SHIFT_EM) & (np.abs(gap) < 2 * GAP_EM) & (height > 0.15) & (height < 0.75)
+    return (int(fits.argmax()), float(start[fits.argmax()])) if fits.any() else None
 
 
 def with_drawn_signs(table: GlyphTable, scene: Scene, camera: Camera) -> tuple[GlyphTable, set[Box]]:
@@ -80,6 +93,7 @@ def with_drawn_signs(table: GlyphTable, scene: Scene, camera: Camera) -> tuple[G
         for index in np.flatnonzero(fits).tolist():
             if _is_sign(shape, table, heads[index], scene, camera):
                 found[int(heads[index])] = sign, float(start[index]), shape.box
+    doubted[heads[_after_a_bracket(scene, numbers)]] = True
     table = replace(table, traits=table.traits | doubted * int(Trait.DASHED))
     if not found:
         return table, set()
@@ -89,6 +103,18 @@ def with_drawn_signs(table: GlyphTable, scene: Scene, camera: Camera) -> tuple[G
     traits = marked.traits & int(Trait.BOLD | Trait.SPACED) | int(Trait.DRAWN)
     added = glyph_table(list(map(ord, signs)), x, y, -back, marked.size, marked.angle, traits)
     return joined([table, added])[np.argsort(np.append(np.arange(len(table)), rows - 0.5))], set(drawn)
+
+
+def _after_a_bracket(scene: Scene, numbers: GlyphTable) -> Mask:
+    """The upright numbers that a curve of a bracket's size touches in front."""
+    found, em = np.zeros(len(numbers), bool), numbers.size
+    for shape in scene.shapes:
+        box = shape.box
+        if shape.form in ("curve", "outline") and 2 * box.width < box.height < 1.4 * em.max(initial=0):
+            sized = (box.height > 0.7 * em) & (box.height < 1.4 * em) & (box.width > 0.1 * em)
+            level = (box.top < numbers.y - 0.5 * em) & (box.bottom > numbers.y) & (numbers.angle == 0)
+            found |= sized & level & (np.abs(numbers.x - box.x1) < 2 * GAP_EM * em)
+    return found
 
 
 def _on_the_baseline(box: Box, numbers: GlyphTable, room: Floats) -> Mask:

@@ -11,6 +11,9 @@ DIMMEST_PAPER = 48  # grey level
 DIM_GROUND = 0.7  # of the paper: contrast is not raised further on a darker ground, nor its grain with it
 SHADE = 0.93  # of the paper's brightness: anything darker and flat is a fill
 DARK_SHADE = 0.8  # a fill this dark may carry white text
+BLACK_SHADE = 0.5  # one this dark may do so whatever its shape
+CELL_REACHES = 5  # the least length of a paler one that is a rectangle
+BAND_REACHES = 25  # and of one that is not
 LEVEL_TOLERANCE = 14  # grey levels within one fill
 FAINTEST_INK = 30  # darkness, of 255
 SURE_INK = 120  # however grainy the page, since what is dropped here is missed by nobody
@@ -50,9 +53,13 @@ def find_darkness(grey: np.ndarray, reach: int) -> tuple[np.ndarray, list[Shade]
             rectangle = cv2.minAreaRect(outline.astype(np.int32))
             # Shadows are flat too, but neither square nor clear of the picture's edges.
             clear = outline.min() > 0 and np.all(outline.max(axis=0) < np.array(lit.shape[::-1]) - 1)
-            if clear and inside.sum() > 0.85 * np.prod(rectangle[1]):
+            square = inside.sum() > 0.85 * np.prod(rectangle[1])
+            if clear and square:
                 shades.append(Shade(cv2.boxPoints(rectangle) * step, level))
-            if level < DARK_SHADE * 255 and _has_light_text(lit[window][inside > 0], level):
+            # The letters of a watermark are grey too, and the paper between their strokes is no text.
+            length = max(rectangle[1]) * step / reach
+            shaped = level < BLACK_SHADE * 255 or length > (CELL_REACHES if square else BAND_REACHES)
+            if shaped and level < DARK_SHADE * 255 and _has_light_text(lit[window][inside > 0], level):
                 inverted[window] |= inside > 0
                 whole = tuple(slice(side.start * step, side.stop * step) for side in window)
                 contrast = float(np.median(paper[window])) * (1 - level / 255)

@@ -7,10 +7,11 @@ import cv2
 import numpy as np
 
 from pdfexorcist_assets.engines.ocr.blobs import Blobs, block, bounds, cap_height, find_blobs
-from pdfexorcist_assets.engines.ocr.darkness import Shade, find_darkness, find_ink, sharpened
+from pdfexorcist_assets.engines.ocr.darkness import CELL_REACHES, Shade, find_darkness, find_ink, sharpened
 from pdfexorcist_assets.engines.ocr.rules import find_rules
 from pdfexorcist_assets.engines.ocr.runs import Run, find_runs
 from pdfexorcist_assets.engines.ocr.straighten import lies_sideways, moved, shift, straightening
+from pdfexorcist_assets.engines.ocr.watermark import wash
 from pdfexorcist_assets.model.geometry import Box, Transform
 from pdfexorcist_assets.model.page import Fill, Rule
 
@@ -104,6 +105,10 @@ def _inked(
         darkness, shades = find_darkness(grey, reach)
         ink = find_ink(darkness, reach)
         blobs = find_blobs(ink)
+        if wanted is None and (cap := cap_height(blobs)) and wash(darkness, ink, cap):
+            shades = [shade for shade in shades if np.ptp(shade.corners, axis=0).max() > CELL_REACHES * reach]
+            ink = find_ink(darkness, reach)
+            blobs = find_blobs(ink)
         if wanted is not None:
             middles = (blobs.boxes[:, :2] + blobs.boxes[:, 2:]) // 2
             foreign = np.append(False, ~wanted[middles[:, 1], middles[:, 0]])[blobs.labels]

@@ -94,13 +94,15 @@ def test_fake_bold_is_read_once_and_as_bold(tmp_path):
     assert page.words[0].bold
 
 
-@pytest.mark.parametrize(("turn", "size"), [(40, 30), (0, 50), (40, 12)])
-def test_a_watermark_is_no_word_of_the_page(tmp_path, turn, size):
+@pytest.mark.parametrize(
+    ("turn", "size", "alpha"), [(40, 30, 0.25), (0, 50, 0.25), (40, 12, 0.25), (5, 20, 1)]
+)
+def test_a_watermark_or_a_stamp_is_no_word_of_the_page(tmp_path, turn, size, alpha):
     def paint(canvas):
         table(canvas)
         canvas.translate(120, 155)
         canvas.rotate(turn)
-        canvas.setFillGray(0.4, alpha=0.25)
+        canvas.setFillGray(0.4 * (alpha < 1), alpha=alpha)
         canvas.setFontSize(size)
         canvas.drawString(0, 0, "DRAFT 12 2024")
 

@@ -74,3 +74,21 @@ def test_only_rules_and_fills_that_show_are_kept(tmp_path):
     page = page_of(tmp_path, paint)
     assert [round(rule.box.centre[1]) for rule in page.rules] == [50, 70, 240]
     assert [fill.box.top for fill in page.fills if fill.colour == 0] == [220]
+
+
+@pytest.mark.parametrize("turn", [0, 90])
+@pytest.mark.parametrize(("dash", "size", "rise"), [("_", 10, 4.2), ("–", 7, 3)])
+def test_a_raised_dash_that_is_painted_after_its_number_is_its_minus_sign(tmp_path, dash, size, rise, turn):
+    def mark(canvas):
+        canvas.setFontSize(size)
+        canvas.drawRightString(-0.5, rise, dash)
+
+    assert sound(page_of(tmp_path, marked(mark, turn))) == ["-512"]
+
+
+def test_a_number_in_drawn_brackets_is_not_verified_without_them(tmp_path):
+    def mark(canvas):
+        canvas.bezier(-0.5, -2, -3, 0, -3, 5.5, -0.5, 7.5)
+        canvas.bezier(17, -2, 19.5, 0, 19.5, 5.5, 17, 7.5)
+
+    assert sound(page_of(tmp_path, marked(mark))) == []
