@@ -41,6 +41,7 @@ def is_drawable(names, kind):
     return not (
         (names & {"scan", "ocr_layer"} and kind.layout in ("three_pages", "cropped"))
         or ("ocr_layer" in names and (kind.thousands != "," or kind.layout == "sideways"))
+        or {"three_pages", "wrapped_labels"} <= names  # its rows run off the page
         or ("form_fields" in names and kind.layout in ("sideways", "cropped"))
         or (kind.spill and kind.layout in ("sideways", "side_by_side"))
     )

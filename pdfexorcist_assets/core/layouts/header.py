@@ -13,10 +13,15 @@ FULL_SHARE = 0.85  # of a table's width, which a rule covers to close the header
 MOST_LINES = 12
 WRAP_PITCH_EM = 1.4
 
+# The thousands of tight columns. Possessive, since the groups can be parted in many ways.
+_RUN_TOGETHER = re.compile(r"\d{1,3}(?:[ ,]\d{3})++(?: \d{1,3}(?:[ ,]\d{3})++)+")
+
 
 def holds_data(line: Line) -> bool:
     """Whether a line has figures after its label, other than years or the numbers of the columns."""
     cells = line.runs[1:] if len(line.runs) > 1 else ()
+    if any(_RUN_TOGETHER.fullmatch(run.text) for run in cells if not run.value):
+        return True
     values = [run.text for run in cells if run.value]
     if not values or all(wording.is_year(text) for text in values) and (len(values) > 1 or len(cells) < 3):
         return False

@@ -1,5 +1,7 @@
 import pytest
 
+from pdfexorcist_assets.core.layouts.header import holds_data
+from pdfexorcist_assets.core.layouts.runs import make_line, make_run
 from pdfexorcist_tests.core.layouts.sketches import HEIGHT, Sketch, only_layout, rows_of, slot_at, tables_of
 
 XS = [50, -200, -260, -320, -380]
@@ -87,3 +89,10 @@ def test_a_note_of_units_belongs_to_the_caption():
     layout = only_layout(sketch.rows(XS, ["Area|Paid|Due|Sold|Kept", *BODY]).across(45, 385, 88, 104, 147))
     assert layout.caption == "Table 4. Rents (in thousands)"
     assert slot_at(layout, 0, 4).row_span == layout.header_rows == 1
+
+
+@pytest.mark.parametrize(("text", "data"), [("4 153 841 3 904 305", True), ("2019 2020 2021", False)])
+def test_thousands_that_ran_together_are_a_row_of_data(text, data):
+    page = Sketch().rows([50, 150], [f"Total|{text}"]).page()
+    line = make_line([make_run(page.words, [0]), make_run(page.words, range(1, len(page.words)))])
+    assert holds_data(line) == data

@@ -1,7 +1,8 @@
-"""The tutorial and the examples in docs/fields.md work as they are written."""
+"""The examples and the links in the docs work as they are written."""
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from pdfexorcist_assets.core.arithmetic import parse_check
 from pdfexorcist_assets.store.recipes import parse_recipe
+from pdfexorcist_tests.group_folder import EXORCIST
 
 ROOT = Path(__file__).parents[1]
 
@@ -39,3 +41,20 @@ def test_the_recipes_and_checks_of_the_fields_page_are_valid():
     checks = re.findall(r"^\| `([^`]*= [^`]*)` \|", (ROOT / "docs" / "fields.md").read_text("utf-8"), re.M)
     assert recipes and all(recipe.fields for recipe in recipes)
     assert checks and all(parse_check(check).names for check in checks)
+
+
+def test_the_commands_of_the_corrections_page_release_the_misprint(tmp_path):
+    shutil.copytree(ROOT / "data" / "clinic-visits", tmp_path / "data" / "clinic-visits")
+    [(_, text)] = blocks("corrections.md")
+    commands = [[*EXORCIST, *shlex.split(line)[1:]] for line in text.splitlines()]
+    assert [subprocess.run(command, cwd=tmp_path).returncode for command in commands] == [0, 0, 1, 0]
+
+
+def test_every_link_in_the_docs_leads_somewhere():
+    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            target = page.parent / path if path else page
+            assert target.exists(), f"{page.name}: {path}"
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M) if anchor else []
+            anchors = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+            assert not anchor or anchor in anchors, f"{page.name}: {path}#{anchor}"
