@@ -1,10 +1,10 @@
 """The `[fields]` section of a recipe: single values, such as a document's number, date and total."""
 
-import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, field_validator, model_validator
 
+from pdfexorcist_assets.model.recipe_tables import ValueSpec
 from pdfexorcist_assets.model.table import ColumnType
 
 PAGE_FIELDS_TABLE = "page_fields"
@@ -40,11 +40,7 @@ Label = Annotated[
 ]
 
 
-class FieldSpec(BaseModel):
-    """A table of these keys, or a shorthand: a type such as `"money?"`, or a list of the allowed values."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
+class FieldSpec(ValueSpec):
     label: tuple[Label, ...] = ()  # tried in this order; the field's name when there are none
     type: ColumnType = "text"
     optional: bool = False  # also written as a "?" after the type
@@ -55,22 +51,6 @@ class FieldSpec(BaseModel):
     position: Literal["right", "below"] | None = None  # of the value; None allows both
     scope: Literal["document", "page"] = "document"
     source: Literal["page", "filename", "caller"] = "page"
-
-    @model_validator(mode="before")
-    @classmethod
-    def _expand_shorthand(cls, given: Any) -> Any:
-        if isinstance(given, str):
-            given = {"type": given}
-        elif isinstance(given, list | tuple):
-            given = {"choices": given}
-        if not isinstance(given, dict):
-            return given
-        kind = given.get("type")
-        if isinstance(kind, list | tuple) and "choices" not in given:
-            return {**given, "type": "text", "choices": kind}
-        if isinstance(kind, str) and kind.endswith("?"):
-            return {**given, "type": kind.removesuffix("?"), "optional": True}
-        return given
 
     @field_validator("label", "format", mode="before")
     @classmethod
@@ -84,15 +64,6 @@ class FieldSpec(BaseModel):
             if isinstance(label, str):
                 _require_text(label)
         return labels
-
-    @field_validator("pattern")
-    @classmethod
-    def _compiles(cls, pattern: str | None) -> str | None:
-        try:
-            re.compile(pattern or "")
-        except (re.error, OverflowError, RecursionError) as error:
-            raise ValueError(f"this is not a regular expression: {error}") from None
-        return pattern
 
     @model_validator(mode="after")
     def _keys_fit_together(self) -> Self:

@@ -99,22 +99,8 @@ class Anchor(Section):
         return {"text": given} if isinstance(given, str | int | list | tuple) else given
 
 
-class ColumnSpec(Section):
+class ValueSpec(Section):
     """A table of these keys, or a shorthand: a type such as `"money?"`, or a list of the allowed values."""
-
-    label: Labels = ()  # any of them; the column's name when there are none
-    type: ColumnType = "text"
-    optional: bool = False  # a cell may be blank; also written as a "?" after the type
-    may_be_absent: bool = False  # an edition may lack the whole column
-    format: DateFormats = ()  # as for strptime
-    decimal: Literal[".", ","] | None = None
-    nulls: Texts = ()  # marks that mean "no value", beside the recipe's
-    choices: Labels = ()
-    min: Decimal | date | None = None
-    max: Decimal | date | None = None
-    unique: bool = False
-    pattern: str | None = None  # that the whole value matches
-    summed: bool | None = None  # totals add it up; None: if it holds amounts, and not rates or percentages
 
     @model_validator(mode="before")
     @classmethod
@@ -132,7 +118,7 @@ class ColumnSpec(Section):
             return {**given, "type": kind.removesuffix("?"), "optional": True}
         return given
 
-    @field_validator("pattern")
+    @field_validator("pattern", check_fields=False)
     @classmethod
     def _compiles(cls, pattern: str | None) -> str | None:
         try:
@@ -140,6 +126,22 @@ class ColumnSpec(Section):
         except (re.error, OverflowError, RecursionError) as error:
             raise ValueError(f"this is not a regular expression: {error}") from None
         return pattern
+
+
+class ColumnSpec(ValueSpec):
+    label: Labels = ()  # any of them; the column's name when there are none
+    type: ColumnType = "text"
+    optional: bool = False  # a cell may be blank; also written as a "?" after the type
+    may_be_absent: bool = False  # an edition may lack the whole column
+    format: DateFormats = ()  # as for strptime
+    decimal: Literal[".", ","] | None = None
+    nulls: Texts = ()  # marks that mean "no value", beside the recipe's
+    choices: Labels = ()
+    min: Decimal | date | None = None
+    max: Decimal | date | None = None
+    unique: bool = False
+    pattern: str | None = None  # that the whole value matches
+    summed: bool | None = None  # totals add it up; None: if it holds amounts, and not rates or percentages
 
     @model_validator(mode="after")
     def _keys_fit_together(self) -> Self:

@@ -8,7 +8,7 @@ from statistics import median
 from pdfexorcist_assets.core.infer.headers import is_amount
 from pdfexorcist_assets.core.locate.text import TextLine
 from pdfexorcist_assets.core.values import is_null
-from pdfexorcist_assets.model.geometry import Box, Transform, enclosing
+from pdfexorcist_assets.model.geometry import Box, enclosing
 from pdfexorcist_assets.model.grid import Cell, Grid
 from pdfexorcist_assets.model.page import Page
 
@@ -117,15 +117,4 @@ def straightener(page: Page | None) -> Callable[[Box], Box]:
     """From the page as it was scanned, where cells and drawn areas are, to the page of the words."""
     if page is None or page.to_page is None:
         return lambda box: box
-    a, b, c, d, e, f, g, h = page.to_page
-    adjugate = (
-        e - f * h,
-        c * h - b,
-        b * f - c * e,
-        f * g - d,
-        a - c * g,
-        c * d - a * f,
-        d * h - e * g,
-        b * g - a * h,
-    )
-    return Transform(*(entry / (a * e - b * d) for entry in adjugate)).box
+    return page.to_page.inverse().box
