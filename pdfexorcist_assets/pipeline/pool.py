@@ -18,7 +18,7 @@ from pdfexorcist_assets.pipeline.supervisor import Supervisor, WorkerLost
 from pdfexorcist_assets.pipeline.tasks import Call, Fault, Studied, Study
 
 MOST_PAGES_A_TASK = 32
-TASKS_A_WORKER = 4  # at least, where the pages allow, so that the workers finish together
+TASKS_A_WORKER = 2  # into which the pages that are left would divide
 LOSSES_TO_GIVE_UP = 3  # pages of one document on which an engine hung or crashed
 
 Progress = Callable[[int, int], None]
@@ -91,20 +91,23 @@ class Pool:
                         message = f"Page {number} could not be processed: it {loss.cause}."
                         keep(Studied(number, problems=(Problem("unreadable_page", message, page=number),)))
 
-        runs = self._runs(task.numbers)
-        if self.jobs == 1 or len(runs) < 2:
+        if self.jobs == 1 or len(task.numbers) < 2:
             finish(task.numbers)
         else:
             threads = ThreadPoolExecutor(self.jobs)
             try:
-                list(threads.map(finish, runs))
+                list(threads.map(finish, _runs(task.numbers, self.jobs)))
             finally:
                 threads.shutdown(wait=False, cancel_futures=True)
         return [answers[number] for number in task.numbers]
 
-    def _runs(self, numbers: tuple[int, ...]) -> list[tuple[int, ...]]:
-        length = max(1, min(MOST_PAGES_A_TASK, len(numbers) // (self.jobs * TASKS_A_WORKER)))
-        return [numbers[start : start + length] for start in range(0, len(numbers), length)]
+
+def _runs(numbers: tuple[int, ...], jobs: int) -> Iterator[tuple[int, ...]]:
+    """Ever shorter towards the end, so that the workers finish together."""
+    while numbers:
+        length = max(1, min(MOST_PAGES_A_TASK, len(numbers) // (jobs * TASKS_A_WORKER)))
+        yield numbers[:length]
+        numbers = numbers[length:]
 
 
 def unpacked(packed: bytes) -> Studied:
