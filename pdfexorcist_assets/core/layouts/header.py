@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from pdfexorcist_assets.core.layouts import wording
 from pdfexorcist_assets.core.layouts.ruling import Ruling
-from pdfexorcist_assets.core.layouts.runs import Line, bounds, runs_of
+from pdfexorcist_assets.core.layouts.runs import Line, Run, bounds, runs_of
 from pdfexorcist_assets.core.layouts.weave import followers
 
 FULL_SHARE = 0.85  # of a table's width, which a rule covers to close the header
@@ -178,10 +178,18 @@ def _ends_a_name(lines: Sequence[Line], n: int, closed: list[int]) -> bool:
 def _wraps_names(lines: Sequence[Line], n: int) -> bool:
     """Whether each figure of a line is painted as the next line of the words above it."""
     after = followers(lines[: n + 1])
-    wrapped = {b for a, b in after.items() if not a.value and a.y < b.y and a.x0 < b.x1 and b.x0 < a.x1}
+    wrapped = {b for a, b in after.items() if not a.value and _is_under(b, a)}
     wrapped |= {after[a] for a in wrapped if a in after and after[a].y > a.y and after[a].x0 < a.x1}
     figures = [run for run in lines[n].runs[1:] if run.value]
-    return n + 1 < len(lines) and all(run in wrapped for run in figures) and len(figures) < len(lines[n].runs)
+    if n + 1 == len(lines) or not wrapped.issuperset(figures) or len(figures) == len(lines[n].runs):
+        return False
+    # A file that paints column by column also goes from a name to a figure, but then on to the next row's.
+    onward = followers(lines[: n + 2])
+    return not any(run in onward and onward[run].value and _is_under(onward[run], run) for run in figures)
+
+
+def _is_under(run: Run, above: Run) -> bool:
+    return above.y < run.y and above.x0 < run.x1 and run.x0 < above.x1
 
 
 def _count_stacks(lines: Sequence[Line], stub_end: float) -> int:

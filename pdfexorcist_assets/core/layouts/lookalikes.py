@@ -97,7 +97,9 @@ def _is_chart(draft: Draft, page: Page, texts: Sequence[list[Run]]) -> bool:
         return True
     if (drawn or filled < 0.75) and _has_axis(box, size, page):
         return True
-    if filled > 0.9 and all(draft.columns.ruled) and len(draft.ruling.across) >= draft.n_rows - 1 > 1:
+    # Drawn rules only, since the draft's ruling also has the edges of the bars themselves.
+    across = sum(rule.horizontal and rule.box.overlaps(box.padded(size)) for rule in page.rules)
+    if filled > 0.9 and all(draft.columns.ruled) and across >= draft.n_rows - 1 > 1:
         return False  # bars in the cells of a full grid only illustrate them
     bars = [found.padded(BAR_LABEL_EM * size) for found in find_bars(page.fills, box)]
     figures = [run for runs in texts for run in runs if run.value]

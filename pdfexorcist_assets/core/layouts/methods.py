@@ -240,6 +240,8 @@ def by_types(draft: Draft, piece: Piece) -> bool | None:
         return True
     if _side_by_side(piece):
         return False
+    if not piece.col and any(wording.ends_in_dash(run.text) for run in piece.runs[:-1]):
+        return True  # a label that is a range
     if draft.columns.numeric[piece.col]:
         return True if wording.is_value(" ".join(run.text for run in piece.runs)) else None
     return None if is_figure(piece) and len(draft.columns) > 2 and piece.col else True

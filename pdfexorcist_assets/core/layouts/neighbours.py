@@ -1,6 +1,6 @@
 """Tell two tables that stand side by side from one wide table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from pdfexorcist_assets.core.layouts import wording
@@ -16,7 +16,11 @@ SHARED_SHARE = 0.6  # of its lines, which each part of one table shares with the
 
 
 def find_seam(draft: Draft, words: Sequence[Word]) -> float | None:
-    """The x at which the draft falls into two."""
+    """The x at which the draft falls into two: of several, where the sides share the fewest lines."""
+    return min(_seams(draft, words), default=(0, None))[1]
+
+
+def _seams(draft: Draft, words: Sequence[Word]) -> Iterator[tuple[float, float]]:
     columns, size = draft.columns, draft.lines[-1].size
     names = [""] * len(columns)
     for piece in draft.pieces:
@@ -36,16 +40,15 @@ def find_seam(draft: Draft, words: Sequence[Word]) -> float | None:
         wide = 2 <= col <= len(columns) - 2
         ruled, painted = _ruled_apart(draft, col), _painted_apart(left, right, words)
         prose = (col == 1 and _is_prose(left)) or (col == len(columns) - 1 and _is_prose(right))
-        if _shared_lines(left, right, words) < SHARED_SHARE and (wide or ruled or painted or prose):
-            return x
-        if prose and (ruled or painted):
-            return x
+        shared = _shared_lines(left, right, words)
         new_stub = not columns.numeric[col] or all(wording.is_year(run.text) for run in _column(draft, col))
-        if wide and new_stub and (ruled or (painted and columns.numeric[col - 1]) or _twins(draft, col)):
-            return x
-        if wide and names[0] and names[col] == names[0]:
-            return x
-    return None
+        if (
+            (shared < SHARED_SHARE and (wide or ruled or painted or prose))
+            or (prose and (ruled or painted))
+            or (wide and new_stub and (ruled or (painted and columns.numeric[col - 1]) or _twins(draft, col)))
+            or (wide and names[0] and names[col] == names[0])
+        ):
+            yield shared, x
 
 
 def _column(draft: Draft, col: int) -> list[Run]:

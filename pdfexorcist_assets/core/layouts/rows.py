@@ -71,11 +71,17 @@ def _without_wrapped_figures(lines: Sequence[Filled], weave: Weave) -> list[Fill
     """A figure that is only one line of a wrapped cell, as a date's year is, marks no row."""
     kept = list(lines)
     for n, (a, b) in enumerate(pairwise(lines)):
-        for col in a.figures ^ b.figures:
-            if col in a.cells and col in b.cells:
-                above = a.cells[col][-1]
-                if weave.joins(n) or (not above.value and wording.breaks_off(above.text)):
-                    kept[n : n + 2] = (f._replace(figures=f.figures - {col}) for f in kept[n : n + 2])
+        for col in (a.figures ^ b.figures) & a.cells.keys() & b.cells.keys():
+            above, below = a.cells[col][-1], b.cells[col][0]
+            dated = wording.ends_in_month(above.text) and wording.is_year(below.text)
+            if weave.joins(n) or dated or (not above.value and wording.breaks_off(above.text)):
+                kept[n : n + 2] = (f._replace(figures=f.figures - {col}) for f in kept[n : n + 2])
+    # A label such as 10-14 breaks at its dash. Were its halves rows, each would have further figures.
+    for upper, lower in pairwise(n for n, filled in enumerate(lines) if 0 in filled.figures):
+        halves = lines[upper], lines[lower]
+        if wording.ends_in_dash(halves[0].cells[0][-1].text) and any(f.figures == {0} for f in halves):
+            for n in (upper, lower):
+                kept[n] = kept[n]._replace(figures=kept[n].figures - {0})
     return kept
 
 

@@ -23,6 +23,11 @@ _QUALIFIED = re.compile(
 )
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}|\d{1,2}:\d\d(?::\d\d)?")
 _YEAR = re.compile(rf"(?:19|20)\d\d(?:[/{DASHES}]\d{{2,4}})?(?: ?(?:[*†a-z]+|\(\w\)))?")
+_MONTH = re.compile(
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
+    r"|oct(?:ober)?|(?:nov|dec)(?:ember)?)\.?",
+    re.IGNORECASE,
+)
 _BULLET = re.compile(r"[•◦▪■□●○❖➢►▶✓✔·‣⁃\ue000-\uf8ff]")
 _ENUMERATOR = re.compile(r"\(?(?:\d{1,3}|[A-Za-z]|[ivxIVX]{1,4})[.)]|\[\d{1,3}\]|(?:\d{1,2}\.){2,}")
 _SUFFIX = re.compile(r"[%*†‡§¶!)]+|\(\w\)|[a-z]|\d/")
@@ -105,6 +110,14 @@ def is_unit_note(text: str) -> bool:
 
 def begins_midway(text: str) -> bool:
     return not is_marker(text.partition(" ")[0]) and (text[0].islower() or text[0] in "(&")
+
+
+def ends_in_month(text: str) -> bool:
+    return bool(_MONTH.fullmatch(text.rpartition(" ")[2]))
+
+
+def ends_in_dash(text: str) -> bool:
+    return text[-1] in "-‐–"
 
 
 def breaks_off(text: str) -> bool:

@@ -161,3 +161,38 @@ def test_bars_in_the_cells_of_a_full_grid_make_no_chart():
     bars = [Box(152, 108 + 18 * n, 152 + length, 120 + 18 * n) for n, length in enumerate((25, 96, 60, 18))]
     page = replace(page, fills=tuple(Fill(box, 0xDDDDDD) for box in bars))
     assert [rows_of(page, layout) for layout in detect(page)] == [rows]
+
+
+def test_the_edges_of_stacked_bars_make_no_grid():
+    sketch, fills = Sketch(), []
+    parts = [("Ashby", 20, 26), ("Belby", 26, 27), ("Dunby", 28, 37), ("Elby", 42, 14), ("Firby", 39, 12)]
+    for n, (name, first, second) in enumerate(parts):
+        top, joint, end = 108 + 18 * n, 103 + 1.8 * first, 103 + 1.8 * (first + second)
+        middles = (103 + joint) / 2, (joint + end) / 2
+        sketch.rows([-98, *(x - 4 for x in middles)], [f"{name}|{first}|{second}"], top + 7, size=7)
+        fills += [
+            Fill(Box(103, top, joint, top + 9), 0x99AACC),
+            Fill(Box(joint, top, end, top + 9), 0xCCAA88),
+        ]
+    sketch.down(104, 194, 103, 211, 247, 283).across(57, 290, 96, 212).down(96, 212, 57, 290)
+    assert detect(replace(sketch.page(), fills=tuple(fills))) == ()
+
+
+def test_patches_of_grey_paper_in_a_sparse_table_are_no_bars():
+    rows = ["Measure|Age 4|Age 5", "Colours|0.16|", "Letters||", "Spelling|0.15|", "Reading||0.11", "Sums||"]
+    sketch = Sketch().across(45, 350, *range(87, 196, 18)).down(87, 195, 45, 200, 275, 350)
+    page = sketch.rows([50, -270, -345], rows, pitch=18).page()
+    grain = [Box(46, 108 + 18 * n, 46 + length, 120 + 18 * n) for n, length in enumerate((150, 96, 60, 120))]
+    page = replace(page, fills=tuple(Fill(box, 0xEDEDED) for box in grain))
+    assert [rows_of(page, layout) for layout in detect(page)] == [rows]
+
+
+def test_tables_with_different_leading_part_where_they_share_the_fewest_lines():
+    left = ["Year|Men|Women|Rural", *(f"{1995 + n}|{120 + 7 * n}|{340 - 9 * n}|{55 + n}" for n in range(16))]
+    right = ["Year|Count", *(f"{1995 + n}|{16 + 3 * n}" for n in range(13))]
+    sketch = Sketch()
+    # Painted from the top, so that the order says nothing.
+    lines = [(100 + 10 * n, [60, -135, -190, -250], row) for n, row in enumerate(left)]
+    for y, xs, row in sorted(lines + [(104 + 14.3 * n, [330, -390], row) for n, row in enumerate(right)]):
+        sketch.rows(xs, [row], y, size=8)
+    assert sorted(tables_of(sketch)) == sorted([left, right])

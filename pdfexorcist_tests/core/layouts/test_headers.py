@@ -96,3 +96,18 @@ def test_thousands_that_ran_together_are_a_row_of_data(text, data):
     page = Sketch().rows([50, 150], [f"Total|{text}"]).page()
     line = make_line([make_run(page.words, [0]), make_run(page.words, range(1, len(page.words)))])
     assert holds_data(line) == data
+
+
+def test_the_first_rows_of_a_table_painted_column_by_column_are_no_part_of_its_names():
+    rows = [
+        "|Share|Paid",
+        "Roads|18.58|37.11",
+        "Fishing|76.75|48.17",
+        "Police|41.13|3.27",
+        "Water|6.83|16.00",
+    ]
+    sketch = Sketch()
+    for x, column in zip([50, -200, -280], zip(*(row.split("|") for row in rows), strict=True), strict=True):
+        sketch.rows([x], column)
+    assert tables_of(sketch) == [rows]
+    assert only_layout(sketch).header_rows == 1

@@ -121,3 +121,21 @@ def test_one_wrapped_row_under_a_header_is_a_table():
     assert tables_of(Sketch().rows([50, -300, -370, -450], rows, pitch=12))[0][1:] == [
         "Concrete for the slab as shown on Sheet A-206 in Area 4|2|10.00|20.00"
     ]
+
+
+def test_a_year_under_its_month_is_one_label():
+    sketch = Sketch().rows([50, -200, -280], ["Quarter|Paid|Owed"], font="Helvetica-Bold")
+    for n, month in enumerate(("Mar", "Jun", "Sep", "Dec")):
+        sketch.rows([50, -200, -280], [month, f"2011|{410 + n}|{75 + n}"], 118 + 28 * n, pitch=12)
+    assert tables_of(sketch) == [
+        ["Quarter|Paid|Owed", "Mar 2011|410|75", "Jun 2011|411|76", "Sep 2011|412|77", "Dec 2011|413|78"]
+    ]
+
+
+def test_a_range_that_breaks_at_its_dash_is_one_label():
+    sketch = Sketch().rows([50, -200, -280], ["Age|Men|Women"], font="Helvetica-Bold")
+    for n, (low, high) in enumerate([("10-", "14"), ("15-", "19"), ("20-", "24")]):
+        y = 120 + 30 * n
+        sketch.rows([50], [low, high], y, pitch=12).rows([-200, -280], [f"{410 + n}|{75 + n}"], y + 6)
+    sketch.across(45, 285, 107, 137, 167, 197)
+    assert tables_of(sketch) == [["Age|Men|Women", "10- 14|410|75", "15- 19|411|76", "20- 24|412|77"]]
