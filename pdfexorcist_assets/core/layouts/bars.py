@@ -12,6 +12,7 @@ THINNEST_PT = 2.0
 PALEST = 230  # of 255: anything paler is a ground, such as grainy paper between the rules of a scan
 JOINT_PT = 1.5  # between two parts of a stacked bar
 GAP_SHARE = 0.15  # of their thickness: the least white between bars, or between their clusters
+FARTHEST_BARS = 12  # times their thickness, from one bar of a chart to the next
 UNEVEN_SHARE = 0.6  # of a chart's bars differ from all before them, while a table's rows repeat
 
 
@@ -49,10 +50,17 @@ def _lying(boxes: Sequence[Box]) -> Iterator[list[Box]]:
             continue
         thickness = sorted(stack[0].height for stack in based)[len(based) // 2]
         alike = sorted((s for s in based if abs(s[0].height - thickness) < 1), key=lambda s: s[0].top)
-        shapes = {tuple(round(box.x1 / 2) for box in stack) for stack in alike}
-        apart = any(b[0].top - a[0].bottom > GAP_SHARE * thickness for a, b in pairwise(alike))
-        if apart and len(shapes) >= max(BARS, UNEVEN_SHARE * len(alike)):
-            yield [box for stack in alike for box in stack]
+        for chart in _near_each_other(alike, FARTHEST_BARS * thickness):
+            shapes = {tuple(round(box.x1 / 2) for box in stack) for stack in chart}
+            apart = any(b[0].top - a[0].bottom > GAP_SHARE * thickness for a, b in pairwise(chart))
+            if apart and len(shapes) >= max(BARS, UNEVEN_SHARE * len(chart)):
+                yield [box for stack in chart for box in stack]
+
+
+def _near_each_other(stacks: Sequence[list[Box]], reach: float) -> list[Sequence[list[Box]]]:
+    """Two charts may start on one line, with a table between them."""
+    starts = [n for n, (a, b) in enumerate(pairwise(stacks), 1) if b[0].top - a[0].bottom > reach]
+    return [stacks[start:stop] for start, stop in pairwise((0, *starts, len(stacks)))]
 
 
 def _is_backed(box: Box, fills: Sequence[Fill]) -> bool:

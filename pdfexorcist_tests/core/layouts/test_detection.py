@@ -196,3 +196,13 @@ def test_tables_with_different_leading_part_where_they_share_the_fewest_lines():
     for y, xs, row in sorted(lines + [(104 + 14.3 * n, [330, -390], row) for n, row in enumerate(right)]):
         sketch.rows(xs, [row], y, size=8)
     assert sorted(tables_of(sketch)) == sorted([left, right])
+
+
+def test_a_table_between_two_charts_is_no_part_of_them():
+    tops = [60, 80, 100, 400, 420, 440]
+    bars = [
+        Box(45, top, 45 + length, top + 8)
+        for top, length in zip(tops, (300, 90, 170, 40, 220, 130), strict=True)
+    ]
+    page = replace(Sketch().rows(XS, ROWS, y=220).page(), fills=tuple(Fill(box, 0) for box in bars))
+    assert [rows_of(page, layout) for layout in detect(page)] == [ROWS]
