@@ -29,16 +29,17 @@ class Pool:
     def __init__(self, jobs: int) -> None:
         self.jobs = jobs
         self._all = [Supervisor() for _ in range(jobs)]
-        # Last in, first out: a second process starts only when the first is busy.
+        # Last in, first out: a further process starts only when the others are busy.
         self._idle: queue.LifoQueue[Supervisor] = queue.LifoQueue()
         for supervisor in reversed(self._all):
             self._idle.put(supervisor)
         self.closed = False
 
     def warm(self) -> None:
-        """Start one worker, which loads its libraries while the caller does something else."""
-        with self._supervisor() as supervisor:
-            supervisor.start()
+        """Start the first two workers, which load their libraries while the caller does something else."""
+        with contextlib.ExitStack() as held:
+            for _ in range(min(self.jobs, 2)):
+                held.enter_context(self._supervisor()).start()
 
     def close(self) -> None:
         self.closed = True

@@ -35,14 +35,17 @@ def header_paths(grid: Grid) -> list[tuple[str, ...]]:
 
 def header_height(matrix: Matrix, found: int) -> int:
     """The rows that layout found, and any further rows of words or column numbers above the amounts."""
-    numeric = numeric_columns(matrix[found:])
+    numeric: list[int] = []
     height = min(found, len(matrix))
     while height < min(MAX_HEADER_ROWS, len(matrix) - 1):
         row = matrix[height]
-        over = [row[col].text for col in numeric if row[col].col > 0 and not is_null(row[col].text)]
-        worded = (len(over) > 1 if height else 2 * len(over) > len(numeric)) and not any(map(is_amount, over))
         # Below a header, a row with a label of its own is data, whatever stands in it.
         labelled = height > 0 and row[0].row == height and bool(row[0].text)
+        if labelled and not numbers_the_columns(row):
+            break
+        numeric = numeric or numeric_columns(matrix[found:])
+        over = [row[col].text for col in numeric if row[col].col > 0 and not is_null(row[col].text)]
+        worded = (len(over) > 1 if height else 2 * len(over) > len(numeric)) and not any(map(is_amount, over))
         years = not height and len(over) > 1 and all(map(_YEAR.fullmatch, over))
         # Only a number above words shows that 1 2 3 4 is not data.
         numbered = height > 0 and len(numeric) < len(row) and bool(row[0].text) and numbers_the_columns(row)
