@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import cache
 
 from pdfexorcist_assets.core.values.marks import is_null
 from pdfexorcist_assets.core.values.numbers import read_number
@@ -35,24 +36,26 @@ def header_paths(grid: Grid) -> list[tuple[str, ...]]:
 
 def header_height(matrix: Matrix, found: int) -> int:
     """The rows that layout found, and any further rows of words or column numbers above the amounts."""
-    numeric: list[int] = []
+    numeric = cache(lambda: numeric_columns(matrix[found:]))  # slow, and a labelled row seldom needs it
     height = min(found, len(matrix))
     while height < min(MAX_HEADER_ROWS, len(matrix) - 1):
         row = matrix[height]
-        # Below a header, a row with a label of its own is data, whatever stands in it.
-        labelled = height > 0 and row[0].row == height and bool(row[0].text)
-        if labelled and not numbers_the_columns(row):
-            break
-        numeric = numeric or numeric_columns(matrix[found:])
-        over = [row[col].text for col in numeric if row[col].col > 0 and not is_null(row[col].text)]
-        worded = (len(over) > 1 if height else 2 * len(over) > len(numeric)) and not any(map(is_amount, over))
-        years = not height and len(over) > 1 and all(map(_YEAR.fullmatch, over))
+        led = height > 0 and bool(row[0].text)
         # Only a number above words shows that 1 2 3 4 is not data.
-        numbered = height > 0 and len(numeric) < len(row) and bool(row[0].text) and numbers_the_columns(row)
-        if not (numbered or years or (worded and not labelled)):
+        numbered = led and numbers_the_columns(row) and len(numeric()) < len(row)
+        # Below a header, a row with a label of its own is data, whatever stands in it.
+        labelled = led and row[0].row == height
+        if not numbered and (labelled or not _names_the_amounts(row, numeric(), first=not height)):
             break
         height += 1
     return height
+
+
+def _names_the_amounts(row: Sequence[Cell], numeric: Sequence[int], first: bool) -> bool:
+    """Whether words stand over the columns of amounts, or in the first row years."""
+    over = [row[col].text for col in numeric if row[col].col > 0 and not is_null(row[col].text)]
+    worded = (2 * len(over) > len(numeric) if first else len(over) > 1) and not any(map(is_amount, over))
+    return worded or (first and len(over) > 1 and all(map(_YEAR.fullmatch, over)))
 
 
 def is_amount(text: str) -> bool:

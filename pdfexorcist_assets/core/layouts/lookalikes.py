@@ -97,14 +97,21 @@ def _is_chart(draft: Draft, page: Page, texts: Sequence[list[Run]]) -> bool:
         return True
     if (drawn or filled < 0.75) and _has_axis(box, size, page):
         return True
-    # Drawn rules only, since the draft's ruling also has the edges of the bars themselves.
-    across = sum(rule.horizontal and rule.box.overlaps(box.padded(size)) for rule in page.rules)
-    if filled > 0.9 and all(draft.columns.ruled) and across >= draft.n_rows - 1 > 1:
+    if (
+        filled > 0.9
+        and all(draft.columns.ruled)
+        and _rules_across(page, box.padded(size)) >= draft.n_rows - 1 > 1
+    ):
         return False  # bars in the cells of a full grid only illustrate them
     bars = [found.padded(BAR_LABEL_EM * size) for found in find_bars(page.fills, box)]
     figures = [run for runs in texts for run in runs if run.value]
     on_bars = sum(any(found.contains(run.middle, run.y) for found in bars) for run in figures)
     return bool(bars) and (filled < 0.75 or cols < 3 or 2 * on_bars > len(figures))
+
+
+def _rules_across(page: Page, box: Box) -> int:
+    """Drawn rules only, since a draft's ruling also has the edges of the bars themselves."""
+    return sum(rule.horizontal and rule.box.overlaps(box) for rule in page.rules)
 
 
 def _has_axis(box: Box, size: float, page: Page) -> bool:

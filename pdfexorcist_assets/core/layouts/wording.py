@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from pdfexorcist_assets.core.values.dates import MONTHS
+
 LONGEST_VALUE = 40  # characters
 CURRENCY = "$€£¥₹"
 DASHES = re.escape("-‐‑‒–—−\xad")
@@ -23,11 +25,6 @@ _QUALIFIED = re.compile(
 )
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}|\d{1,2}:\d\d(?::\d\d)?")
 _YEAR = re.compile(rf"(?:19|20)\d\d(?:[/{DASHES}]\d{{2,4}})?(?: ?(?:[*†a-z]+|\(\w\)))?")
-_MONTH = re.compile(
-    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
-    r"|oct(?:ober)?|(?:nov|dec)(?:ember)?)\.?",
-    re.IGNORECASE,
-)
 _BULLET = re.compile(r"[•◦▪■□●○❖➢►▶✓✔·‣⁃\ue000-\uf8ff]")
 _ENUMERATOR = re.compile(r"\(?(?:\d{1,3}|[A-Za-z]|[ivxIVX]{1,4})[.)]|\[\d{1,3}\]|(?:\d{1,2}\.){2,}")
 _SUFFIX = re.compile(r"[%*†‡§¶!)]+|\(\w\)|[a-z]|\d/")
@@ -113,7 +110,7 @@ def begins_midway(text: str) -> bool:
 
 
 def ends_in_month(text: str) -> bool:
-    return bool(_MONTH.fullmatch(text.rpartition(" ")[2]))
+    return text.rpartition(" ")[2].lower().removesuffix(".") in MONTHS
 
 
 def ends_in_dash(text: str) -> bool:

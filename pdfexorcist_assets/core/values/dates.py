@@ -14,7 +14,7 @@ Readings = Mapping[str, date]
 ANY_ORDER = ""
 
 _NAMES = "january february march april may june july august september october november december"
-_MONTHS = {
+MONTHS = {
     spelling: number for number, name in enumerate(_NAMES.split(), 1) for spelling in (name, name[:3])
 } | {"sept": 9}
 _TIME = re.compile(
@@ -58,8 +58,8 @@ def read_date(text: str, formats: Sequence[str] = ()) -> Readings:
     if match := _COMPACT.fullmatch(day):
         return _valid({ANY_ORDER: (match[1], match[2], match[3])})
     for named in _NAMED:
-        if (match := named.fullmatch(day)) and match["month"] in _MONTHS:
-            return _valid({ANY_ORDER: (match["year"], str(_MONTHS[match["month"]]), match["day"])})
+        if (match := named.fullmatch(day)) and match["month"] in MONTHS:
+            return _valid({ANY_ORDER: (match["year"], str(MONTHS[match["month"]]), match["day"])})
     return {}
 
 
