@@ -8,9 +8,9 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from pdfexorcist_assets.core.keyed.lines import group_words
-    from pdfexorcist_assets.core.keyed.parsers import parse_by_columns, parse_rows
-    from pdfexorcist_assets.core.page_ranges import parse_pages
+    from pdfexorcist_assets.core.text.page_ranges import parse_pages
+    from pdfexorcist_assets.core.words.keyed.lines import group_words
+    from pdfexorcist_assets.core.words.keyed.parsers import parse_by_columns, parse_rows
     from pdfexorcist_assets.library.cells import Readings, extract
     from pdfexorcist_assets.library.checks import check, total_check, validate
     from pdfexorcist_assets.library.pages import pages_matching
@@ -46,9 +46,9 @@ _MODULES = {
     "library.report": ("read_tables", "Report"),
     "library.voting": ("vote",),
     "library.checks": ("check", "validate", "total_check"),
-    "core.keyed.parsers": ("parse_rows", "parse_by_columns"),
-    "core.keyed.lines": ("group_words",),
-    "core.page_ranges": ("parse_pages",),
+    "core.words.keyed.parsers": ("parse_rows", "parse_by_columns"),
+    "core.words.keyed.lines": ("group_words",),
+    "core.text.page_ranges": ("parse_pages",),
     "library.pages": ("pages_matching",),
     "library.plugins": ("register", "EXTRACTORS"),
     "model.errors": ("ExorcistError", "RecipeError", "UnreadableError", "UsageError"),

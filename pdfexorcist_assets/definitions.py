@@ -3,11 +3,11 @@
 import dagster as dg
 
 from pdfexorcist_assets.defs import assets, automation, checks, sources
-from pdfexorcist_assets.defs.bench import bench
+from pdfexorcist_assets.defs.resources import documents
 
 
 def build_definitions() -> dg.Definitions:
-    resources = {"bench": bench}
+    resources = {"documents": documents}
     return dg.Definitions(
         assets=dg.with_resources(assets.all_assets(), resources),
         asset_checks=dg.with_resources([checks.dissent(), checks.gate(), checks.history()], resources),

@@ -11,7 +11,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from pdfexorcist_assets.engines.survey import identify
 from pdfexorcist_assets.model.document import Settings
-from pdfexorcist_assets.pipeline.desk import Desk
+from pdfexorcist_assets.pipeline.engine_runner import EngineRunner
 from pdfexorcist_assets.pipeline.page import read_page
 
 WIDTH, HEIGHT = 400, 300
@@ -54,20 +54,20 @@ def picture(paint, size=(WIDTH, HEIGHT), dpi=200):
     return ImageReader(Image.frombytes("RGB", (pixels.width, pixels.height), pixels.samples))
 
 
-def desk_for(tmp_path, source, cache=None, **settings):
+def runner_for(tmp_path, source, cache=None, **settings):
     """`source` is the bytes of a PDF, or a function that paints one."""
     path = tmp_path / f"page-{len(list(tmp_path.glob('*.pdf')))}.pdf"
     path.write_bytes(source if isinstance(source, bytes) else drawn(source))
     chosen = Settings(**settings)
-    return Desk(identify(path, chosen), chosen, cache=cache)
+    return EngineRunner(identify(path, chosen), chosen, cache=cache)
 
 
 def page_of(tmp_path, source, **settings):
-    desk = desk_for(tmp_path, source, **settings)
+    runner = runner_for(tmp_path, source, **settings)
     try:
-        return read_page(desk, 1, lambda _: True)
+        return read_page(runner, 1, lambda _: True)
     finally:
-        desk.close()
+        runner.close()
 
 
 def texts(page):

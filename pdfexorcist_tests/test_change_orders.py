@@ -14,7 +14,7 @@ from click.testing import CliRunner
 from pydantic import ValidationError
 
 from pdfexorcist_assets.cli.main import main
-from pdfexorcist_assets.core.record import record_model, to_record
+from pdfexorcist_assets.export.record import record_model, to_record
 from pdfexorcist_assets.pipeline.judge import judge
 from pdfexorcist_assets.pipeline.session import Session
 from pdfexorcist_assets.store.recipes import load_recipe

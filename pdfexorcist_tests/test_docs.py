@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from pdfexorcist_assets.core.arithmetic import parse_check
+from pdfexorcist_assets.core.check.arithmetic import parse_check
 from pdfexorcist_assets.store.recipes import parse_recipe
 from pdfexorcist_tests.group_folder import EXORCIST
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pdfexorcist_assets.cli.progress import printable
-from pdfexorcist_assets.core.places import place, row_label
+from pdfexorcist_assets.core.text.places import place, row_label
 from pdfexorcist_assets.model.errors import UsageError
 from pdfexorcist_assets.model.grid import Cell
 from pdfexorcist_assets.model.result import Result
@@ -18,7 +18,7 @@ from pdfexorcist_assets.model.table import Table
 from pdfexorcist_assets.model.verdict import Ref
 
 if TYPE_CHECKING:
-    from pdfexorcist_assets.core.correct.entries import Editor
+    from pdfexorcist_assets.groups.correction_entries import Editor
     from pdfexorcist_assets.model.correction import Correction
     from pdfexorcist_assets.review.subject import Subject
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pdfexorcist_assets.cli.summary import HEADLINES, counted
 from pdfexorcist_assets.model.table import FIELDS_TABLE
 from pdfexorcist_assets.store.outcomes import Summary
-from pdfexorcist_assets.store.records import Record
+from pdfexorcist_assets.store.records import DocumentState
 
 LISTED_REASONS = 4
 CELL_CHARACTERS = 24
@@ -21,7 +21,7 @@ TALLIED = {
 }
 
 
-def describe(record: Record, history: Sequence[str] = ()) -> str:
+def describe(record: DocumentState, history: Sequence[str] = ()) -> str:
     if record.route in ("duplicate", "removed"):
         return f"{record.name}: {record.route}. {' '.join(record.reasons)}"
     if record.route == "publish" and record.published:
@@ -68,7 +68,7 @@ def tally(states: Iterable[str]) -> str:
     )
 
 
-def is_clean(record: Record) -> bool:
+def is_clean(record: DocumentState) -> bool:
     return record.route not in ("review", "quarantine") and not record.unresolved
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from pdfexorcist_assets.core.page_ranges import ranges
+from pdfexorcist_assets.core.text.page_ranges import ranges
 from pdfexorcist_assets.engines import registry
 from pdfexorcist_assets.model.document import LIMITS_VARIABLE, Limits, Settings, environment_limits
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Self
 
 import click
 
-from pdfexorcist_assets.pipeline.pool import Progress
+from pdfexorcist_assets.pipeline.workers.pool import Progress
 
 if TYPE_CHECKING:
     import rich.progress

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from pdfexorcist_assets.core.totals import coverage
+from pdfexorcist_assets.core.check.totals import coverage
 from pdfexorcist_assets.export.review_list import review_list
 from pdfexorcist_assets.model.result import Result
 from pdfexorcist_assets.model.table import FIELDS_TABLE, Table

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import dagster as dg
 
 from pdfexorcist_assets.defs import keys, verdicts
-from pdfexorcist_assets.defs.bench import Bench, plain_errors
+from pdfexorcist_assets.defs.resources import RunResources, plain_errors
 from pdfexorcist_assets.groups import stages
 from pdfexorcist_assets.groups.history import history_warnings
 
@@ -22,12 +22,12 @@ def dissent() -> dg.AssetChecksDefinition:
         for key in keys.readings().values()
     ]
 
-    @dg.multi_asset_check(name="dissent", specs=specs, can_subset=True, required_resource_keys={"bench"})
+    @dg.multi_asset_check(name="dissent", specs=specs, can_subset=True, required_resource_keys={"documents"})
     def check(context: dg.AssetCheckExecutionContext) -> Iterator[dg.AssetCheckResult]:
-        bench: Bench = context.resources.bench
+        documents: RunResources = context.resources.documents
         with plain_errors():
-            job = bench.job(context.partition_key)
-            agreement = stages.agreement(job, bench.session)
+            job = documents.job(context.partition_key)
+            agreement = stages.agreement(job, documents.session)
         yield from _selected(context, verdicts.dissent_results(job, agreement))
 
     return check
@@ -45,12 +45,12 @@ def gate() -> dg.AssetChecksDefinition:
         for name, description in verdicts.TABLE_CHECKS.items()
     ]
 
-    @dg.multi_asset_check(name="gate", specs=specs, can_subset=True, required_resource_keys={"bench"})
+    @dg.multi_asset_check(name="gate", specs=specs, can_subset=True, required_resource_keys={"documents"})
     def check(context: dg.AssetCheckExecutionContext) -> Iterator[dg.AssetCheckResult]:
-        bench: Bench = context.resources.bench
+        documents: RunResources = context.resources.documents
         with plain_errors():
-            job = bench.job(context.partition_key)
-            summary = stages.judge_stage(job, bench.session)
+            job = documents.job(context.partition_key)
+            summary = stages.judge_stage(job, documents.session)
         yield from _selected(context, verdicts.table_results(job, summary))
 
     return check
@@ -64,10 +64,10 @@ def history() -> dg.AssetChecksDefinition:
         description="The rows are like those of earlier editions, in number and in kind.",
     )
 
-    @dg.multi_asset_check(name="history", specs=[spec], required_resource_keys={"bench"})
+    @dg.multi_asset_check(name="history", specs=[spec], required_resource_keys={"documents"})
     def check(context: dg.AssetCheckExecutionContext) -> Iterator[dg.AssetCheckResult]:
         with plain_errors():
-            job = context.resources.bench.job(context.partition_key)
+            job = context.resources.documents.job(context.partition_key)
         yield verdicts.history_result(history_warnings(job.group, [job.name]).get(job.name, ()))
 
     return check

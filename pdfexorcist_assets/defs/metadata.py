@@ -17,7 +17,7 @@ from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.pipeline.session import EngineSummary, Session
 from pdfexorcist_assets.store.outcomes import Agreement, Dissent, Summary
 from pdfexorcist_assets.store.places import warehouse_path
-from pdfexorcist_assets.store.records import Record
+from pdfexorcist_assets.store.records import DocumentState
 
 Metadata = dict[str, Any]
 
@@ -114,7 +114,7 @@ def of_tables(job: Job, summary: Summary) -> Metadata:
     return metadata | {"unresolved cells": summary.unresolved} | review(job)
 
 
-def of_published(job: Job, record: Record) -> Metadata:
+def of_published(job: Job, record: DocumentState) -> Metadata:
     rows = record.published.rows if record.published else ()
     return {
         "dagster/partition_row_count": sum(count for _, count in rows),

@@ -19,7 +19,7 @@ from pdfexorcist_assets.model.errors import ExorcistError
 from pdfexorcist_assets.pipeline.session import Session
 from pdfexorcist_assets.store.outcomes import load_summary
 from pdfexorcist_assets.store.places import Group
-from pdfexorcist_assets.store.records import Record
+from pdfexorcist_assets.store.records import DocumentState
 
 PARTITIONS = str(keys.DOCUMENTS.name)
 # On `tables` and `published` it is a digest of what was judged, which tells what an instance has not seen.
@@ -62,7 +62,7 @@ class Recorder:
         if key in self._published:
             self._evaluate(key, [verdicts.history_result(warnings)], self._published.pop(key))
 
-    def record(self, job: Job, record: Record) -> None:
+    def record(self, job: Job, record: DocumentState) -> None:
         key = partition_key(job.group.name, job.name)
         if not job.stands:
             self._instance.delete_dynamic_partition(PARTITIONS, key)

@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 
 import dagster as dg
 
-from pdfexorcist_assets.defs.bench import plain_errors
 from pdfexorcist_assets.defs.environment import data_folder
+from pdfexorcist_assets.defs.resources import plain_errors
 from pdfexorcist_assets.groups import sources
 from pdfexorcist_assets.model.errors import ExorcistError
 from pdfexorcist_assets.store.places import find_group, list_groups

@@ -6,6 +6,7 @@ import importlib
 import importlib.util
 import logging
 import os
+import pkgutil
 import re
 import shutil
 import subprocess
@@ -29,13 +30,13 @@ class Engine:
     name: str
     family: str  # engines of one family share their mistakes, so they vote once
     kind: EngineKind
-    module: str  # defines Reader(document, settings)
+    reader: str  # "module:name", of what makes its reader from the document and the settings
     packages: tuple[tuple[str, str], ...] = ()  # (import name, distribution)
     program: tuple[str, ...] = ()  # the command that prints the version of a program that it runs
     remedy: str = "reinstall pdfexorcist-assets"
     default: bool = True
     environment: tuple[str, ...] = ()  # variables that must be set; they are part of its version
-    grids: bool = False  # its Reader also has grids(page), which vote on placement
+    grids: bool = False  # its reader also has grids(page), which vote on placement
     # Of a plug-in. A function is a new object in each process, so `identity` stands in for it in comparisons.
     function: Callable[..., Any] | None = field(default=None, compare=False)
     identity: str = ""
@@ -49,7 +50,7 @@ class Engine:
         return found and (not self.program or shutil.which(self.program[0]) is not None)
 
     def open(self, document: Document, settings: Settings) -> Any:
-        reader = importlib.import_module(self.module).Reader
+        reader = pkgutil.resolve_name(self.reader)
         return reader(document, settings, self) if self.function else reader(document, settings)
 
 
@@ -59,13 +60,15 @@ _PYMUPDF = (("pymupdf", "pymupdf"),)
 ENGINES: dict[str, Engine] = {
     engine.name: engine
     for engine in (
-        Engine("pymupdf", "mupdf", "text", f"{_HERE}.pymupdf_", _PYMUPDF),
-        Engine("pdfium", "pdfium", "text", f"{_HERE}.pdfium_", (("pypdfium2", "pypdfium2"),)),
+        Engine("pymupdf", "mupdf", "text", f"{_HERE}.text.pymupdf_:PymupdfReader", _PYMUPDF),
+        Engine(
+            "pdfium", "pdfium", "text", f"{_HERE}.text.pdfium_:PdfiumReader", (("pypdfium2", "pypdfium2"),)
+        ),
         Engine(
             "pdftotext",
             "poppler",
             "text",
-            f"{_HERE}.pdftotext_",
+            f"{_HERE}.text.pdftotext_:PdftotextReader",
             program=("pdftotext", "-v"),
             remedy="install Poppler: apt or dnf install poppler-utils, or brew install poppler",
         ),
@@ -73,25 +76,31 @@ ENGINES: dict[str, Engine] = {
             "pdfplumber",
             "pdfminer",
             "text",
-            f"{_HERE}.pdfplumber_",
+            f"{_HERE}.text.pdfplumber_:PdfplumberReader",
             (("pdfplumber", "pdfplumber"), ("pdfminer", "pdfminer.six")),
         ),
-        Engine("ink", "ink", "ink", f"{_HERE}.ink", _PYMUPDF),
+        Engine("ink", "ink", "ink", f"{_HERE}.ink:InkReader", _PYMUPDF),
         Engine(
             "tesseract",
             "tesseract",
             "ocr",
-            f"{_HERE}.ocr.tesseract",
+            f"{_HERE}.ocr.tesseract:TesseractReader",
             (("pytesseract", "pytesseract"),),
             ("tesseract", "--version"),
             "install Tesseract: apt install tesseract-ocr, dnf install tesseract or brew install tesseract",
         ),
-        Engine("rapidocr", "paddleocr", "ocr", f"{_HERE}.ocr.rapidocr", (("rapidocr", "rapidocr"),)),
+        Engine(
+            "rapidocr",
+            "paddleocr",
+            "ocr",
+            f"{_HERE}.ocr.rapidocr:RapidOcrReader",
+            (("rapidocr", "rapidocr"),),
+        ),
         Engine(
             "camelot",
             "pdfminer",
             "text",
-            f"{_HERE}.plugins.camelot_",
+            f"{_HERE}.plugins.camelot_:open_reader",
             (("camelot", "camelot-py"),),
             remedy="install the extra: pip install 'pdfexorcist-assets[camelot]'",
             default=False,
@@ -101,7 +110,7 @@ ENGINES: dict[str, Engine] = {
             "tabula",
             "pdfbox",
             "text",
-            f"{_HERE}.plugins.tabula_",
+            f"{_HERE}.plugins.tabula_:open_reader",
             (("tabula", "tabula-py"),),
             ("java", "-version"),
             "install Java and the extra: pip install 'pdfexorcist-assets[tabula]'",
@@ -112,7 +121,7 @@ ENGINES: dict[str, Engine] = {
             "vision",
             "vision",
             "vision",
-            f"{_HERE}.plugins.vision",
+            f"{_HERE}.plugins.vision:VisionReader",
             remedy="set EXORCIST_VISION_URL and EXORCIST_VISION_MODEL (pictures of pages are sent there)",
             default=False,
             environment=("EXORCIST_VISION_URL", "EXORCIST_VISION_MODEL"),
@@ -121,7 +130,9 @@ ENGINES: dict[str, Engine] = {
 }
 
 # It reads no characters, so it has no ballot and no asset, and cannot be selected.
-LAYOUT_MODEL = Engine("layout-model", "layout-model", "layout", f"{_HERE}.layout_model", _PYMUPDF)
+LAYOUT_MODEL = Engine(
+    "layout-model", "layout-model", "layout", f"{_HERE}.structure.layout_model:LayoutModelReader", _PYMUPDF
+)
 
 
 def all_engines() -> dict[str, Engine]:

@@ -41,7 +41,7 @@ def native_dpi(document: Document, settings: Settings, page: int, clip: Box | No
         width, height = page_size(document, settings, page)
         with open_image(document.path, document.name, settings.limits, page) as image:
             return POINTS_PER_INCH * math.sqrt(image.width * image.height / (width * height))
-    from pdfexorcist_assets.engines.scene.stage import scene_of
+    from pdfexorcist_assets.engines.scene.open_pdf import scene_of
 
     shapes = scene_of(document, settings, page)[1].shapes
     pictures = [shape for shape in shapes if shape.dpi and (clip is None or shape.box.overlaps(clip))]
@@ -56,7 +56,7 @@ def capped_scale(area: Box, dpi: float, limits: Limits) -> float:
 def page_size(document: Document, settings: Settings, page: int) -> tuple[float, float]:
     """Width and height of the upright page, in points."""
     if document.kind == "pdf":
-        from pdfexorcist_assets.engines.scene.stage import shared_pdf
+        from pdfexorcist_assets.engines.scene.open_pdf import shared_pdf
 
         rect = shared_pdf(document, settings.password)[page - 1].rect
         return rect.width, rect.height
@@ -90,7 +90,7 @@ def _from_pdf(
 ) -> Image.Image:
     from pymupdf import mupdf
 
-    from pdfexorcist_assets.engines.scene.stage import shared_pdf
+    from pdfexorcist_assets.engines.scene.open_pdf import shared_pdf
 
     across, down = size[0] / max(area.width, 1e-3), size[1] / max(area.height, 1e-3)
     space = mupdf.fz_device_gray() if grey else mupdf.fz_device_rgb()

@@ -74,7 +74,7 @@ def _kind(file: Path, head: bytes) -> Kind:
 
 
 def _pdf_pages(file: Path, tail: bytes, settings: Settings) -> int:
-    from pdfexorcist_assets.engines.scene.stage import open_pdf
+    from pdfexorcist_assets.engines.scene.open_pdf import open_pdf
 
     # MuPDF would repair such a file without a word, and read the part that is there.
     _, end, after = tail.rpartition(b"%%EOF")

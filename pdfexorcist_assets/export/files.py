@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from pdfexorcist_assets.export.json_ import write_json
-from pdfexorcist_assets.export.review_list import Entry, review_list
+from pdfexorcist_assets.export.review_list import ReviewItem, review_list
 from pdfexorcist_assets.export.sheets import Rows, write_csv, write_xlsx
 from pdfexorcist_assets.model.result import Result
 from pdfexorcist_assets.model.table import Table
@@ -39,7 +39,7 @@ def write(
     review = folder / f"{stem}-review.csv"
     if entries := review_list(result):
         written.append(review)
-        _save_csv([Entry._fields, *entries], review)
+        _save_csv([ReviewItem._fields, *entries], review)
     else:
         review.unlink(missing_ok=True)  # an earlier run's list would now mislead
     return written
@@ -51,7 +51,7 @@ def table_rows(table: Table, document: str) -> Iterator[Sequence[object]]:
     if not table.bulk:
         yield from ([*row.values, document, row.page] for row in table.rows)
         return
-    from pdfexorcist_assets.core.arrow import arrow_parts
+    from pdfexorcist_assets.core.conform.arrow import arrow_parts
 
     for part in arrow_parts(table, document):
         yield from zip(*(column.to_pylist() for column in part.columns), strict=True)
@@ -65,6 +65,6 @@ def _save_csv(rows: Rows, path: Path) -> None:
 def _save_parquet(table: Table, document: str, path: Path) -> None:
     import pyarrow.parquet as pq
 
-    from pdfexorcist_assets.core.arrow import to_arrow
+    from pdfexorcist_assets.core.conform.arrow import to_arrow
 
     pq.write_table(to_arrow(table, document), path)

@@ -8,7 +8,7 @@ from typing import IO, Any
 
 import msgspec
 
-from pdfexorcist_assets.core.totals import coverage
+from pdfexorcist_assets.core.check.totals import coverage
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.grid import Cell, Evidence, Grid
 from pdfexorcist_assets.model.result import Result

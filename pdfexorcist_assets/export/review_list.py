@@ -8,7 +8,7 @@ from pdfexorcist_assets.model.result import Result
 from pdfexorcist_assets.model.table import FIELDS_TABLE
 
 
-class Entry(NamedTuple):
+class ReviewItem(NamedTuple):
     kind: str
     page: int | None
     table: str
@@ -29,22 +29,22 @@ def ballot_text(text: str | None) -> str:
     return "<failed>" if text is None else text or "<missing>"
 
 
-def review_list(result: Result) -> list[Entry]:
+def review_list(result: Result) -> list[ReviewItem]:
     return [*_problems(result), *_findings(result), *_cells(result)]
 
 
-def _at(kind: str, table: str, cell: Cell, message: str) -> Entry:
-    return Entry(kind, cell.page, table, cell.row, cell.col, cell.text, votes(cell), message)
+def _at(kind: str, table: str, cell: Cell, message: str) -> ReviewItem:
+    return ReviewItem(kind, cell.page, table, cell.row, cell.col, cell.text, votes(cell), message)
 
 
-def _problems(result: Result) -> Iterator[Entry]:
+def _problems(result: Result) -> Iterator[ReviewItem]:
     for problem in result.problems:
-        yield Entry(
+        yield ReviewItem(
             problem.kind, problem.page, problem.table, None, None, problem.subject, "", problem.message
         )
 
 
-def _findings(result: Result) -> Iterator[Entry]:
+def _findings(result: Result) -> Iterator[ReviewItem]:
     tables = {table.name: table for table in result.tables}
     for check in result.checks:
         for finding in check.findings:
@@ -55,10 +55,10 @@ def _findings(result: Result) -> Iterator[Entry]:
             if cell:
                 yield _at(finding.outcome, check.table, cell, finding.message)
             else:
-                yield Entry(finding.outcome, None, check.table, None, None, "", "", finding.message)
+                yield ReviewItem(finding.outcome, None, check.table, None, None, "", "", finding.message)
 
 
-def _cells(result: Result) -> Iterator[Entry]:
+def _cells(result: Result) -> Iterator[ReviewItem]:
     names = {place: table.name for table in result.tables for place in table.grids}
     # A recipe leaves columns and lines out, and what is unresolved in those is nobody's concern.
     declared = any(table.declared for table in result.tables)
@@ -71,7 +71,7 @@ def _cells(result: Result) -> Iterator[Entry]:
             if cell.status == "unresolved" and (not declared or cell.key in used):
                 yield _at("unresolved", name, cell, cell.reason)
         for text, _ in grid.unclaimed:
-            yield Entry(
+            yield ReviewItem(
                 "unclaimed", grid.page, name, None, None, text, "", "It is inside the table, in no cell."
             )
     for field in result.voted.fields:

@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pdfexorcist_assets.groups.inputs import digest
 from pdfexorcist_assets.groups.links import partition_key
 from pdfexorcist_assets.groups.plan import plan
-from pdfexorcist_assets.groups.rules import digest
 from pdfexorcist_assets.model.errors import ExorcistError
 from pdfexorcist_assets.store.places import list_groups
 

@@ -7,14 +7,14 @@ from typing import Any
 
 import pyarrow as pa
 
-from pdfexorcist_assets.core.arrow import arrow_parts
+from pdfexorcist_assets.core.conform.arrow import arrow_parts
 from pdfexorcist_assets.model.grid import Evidence
 from pdfexorcist_assets.model.result import Result
 from pdfexorcist_assets.model.table import Table
 from pdfexorcist_assets.store.catalog import ROW_GROUP_ROWS, SCHEMAS, parquet_writer
 from pdfexorcist_assets.store.outcomes import CheckSummary
 from pdfexorcist_assets.store.places import Group
-from pdfexorcist_assets.store.records import Record
+from pdfexorcist_assets.store.records import DocumentState
 
 CELL_BATCH_ROWS = 20_000
 BOX_DECIMALS = 2
@@ -32,7 +32,7 @@ def write_rows(group: Group, name: str, result: Result, folder: Path) -> dict[st
 
 
 def write_catalog(
-    group: Group, record: Record, checks: Sequence[CheckSummary], folder: Path
+    group: Group, record: DocumentState, checks: Sequence[CheckSummary], folder: Path
 ) -> dict[str, Path]:
     owner = (group.name, record.name)
     published = record.published

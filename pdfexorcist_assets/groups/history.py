@@ -26,7 +26,7 @@ MOSTLY, HARDLY = 0.9, 0.1  # shares of a column's values
 CATEGORY_REPEATS = 2  # values for each distinct one, at least, in a column of categories
 
 
-class Amounts(NamedTuple):
+class Magnitudes(NamedTuple):
     """Without their signs, and without zeros."""
 
     least: float
@@ -39,7 +39,7 @@ class Look:
     """What a column's values are like."""
 
     example: str
-    amounts: Amounts | None = None
+    amounts: Magnitudes | None = None
     digits: float | None = None  # the share of texts that have no letter
     texts: frozenset[str] = frozenset()
     categories: bool = False
@@ -104,7 +104,7 @@ def _change(look: Look, others: Sequence[Look]) -> str:
     return ""
 
 
-def _is_far(own: Amounts, before: Sequence[Amounts]) -> bool:
+def _is_far(own: Magnitudes, before: Sequence[Magnitudes]) -> bool:
     least, typical, greatest = zip(*before, strict=True)
     apart = own.greatest < min(least) or own.least > max(greatest)
     factor = APART_FACTOR if apart else SIZE_FACTOR
@@ -133,7 +133,7 @@ def _look(column: Sequence[object]) -> Look | None:
     if not isinstance(values[0], str):
         sizes = [abs(float(str(value))) for value in values]
         # One amount in every row is a field, such as an invoice's total, and says nothing of a unit.
-        amounts = Amounts(min(sizes), median_low(sizes), max(sizes))
+        amounts = Magnitudes(min(sizes), median_low(sizes), max(sizes))
         return Look(str(values[0]), amounts) if amounts.least < amounts.greatest else None
     texts = [str(value).casefold() for value in values]
     digits = sum(not any(map(str.isalpha, text)) for text in texts) / len(texts)

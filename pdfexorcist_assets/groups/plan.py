@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from pdfexorcist_assets.groups.inputs import Rules, digest, load_rules
 from pdfexorcist_assets.groups.links import may_own, partition_key
-from pdfexorcist_assets.groups.rules import Rules, digest, load_rules
 from pdfexorcist_assets.model.errors import UsageError
 from pdfexorcist_assets.store.formats import require_known_format
 from pdfexorcist_assets.store.inbox import InboxFile, scan
 from pdfexorcist_assets.store.places import Group, list_groups
 from pdfexorcist_assets.store.published import intact
-from pdfexorcist_assets.store.records import Inputs, Record, load_records
+from pdfexorcist_assets.store.records import DocumentState, Inputs, load_records
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +23,7 @@ class Job:
     name: str
     rules: Rules
     file: InboxFile | None  # None if it has left the inbox
-    record: Record | None = None  # None if it is new
+    record: DocumentState | None = None  # None if it is new
     duplicate_of: str | None = None
     superseded: bool = False  # the edition that it has published now lies in the inbox under another name
 
@@ -93,7 +93,7 @@ def find_partition(data: Path, key: str) -> Job:
     raise UsageError(f"No inbox in {data} has the document {key!r}. A partition is named group/file.")
 
 
-def _originals(files: Mapping[str, InboxFile], records: Mapping[str, Record]) -> dict[str, str]:
+def _originals(files: Mapping[str, InboxFile], records: Mapping[str, DocumentState]) -> dict[str, str]:
     """The name to publish each hash under: the published one, else the shortest, as copies get longer."""
     alike = defaultdict(list)
     for file in files.values():

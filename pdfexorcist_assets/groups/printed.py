@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
+from pdfexorcist_assets.core.check.totals import mark_totals
 from pdfexorcist_assets.core.conform import conform
 from pdfexorcist_assets.core.correct import apply_corrections
-from pdfexorcist_assets.core.header_match import HeaderMatcher
 from pdfexorcist_assets.core.locate import locating_key
+from pdfexorcist_assets.core.locate.header_match import HeaderMatcher
+from pdfexorcist_assets.groups.inputs import digest
 from pdfexorcist_assets.groups.plan import Job
-from pdfexorcist_assets.groups.rules import digest
 from pdfexorcist_assets.groups.stages import stored_vote, vote_stage
 from pdfexorcist_assets.model.correction import Correction
 from pdfexorcist_assets.model.document import Settings
@@ -94,7 +95,7 @@ def _entries(job: Job) -> Sequence[Correction]:
 
 def _conformed(job: Job, voted: Voted, recipe: Recipe) -> tuple[Sequence[Table], Sequence[Problem]]:
     voted, _ = apply_corrections(voted, _entries(job))
-    tables, problems = conform(voted, recipe)
+    tables, problems = conform(voted, recipe, mark_totals)
     return tables, (*voted.problems, *problems)
 
 

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
+from pdfexorcist_assets.groups.inputs import load_rules
 from pdfexorcist_assets.groups.plan import Job
-from pdfexorcist_assets.groups.rules import load_rules
 from pdfexorcist_assets.model.errors import ExorcistError
 from pdfexorcist_assets.store.inbox import listed
 from pdfexorcist_assets.store.locks import document_lock
 from pdfexorcist_assets.store.outcomes import Summary, discard_outcome, extract_files, load_summary
 from pdfexorcist_assets.store.published import commit, staging
-from pdfexorcist_assets.store.records import Fate, Publication, Record, load_record
+from pdfexorcist_assets.store.records import DocumentState, Fate, Publication, load_record
 from pdfexorcist_assets.store.revisions import keyings_of
 from pdfexorcist_assets.store.votes import discard_vote
 
@@ -24,7 +24,7 @@ class ChangedError(RefusedError):
     """The file or the group's rules changed during the work, so the work is void."""
 
 
-def publish(job: Job) -> Record:
+def publish(job: Job) -> DocumentState:
     """Publishes the stored rows, if they passed for this very source, recipe, corrections and suite."""
     from pdfexorcist_assets.groups.frames import write_catalog
 
@@ -56,7 +56,7 @@ def publish(job: Job) -> Record:
         return commit(group, record, files, folder, keyings=keyings_of(job.rules.recipe))
 
 
-def hold(job: Job, summary: Summary) -> Record:
+def hold(job: Job, summary: Summary) -> DocumentState:
     """Rows from these same bytes are withdrawn. Those of an earlier edition stay, and are stale."""
     with document_lock(job.group, job.name):
         previous = load_record(job.group, job.name)
@@ -66,10 +66,12 @@ def hold(job: Job, summary: Summary) -> Record:
         return _record_only(job, replace(_record(job, summary), published=stale, retry=retry), summary)
 
 
-def set_aside(job: Job) -> Record:
+def set_aside(job: Job) -> DocumentState:
     """Records that a file is gone or is a copy of another, and withdraws its rows."""
     route: Fate = "duplicate" if job.duplicate_of else "removed"
-    record = Record(job.name, job.inputs, route, reasons=(_why_unread(job),), duplicate_of=job.duplicate_of)
+    record = DocumentState(
+        job.name, job.inputs, route, reasons=(_why_unread(job),), duplicate_of=job.duplicate_of
+    )
     with document_lock(job.group, job.name):
         record = _record_only(job, record, None)
         discard_outcome(job.group, job.name)
@@ -92,7 +94,7 @@ def require_current(job: Job) -> None:
         )
 
 
-def _record_only(job: Job, record: Record, summary: Summary | None) -> Record:
+def _record_only(job: Job, record: DocumentState, summary: Summary | None) -> DocumentState:
     from pdfexorcist_assets.groups.frames import write_catalog
 
     require_current(job)
@@ -101,7 +103,7 @@ def _record_only(job: Job, record: Record, summary: Summary | None) -> Record:
         return commit(job.group, record, files, folder, keep_rows=record.published is not None)
 
 
-def _record(job: Job, summary: Summary) -> Record:
+def _record(job: Job, summary: Summary) -> DocumentState:
     warnings = [problem.message for problem in summary.problems if not problem.blocking]
     warnings += [
         finding.message
@@ -110,7 +112,7 @@ def _record(job: Job, summary: Summary) -> Record:
         for finding in check.findings
         if finding.outcome == "failed" and not finding.approval
     ]
-    return Record(
+    return DocumentState(
         name=job.name,
         inputs=summary.inputs,
         route=summary.verdict.route,

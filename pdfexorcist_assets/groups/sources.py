@@ -12,7 +12,7 @@ from typing import Literal
 
 import httpx
 
-from pdfexorcist_assets.groups.rules import digest, load_rules
+from pdfexorcist_assets.groups.inputs import digest, load_rules
 from pdfexorcist_assets.model.errors import ExorcistError, UnreadableError, UsageError
 from pdfexorcist_assets.model.recipe_source import Source
 from pdfexorcist_assets.pipeline.session import Session

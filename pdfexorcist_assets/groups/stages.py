@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pdfexorcist_assets.core.locate import locating_key
 from pdfexorcist_assets.groups.dissent import tally
+from pdfexorcist_assets.groups.inputs import digest
 from pdfexorcist_assets.groups.plan import Job, find_job
 from pdfexorcist_assets.groups.publication import (
     ChangedError,
@@ -18,7 +19,6 @@ from pdfexorcist_assets.groups.publication import (
     require_same_file,
     set_aside,
 )
-from pdfexorcist_assets.groups.rules import digest
 from pdfexorcist_assets.groups.summary import split_pages, summarise
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.errors import ExorcistError, UnreadableError
@@ -30,7 +30,7 @@ from pdfexorcist_assets.store.locks import Progress, document_lock, reporting
 from pdfexorcist_assets.store.outcomes import Agreement, Summary, load_summary, save_outcome
 from pdfexorcist_assets.store.places import Group, cache_folder
 from pdfexorcist_assets.store.published import staging
-from pdfexorcist_assets.store.records import Record
+from pdfexorcist_assets.store.records import DocumentState
 from pdfexorcist_assets.store.votes import load_agreement, load_vote, save_vote
 
 log = logging.getLogger(__name__)
@@ -42,13 +42,15 @@ def open_session(data: Path, *, jobs: int = 1, cached: bool = True) -> Session:
     return Session(settings, jobs=jobs, cache=cache_folder(data) if cached else None)
 
 
-def process_document(group: Group, name: str, *, force: bool = False) -> Record:
+def process_document(group: Group, name: str, *, force: bool = False) -> DocumentState:
     """Takes one document through every stage that is due, and returns what became of it."""
     with open_session(group.data, cached=not force) as session:
         return process(find_job(group, name), session, force=force)
 
 
-def process(job: Job, session: Session, *, force: bool = False, progress: Progress | None = None) -> Record:
+def process(
+    job: Job, session: Session, *, force: bool = False, progress: Progress | None = None
+) -> DocumentState:
     """Raises ChangedError if the file or the rules change meanwhile, and OSError if the disk fails."""
     if not job.stands:
         return set_aside(job)

@@ -8,7 +8,7 @@ from pdfexorcist_assets.model.errors import ExorcistError
 from pdfexorcist_assets.store.inbox import scan
 from pdfexorcist_assets.store.locks import load_progress
 from pdfexorcist_assets.store.places import Group
-from pdfexorcist_assets.store.records import Fate, Record, load_records
+from pdfexorcist_assets.store.records import DocumentState, Fate, load_records
 
 State = Fate | Literal["reading", "waiting"]
 
@@ -17,7 +17,7 @@ State = Fate | Literal["reading", "waiting"]
 class DocumentStatus:
     name: str
     state: State  # "waiting": it is new, or its file, recipe, corrections or suite changed since its last run
-    record: Record | None  # of its last run
+    record: DocumentState | None  # of its last run
     progress: tuple[int, int] | None = None  # while reading: pages done, and in all (0 until that is known)
 
 

@@ -12,7 +12,7 @@ from pdfexorcist_assets.model.errors import ExorcistError, UsageError
 from pdfexorcist_assets.pipeline.session import Session
 from pdfexorcist_assets.store.locks import Progress
 from pdfexorcist_assets.store.outcomes import Summary
-from pdfexorcist_assets.store.records import Record
+from pdfexorcist_assets.store.records import DocumentState
 
 ATTEMPTS = 3  # at a document that keeps changing under the reader
 
@@ -22,7 +22,7 @@ Watch = Callable[[str], AbstractContextManager[Progress | None]]
 @dataclass(frozen=True, slots=True)
 class Ending:
     job: Job
-    record: Record | None = None  # None if nothing was recorded
+    record: DocumentState | None = None  # None if nothing was recorded
     summary: Summary | None = None  # of a dry run
     error: str = ""
 

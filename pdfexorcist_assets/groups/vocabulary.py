@@ -9,10 +9,10 @@ from typing import Literal, TypeVar
 from rapidfuzz import fuzz, process, utils
 
 from pdfexorcist_assets.core.conform.typed import spellings
-from pdfexorcist_assets.core.wording import squeeze
+from pdfexorcist_assets.core.text.wording import squeeze
+from pdfexorcist_assets.groups.inputs import load_rules
 from pdfexorcist_assets.groups.plan import Job, plan
 from pdfexorcist_assets.groups.printed import Heading, printed_headings, printed_values
-from pdfexorcist_assets.groups.rules import load_rules
 from pdfexorcist_assets.model.errors import UnreadableError, UsageError
 from pdfexorcist_assets.model.recipe import Recipe
 from pdfexorcist_assets.pipeline.session import Session

@@ -8,12 +8,12 @@ from typing import Any
 
 import pandas as pd
 
-from pdfexorcist_assets.core.keyed.parsers import RowKeys
-from pdfexorcist_assets.core.keyed.tally import Normalize, Tally, tally
-from pdfexorcist_assets.core.keyed.transcript import parse_each, vote_records
-from pdfexorcist_assets.core.late_ballot import OCR_QUORUM
-from pdfexorcist_assets.core.merge.page import INK
-from pdfexorcist_assets.core.merge.tally import TEXT_QUORUM
+from pdfexorcist_assets.core.words.keyed.parsers import RowKeys
+from pdfexorcist_assets.core.words.keyed.tally import Normalize, Tally, tally
+from pdfexorcist_assets.core.words.keyed.transcript import parse_each, vote_records
+from pdfexorcist_assets.core.words.late_ballot import OCR_QUORUM
+from pdfexorcist_assets.core.words.page import INK
+from pdfexorcist_assets.core.words.tally import TEXT_QUORUM
 from pdfexorcist_assets.engines import registry
 from pdfexorcist_assets.library.arguments import File, Names, Pages, settings_of
 from pdfexorcist_assets.library.checks import SEPARATOR, CellCheck, validate

@@ -9,8 +9,8 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from pdfexorcist_assets.core.arithmetic.checks import EXACT
-from pdfexorcist_assets.core.values import Unparsed, parse_column
+from pdfexorcist_assets.core.check.arithmetic.checks import EXACT
+from pdfexorcist_assets.core.text.values import Unparsed, parse_column
 from pdfexorcist_assets.model.errors import UsageError
 
 CellCheck = Callable[[pd.DataFrame], Any]

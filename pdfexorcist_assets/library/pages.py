@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from pdfexorcist_assets.core.keyed.lines import group_words
+from pdfexorcist_assets.core.words.keyed.lines import group_words
 from pdfexorcist_assets.library.arguments import File
 from pdfexorcist_assets.model.document import Settings
 from pdfexorcist_assets.model.errors import UsageError

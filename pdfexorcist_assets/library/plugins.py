@@ -48,7 +48,7 @@ def register(
             name,
             family or name,
             "ocr" if reads == "pixels" else "text",
-            "pdfexorcist_assets.engines.plugins.function",
+            "pdfexorcist_assets.engines.plugins.function:FunctionReader",
             default=default,
             function=function,
             identity=f"plug-in {hashlib.sha256(code).hexdigest()[:8]}",

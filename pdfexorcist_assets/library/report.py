@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from pdfexorcist_assets.core.arrow import to_arrow
-from pdfexorcist_assets.export.review_list import Entry, review_list
+from pdfexorcist_assets.core.conform.arrow import to_arrow
+from pdfexorcist_assets.export.review_list import ReviewItem, review_list
 from pdfexorcist_assets.library.arguments import File, Names, Pages, settings_of
 from pdfexorcist_assets.model.document import Settings
 from pdfexorcist_assets.model.errors import UsageError
@@ -105,7 +105,7 @@ class Report(Mapping[str, pd.DataFrame]):
     @cached_property
     def review(self) -> pd.DataFrame:
         """Whatever is unresolved or failed."""
-        return pd.DataFrame(review_list(self._result), columns=list(Entry._fields))
+        return pd.DataFrame(review_list(self._result), columns=list(ReviewItem._fields))
 
     @cached_property
     def record(self) -> "BaseModel":
@@ -114,7 +114,7 @@ class Report(Mapping[str, pd.DataFrame]):
             raise UsageError("A record takes its shape from a recipe. Give one to read_tables.")
         if any(table.bulk for table in self._result.output):
             raise UsageError("The sheet is too long for one record. Use its table instead.")
-        from pdfexorcist_assets.core.record import to_record
+        from pdfexorcist_assets.export.record import to_record
 
         return to_record(self._result, self._recipe)
 

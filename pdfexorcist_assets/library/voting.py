@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from pdfexorcist_assets.core.keyed.tally import Record, Tally, pair_by_key
-from pdfexorcist_assets.core.keyed.transcript import Parsed, parsed
-from pdfexorcist_assets.core.merge.tally import TEXT_QUORUM
+from pdfexorcist_assets.core.words.keyed.tally import ParsedCell, Tally, pair_by_key
+from pdfexorcist_assets.core.words.keyed.transcript import Parsed, parsed
+from pdfexorcist_assets.core.words.tally import TEXT_QUORUM
 from pdfexorcist_assets.engines import registry
 from pdfexorcist_assets.export.review_list import ballot_text
 from pdfexorcist_assets.model.errors import UsageError
@@ -35,7 +35,7 @@ def vote(
     key = key_columns(key)
     if lacking := [name for name in ("method", "value", *key) if name not in readings]:
         raise UsageError(f"The readings have no column {lacking[0]!r}.")
-    records: dict[str, list[Record]] = {method: [] for method in methods or ()}
+    records: dict[str, list[ParsedCell]] = {method: [] for method in methods or ()}
     for record in readings.astype(object).where(readings.notna(), None).to_dict("records"):
         records.setdefault(record.pop("method"), []).append(record)
     silent, kin = dict.fromkeys(records, ""), known_families(families)

@@ -18,7 +18,7 @@ class Token:
 
 @dataclass(frozen=True, slots=True)
 class Glyphs:
-    """Single characters and their places, packed. `core.merge.glyphs` packs and unpacks them."""
+    """Single characters and their places, packed. `model.glyphs` packs and unpacks them."""
 
     text: str = ""
     places: bytes = b""

@@ -11,7 +11,6 @@ from pdfexorcist_assets.model.document import Limits, Settings
 from pdfexorcist_assets.model.recipe_fields import FieldSpec
 from pdfexorcist_assets.model.recipe_source import Source
 from pdfexorcist_assets.model.recipe_tables import (
-    Anchor,
     ColumnSpec,
     DateFormats,
     Labels,
@@ -19,12 +18,13 @@ from pdfexorcist_assets.model.recipe_tables import (
     Pages,
     Section,
     TableSpec,
+    TextAnchor,
     Texts,
     Unpivot,
     check_names,
 )
 
-__all__ = ["Anchor", "ColumnSpec", "FieldSpec", "Recipe", "Routing", "TableSpec", "Unpivot"]
+__all__ = ["TextAnchor", "ColumnSpec", "FieldSpec", "Recipe", "Routing", "TableSpec", "Unpivot"]
 
 VERSION = 1
 RESERVED_TABLES = ("fields", "page_fields")

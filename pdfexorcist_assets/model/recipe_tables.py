@@ -87,7 +87,7 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class Anchor(Section):
+class TextAnchor(Section):
     """Printed text that bounds a table. Shorthand: the text, or a list of alternatives."""
 
     text: Labels = Field(min_length=1)
@@ -174,10 +174,10 @@ class Unpivot(Section):
 
 
 class TableSpec(Section):
-    after: Anchor | None = None
-    before: Anchor | None = None
-    right_of: Anchor | None = None
-    left_of: Anchor | None = None
+    after: TextAnchor | None = None
+    before: TextAnchor | None = None
+    right_of: TextAnchor | None = None
+    left_of: TextAnchor | None = None
     pages: Pages | None = None
     area: tuple[Points, Points, Points, Points] | None = None  # x0, top, x1, bottom, from the top left
     dividers: tuple[Points, ...] = ()  # x of the boundaries between columns

@@ -10,6 +10,7 @@ from pdfexorcist_assets.model.grid import Cell
 Value = Decimal | int | date | str | None
 ColumnType = Literal["text", "int", "number", "money", "percent", "date"]
 
+NUMERIC_TYPES = ("int", "number", "money", "percent")
 FIELDS_TABLE = "fields"
 
 

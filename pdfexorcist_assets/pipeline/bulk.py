@@ -14,14 +14,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pdfexorcist_assets.core.arithmetic.expression import parse_check
-from pdfexorcist_assets.core.arrow import PART_ROWS, decimal_type, to_arrow
-from pdfexorcist_assets.core.bulk import screen
-from pdfexorcist_assets.core.bulk.body import Body, read_body
-from pdfexorcist_assets.core.bulk.columns import TypedColumn, typed_column
-from pdfexorcist_assets.core.conform.summed import summed_columns
-from pdfexorcist_assets.core.header_match import Header, HeaderMatcher
-from pdfexorcist_assets.core.sheet_grid import sheet_grid
+from pdfexorcist_assets.core.arrange.sheet_grid import sheet_grid
+from pdfexorcist_assets.core.check.arithmetic.expression import parse_check
+from pdfexorcist_assets.core.check.bulk import screen
+from pdfexorcist_assets.core.check.bulk.body import Body, read_body
+from pdfexorcist_assets.core.check.bulk.columns import TypedColumn, typed_column
+from pdfexorcist_assets.core.check.summed import summed_columns
+from pdfexorcist_assets.core.conform.arrow import PART_ROWS, decimal_type, to_arrow
+from pdfexorcist_assets.core.locate.header_match import Header, HeaderMatcher
 from pdfexorcist_assets.engines.sheets.columnar import delimited_body
 from pdfexorcist_assets.model.correction import Correction
 from pdfexorcist_assets.model.document import Settings

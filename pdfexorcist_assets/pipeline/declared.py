@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pdfexorcist_assets.core.fields import find_fields
 from pdfexorcist_assets.core.locate import locate
+from pdfexorcist_assets.core.locate.fields import find_fields
 from pdfexorcist_assets.model.recipe import Recipe
 from pdfexorcist_assets.model.result import Voted
 from pdfexorcist_assets.model.verdict import Problem
 from pdfexorcist_assets.pipeline.packed import PackedPages
 from pdfexorcist_assets.pipeline.parsers import transcript, with_parsed
-from pdfexorcist_assets.pipeline.pool import Pool
-from pdfexorcist_assets.pipeline.tasks import Studied, Study
+from pdfexorcist_assets.pipeline.workers.pool import Pool
+from pdfexorcist_assets.pipeline.workers.tasks import PageResult, PageTask
 
 
-def declared(voted: Voted, answers: Sequence[Studied], task: Study, recipe: Recipe, pool: Pool) -> Voted:
+def declared(
+    voted: Voted, answers: Sequence[PageResult], task: PageTask, recipe: Recipe, pool: Pool
+) -> Voted:
     """`voted` has every table that was detected."""
     pages = PackedPages({answer.number: answer.page for answer in answers if answer.page})
     grids, of_tables = locate(pages, voted.grids, recipe) if recipe.tables else ((), ())
@@ -27,12 +29,12 @@ def declared(voted: Voted, answers: Sequence[Studied], task: Study, recipe: Reci
     return with_parsed(voted, transcript(task, answers), recipe) if task.keep_lines else voted
 
 
-def _with_sighting(problem: Problem, task: Study, recipe: Recipe, pool: Pool) -> Problem:
+def _with_sighting(problem: Problem, task: PageTask, recipe: Recipe, pool: Pool) -> Problem:
     """The vision model only points at pages. The document stays held until a person amends the recipe."""
     if problem.kind != "missing_table" or problem.table not in recipe.tables:
         return problem
     columns = tuple(spec.labels(name)[0] for name, spec in recipe.tables[problem.table].columns.items())
-    answers = pool.study(replace(task, sought=columns)) if columns else []
+    answers = pool.read_pages(replace(task, sought=columns)) if columns else []
     if pages := ",".join(str(answer.number) for answer in answers if answer.read):
         advice = f'The vision model sees such a table: try pages = "{pages}" in [tables.{problem.table}].'
         return replace(problem, message=f"{problem.message.rstrip('.')}. {advice}")

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pdfexorcist_assets.core import totals
-from pdfexorcist_assets.core.correct import apply_approvals, apply_corrections, waive_problems
-from pdfexorcist_assets.core.infer import infer_tables, plain_output
-from pdfexorcist_assets.core.route import route
+from pdfexorcist_assets.core.check import totals
+from pdfexorcist_assets.core.check.approvals import apply_approvals, waive_problems
+from pdfexorcist_assets.core.conform.infer import infer_tables, plain_output
+from pdfexorcist_assets.core.correct import apply_corrections
+from pdfexorcist_assets.core.route.decision import route
 from pdfexorcist_assets.model.correction import Correction
 from pdfexorcist_assets.model.grid import Cell, CellKey
 from pdfexorcist_assets.model.result import Result, Voted
@@ -48,7 +49,7 @@ def judge(
             break
         tables, checks, problems = _checked(voted, declared)
     if declared or suite:
-        from pdfexorcist_assets.core.expectations import expect
+        from pdfexorcist_assets.core.check.expectations import expect
 
         checks += expect(tables, recipe, suite)
     checks, lapsed = apply_approvals(voted, tables, checks, corrections)
@@ -67,12 +68,13 @@ def _discovered(voted: Voted) -> Checked:
 
 
 def _declared(voted: Voted, recipe: "Recipe") -> Checked:
-    from pdfexorcist_assets.core.arithmetic import arithmetic_checks
-    from pdfexorcist_assets.core.conform import conform, declared_totals
-    from pdfexorcist_assets.core.fields import conform_fields
-    from pdfexorcist_assets.core.keyed.grids import unvouched
+    from pdfexorcist_assets.core.check.arithmetic import arithmetic_checks
+    from pdfexorcist_assets.core.check.declared_totals import declared_totals
+    from pdfexorcist_assets.core.check.unvouched import unvouched
+    from pdfexorcist_assets.core.conform import conform
+    from pdfexorcist_assets.core.conform.fields import conform_fields
 
-    tables, problems = conform(voted, recipe)
+    tables, problems = conform(voted, recipe, totals.mark_totals)
     fields, field_problems = conform_fields(voted, recipe) if recipe.fields else ((), ())
     tables += fields
     checks = declared_totals(tables, recipe) + arithmetic_checks(tables, recipe)

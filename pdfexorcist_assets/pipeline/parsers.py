@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from pdfexorcist_assets.core.keyed.grids import parsed_grids
-from pdfexorcist_assets.core.keyed.parsers import BUILT_IN
-from pdfexorcist_assets.core.keyed.transcript import Transcript, parse_each
-from pdfexorcist_assets.core.page_ranges import ranges
+from pdfexorcist_assets.core.locate.parsed import parsed_grids
+from pdfexorcist_assets.core.text.page_ranges import ranges
+from pdfexorcist_assets.core.words.keyed.parsers import BUILT_IN
+from pdfexorcist_assets.core.words.keyed.transcript import Transcript, parse_each
 from pdfexorcist_assets.model.grid import Grid
 from pdfexorcist_assets.model.lines import PageLines
 from pdfexorcist_assets.model.result import Voted
 from pdfexorcist_assets.model.verdict import Problem
-from pdfexorcist_assets.pipeline.tasks import Studied, Study
+from pdfexorcist_assets.pipeline.workers.tasks import PageResult, PageTask
 from pdfexorcist_assets.store.user_code import load_function
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 FIRST_INDEX = 1000  # of a parser's grids, clear of those that layout finds
 
 
-def transcript(task: Study, answers: Sequence[Studied]) -> Transcript:
+def transcript(task: PageTask, answers: Sequence[PageResult]) -> Transcript:
     pages: dict[str, list[PageLines]] = {}
     for answer in answers:
         for engine, lines in answer.lines:

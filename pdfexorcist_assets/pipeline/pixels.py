@@ -13,11 +13,11 @@ from pdfexorcist_assets.engines.render import POINTS_PER_INCH, native_dpi, page_
 from pdfexorcist_assets.model.geometry import Box, enclosing
 from pdfexorcist_assets.model.page import Page, Rule
 from pdfexorcist_assets.model.reading import Reading
-from pdfexorcist_assets.pipeline.desk import Desk
+from pdfexorcist_assets.pipeline.engine_runner import EngineRunner
 
 if TYPE_CHECKING:
-    from pdfexorcist_assets.engines.ocr.sheet import Sheet
-    from pdfexorcist_assets.pipeline.panel import Panel
+    from pdfexorcist_assets.engines.ocr.scan_image import ScanImage
+    from pdfexorcist_assets.pipeline.ocr_voter import OcrVoter
 
 BLANK = "the scan is blank"
 DPI = 300  # for what has no resolution of its own
@@ -26,20 +26,20 @@ FLAT_LEVELS = 24  # grey levels between the darkest and the lightest part of bar
 MARGIN_POINTS = 6  # around the areas, so that no glyph is cut and a rule can be told from a stroke
 
 
-def read_scan(desk: Desk, number: int, layer: Reading | None) -> Page:
+def read_scan(runner: EngineRunner, number: int, layer: Reading | None) -> Page:
     """A whole page. `layer` is the text that a scanner's own OCR left in the file."""
-    if found := _sheet(desk, number, None):
+    if found := _sheet(runner, number, None):
         from pdfexorcist_assets.pipeline.scan import voted_page
 
         page = voted_page(*found, layer)
         return page if page.words or page.trouble else replace(page, trouble=BLANK)
-    width, height = page_size(desk.document, desk.settings, number)
-    return Page(number, width, height, engines=desk.names("ocr"), scanned=True, trouble=BLANK)
+    width, height = page_size(runner.document, runner.settings, number)
+    return Page(number, width, height, engines=runner.names("ocr"), scanned=True, trouble=BLANK)
 
 
-def read_patches(desk: Desk, page: Page, areas: Sequence[Box], angle: int = 0) -> Page:
+def read_patches(runner: EngineRunner, page: Page, areas: Sequence[Box], angle: int = 0) -> Page:
     """The page with the words added that are printed in some areas of it, reading at `angle`."""
-    if not areas or not (found := _sheet(desk, page.number, areas, angle)):
+    if not areas or not (found := _sheet(runner, page.number, areas, angle)):
         return page
     from pdfexorcist_assets.pipeline.scan import voted_page
 
@@ -61,34 +61,36 @@ def read_patches(desk: Desk, page: Page, areas: Sequence[Box], angle: int = 0) -
     )
 
 
-def read_engine(desk: Desk, number: int, engine: str, areas: Sequence[Box] | None, angle: int = 0) -> Reading:
+def read_engine(
+    runner: EngineRunner, number: int, engine: str, areas: Sequence[Box] | None, angle: int = 0
+) -> Reading:
     """What one engine reads at first sight, in the whole page or in some areas."""
-    if (areas is not None and not areas) or not (found := _sheet(desk, number, areas, angle)):
-        return Reading(engine, number, *page_size(desk.document, desk.settings, number))
+    if (areas is not None and not areas) or not (found := _sheet(runner, number, areas, angle)):
+        return Reading(engine, number, *page_size(runner.document, runner.settings, number))
     from pdfexorcist_assets.pipeline.scan import engine_reading
 
-    return engine_reading(*found, engine) if engine in found[0].engines else desk.read(engine, number)
+    return engine_reading(*found, engine) if engine in found[0].engines else runner.read(engine, number)
 
 
 def _sheet(
-    desk: Desk, number: int, areas: Sequence[Box] | None, angle: int = 0
-) -> "tuple[Panel, Sheet] | None":
+    runner: EngineRunner, number: int, areas: Sequence[Box] | None, angle: int = 0
+) -> "tuple[OcrVoter, ScanImage] | None":
     """The picture made ready for the engines, or None if it has no ink."""
-    document, settings = desk.document, desk.settings
+    document, settings = runner.document, runner.settings
     clip = enclosing(areas).padded(MARGIN_POINTS) if areas else None
     native = native_dpi(document, settings, number) if clip is None else None
     dpi = min(max(native, DPI_RANGE[0]), DPI_RANGE[1]) if native else DPI
     image = render(document, settings, number, dpi, clip, grey=True)
     if _is_bare(image):
         return None
-    from pdfexorcist_assets.pipeline.panel import Panel
+    from pdfexorcist_assets.pipeline.ocr_voter import OcrVoter
     from pdfexorcist_assets.pipeline.scan import areas_sheet, page_sheet
 
     dpi = image.info["dpi"][0]
-    panel, scale = Panel(desk, number, min(native or dpi, dpi)), dpi / POINTS_PER_INCH
+    voter, scale = OcrVoter(runner, number, min(native or dpi, dpi)), dpi / POINTS_PER_INCH
     if clip and areas:
-        return panel, areas_sheet(panel, image, scale, clip, areas, angle)
-    return panel, page_sheet(panel, image, scale)
+        return voter, areas_sheet(voter, image, scale, clip, areas, angle)
+    return voter, page_sheet(voter, image, scale)
 
 
 def _is_bare(image: Image.Image) -> bool:

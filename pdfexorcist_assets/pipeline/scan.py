@@ -8,17 +8,17 @@ import numpy as np
 from PIL import Image
 from rapidfuzz.distance import Levenshtein
 
-from pdfexorcist_assets.core.ocr_vote import FEWEST_WITNESSES
+from pdfexorcist_assets.core.words.ocr_vote import FEWEST_WITNESSES
 from pdfexorcist_assets.engines import registry
+from pdfexorcist_assets.engines.ocr.crops import TextCrop
 from pdfexorcist_assets.engines.ocr.placing import font_size, texts_by_place, with_signs_joined, word_box
-from pdfexorcist_assets.engines.ocr.runs import Run
-from pdfexorcist_assets.engines.ocr.sheet import Sheet, prepare_areas, prepare_page
-from pdfexorcist_assets.engines.ocr.words import Piece
+from pdfexorcist_assets.engines.ocr.scan_image import ScanImage, prepare_areas, prepare_page
+from pdfexorcist_assets.engines.ocr.words import WordCrop
 from pdfexorcist_assets.engines.render import POINTS_PER_INCH
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.page import Page, Word
 from pdfexorcist_assets.model.reading import Reading, Token
-from pdfexorcist_assets.pipeline.panel import Panel
+from pdfexorcist_assets.pipeline.ocr_voter import OcrVoter
 
 ILLEGIBLE = "the scan is illegible: scan it again, flat and sharp, at 300 dpi"
 LAYER = "ocr-layer"  # the witness that a scanner left in the file
@@ -27,46 +27,46 @@ TAIL_CAPS = 0.15  # of paper under the baseline, in which a tail shows
 LAYER_LIKENESS = 0.6  # text less like the print than this may be what somebody covered up
 
 
-def page_sheet(panel: Panel, image: Image.Image, scale: float) -> Sheet:
+def page_sheet(voter: OcrVoter, image: Image.Image, scale: float) -> ScanImage:
     cv2.setNumThreads(1)
     grey = np.asarray(image)
     sheet = prepare_page(grey, scale)
-    if panel.upside_down([run for run in sheet.runs if run.role == "text" and not run.angle]):
+    if voter.upside_down([run for run in sheet.runs if run.role == "text" and not run.angle]):
         sheet = prepare_page(grey, scale, flipped=True)
-    if panel.hopeless(_text(sheet)):
-        return Sheet(sheet.width, sheet.height, textured=True)
-    return _with_turned_runs_upright(panel, sheet)
+    if voter.hopeless(_text(sheet)):
+        return ScanImage(sheet.width, sheet.height, textured=True)
+    return _with_turned_runs_upright(voter, sheet)
 
 
 def areas_sheet(
-    panel: Panel, image: Image.Image, scale: float, clip: Box, areas: Sequence[Box], angle: int
-) -> Sheet:
+    voter: OcrVoter, image: Image.Image, scale: float, clip: Box, areas: Sequence[Box], angle: int
+) -> ScanImage:
     cv2.setNumThreads(1)
-    return _with_turned_runs_upright(panel, prepare_areas(np.asarray(image), scale, clip, areas, angle))
+    return _with_turned_runs_upright(voter, prepare_areas(np.asarray(image), scale, clip, areas, angle))
 
 
-def engine_reading(panel: Panel, sheet: Sheet, name: str) -> Reading:
+def engine_reading(voter: OcrVoter, sheet: ScanImage, name: str) -> Reading:
     """One engine's first look, which the vote will find in the cache."""
     tokens = tuple(
         Token(glance.text, word_box(sheet, piece.run, glance.text), glance.confidence)
-        for piece in panel.first_look(_text(sheet), [name])
+        for piece in voter.first_look(_text(sheet), [name])
         if (glance := piece.glances.get(name)) and glance.text
     )
-    error = panel.failures.get(name)
+    error = voter.failures.get(name)
     return Reading(
-        name, panel.page, sheet.width, sheet.height, tokens, sheet.rules, sheet.fills, sheet.to_page, error
+        name, voter.page, sheet.width, sheet.height, tokens, sheet.rules, sheet.fills, sheet.to_page, error
     )
 
 
-def voted_page(panel: Panel, sheet: Sheet, layer: Reading | None) -> Page:
-    desk = panel.desk
-    pieces = panel.first_look(_text(sheet), panel.engines)
+def voted_page(voter: OcrVoter, sheet: ScanImage, layer: Reading | None) -> Page:
+    runner = voter.runner
+    pieces = voter.first_look(_text(sheet), voter.engines)
     others = {
-        name: desk.read(name, panel.page)
-        for name in desk.names("ocr")
-        if name not in panel.engines and pieces
+        name: runner.read(name, voter.page)
+        for name in runner.names("ocr")
+        if name not in voter.engines and pieces
     }
-    panel.failures |= {name: reading.error for name, reading in others.items() if reading.error}
+    voter.failures |= {name: reading.error for name, reading in others.items() if reading.error}
     if layer and layer.tokens:
         others[LAYER] = layer
     places = [word_box(sheet, piece.run, "") for piece in pieces]
@@ -80,8 +80,8 @@ def voted_page(panel: Panel, sheet: Sheet, layer: Reading | None) -> Page:
             texts[LAYER] = text if any(like) else ""
         return texts
 
-    families = {name: desk.family(name) for name in desk.names("ocr")} | {LAYER: LAYER}
-    outcomes = panel.decide(pieces, testimony, families, _tailless(sheet, pieces, panel.dpi))
+    families = {name: runner.family(name) for name in runner.names("ocr")} | {LAYER: LAYER}
+    outcomes = voter.decide(pieces, testimony, families, _tailless(sheet, pieces, voter.dpi))
     blots = np.array(sheet.blots).reshape(-1, 4)
     words = [_word(sheet, run, "...") for run in sheet.runs if run.role == "leader"]
     unread = []
@@ -92,10 +92,10 @@ def voted_page(panel: Panel, sheet: Sheet, layer: Reading | None) -> Page:
         # A stamp or a pen stroke may have swallowed the glyphs next to it.
         near = word.box.padded(word.size / 8)
         blotted = np.any((blots[:, :2] < near[2:]).all(axis=1) & (blots[:, 2:] > near[:2]).all(axis=1))
-        agreed, inked = outcome.agreed and panel.legible, outcome.inked and not blotted
+        agreed, inked = outcome.agreed and voter.legible, outcome.inked and not blotted
         words.append(replace(word, ballots=outcome.ballots, agreed=agreed, inked=inked))
     return Page(
-        panel.page,
+        voter.page,
         sheet.width,
         sheet.height,
         with_signs_joined(words),
@@ -103,21 +103,21 @@ def voted_page(panel: Panel, sheet: Sheet, layer: Reading | None) -> Page:
         sheet.fills,
         sheet.figures,
         unread=(*unread, *sheet.blots),
-        engines=(*desk.names("ocr"), *([LAYER] if LAYER in others else [])),
-        failures=tuple(panel.failures.items()),
+        engines=(*runner.names("ocr"), *([LAYER] if LAYER in others else [])),
+        failures=tuple(voter.failures.items()),
         scanned=True,
         quorate=any(word.agreed for word in words),
         to_page=sheet.to_page,
-        trouble=_trouble(panel, sheet, words),
+        trouble=_trouble(voter, sheet, words),
     )
 
 
-def _text(sheet: Sheet) -> list[Run]:
+def _text(sheet: ScanImage) -> list[TextCrop]:
     """The footnote marks come last, where they are in each other's company and not in a number's."""
     return sorted((run for run in sheet.runs if run.role != "leader"), key=lambda run: run.role == "note")
 
 
-def _tailless(sheet: Sheet, pieces: Sequence[Piece], dpi: float) -> list[bool]:
+def _tailless(sheet: ScanImage, pieces: Sequence[WordCrop], dpi: float) -> list[bool]:
     """Whether each word is too coarse to show the tail of a comma, or stands on a rule that would hide it."""
     left, top, right, _ = np.array([rule.box for rule in sheet.rules if rule.horizontal]).reshape(-1, 4).T
     found = []
@@ -129,34 +129,34 @@ def _tailless(sheet: Sheet, pieces: Sequence[Piece], dpi: float) -> list[bool]:
     return found
 
 
-def _word(sheet: Sheet, run: Run, text: str) -> Word:
+def _word(sheet: ScanImage, run: TextCrop, text: str) -> Word:
     box, size = word_box(sheet, run, text), font_size(sheet, run)
     return Word(text, box, size, role=run.role, angle=run.angle, from_pixels=True)
 
 
-def _with_turned_runs_upright(panel: Panel, sheet: Sheet) -> Sheet:
+def _with_turned_runs_upright(voter: OcrVoter, sheet: ScanImage) -> ScanImage:
     """Headers that are set on end are taken to read upward until an engine finds otherwise."""
-    if panel.upside_down([run for run in sheet.runs if run.angle]):
+    if voter.upside_down([run for run in sheet.runs if run.angle]):
         return replace(sheet, runs=tuple(run.upside_down() if run.angle else run for run in sheet.runs))
     return sheet
 
 
-def _trouble(panel: Panel, sheet: Sheet, words: Sequence[Word]) -> str | None:
+def _trouble(voter: OcrVoter, sheet: ScanImage, words: Sequence[Word]) -> str | None:
     if not words:
         return ILLEGIBLE if sheet.textured or sheet.figures else None
     if any(word.agreed for word in words):
         return None
-    desk = panel.desk
-    working = {desk.family(name) for name in desk.names("ocr") if name not in panel.failures}
-    quorum = desk.settings.min_agree or FEWEST_WITNESSES
-    if len(working) >= quorum and not panel.failures:
+    runner = voter.runner
+    working = {runner.family(name) for name in runner.names("ocr") if name not in voter.failures}
+    quorum = runner.settings.min_agree or FEWEST_WITNESSES
+    if len(working) >= quorum and not voter.failures:
         return ILLEGIBLE
-    causes = [f"{name} failed ({error})" for name, error in panel.failures.items()] + [
+    causes = [f"{name} failed ({error})" for name, error in voter.failures.items()] + [
         f"{engine.name} is not installed ({engine.remedy})"
         if not engine.installed
         else f"{engine.name} was not named"
         for engine in registry.default_engines()
-        if engine.kind == "ocr" and engine.name not in desk.names("ocr")
+        if engine.kind == "ocr" and engine.name not in runner.names("ocr")
     ]
     cause = " and ".join(causes) or f"there are {len(working)}"
     return f"a scan needs {quorum} OCR engines to agree, but {cause}"

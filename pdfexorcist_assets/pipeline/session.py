@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from pdfexorcist_assets.core.page_ranges import parse_pages
+from pdfexorcist_assets.core.text.page_ranges import parse_pages
 from pdfexorcist_assets.engines import registry
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.errors import UnreadableError, UsageError
@@ -21,12 +21,18 @@ from pdfexorcist_assets.model.page import Page
 from pdfexorcist_assets.model.result import Voted
 from pdfexorcist_assets.pipeline.in_process import portable
 from pdfexorcist_assets.pipeline.packed import PackedPages
-from pdfexorcist_assets.pipeline.pool import Pool, Progress
-from pdfexorcist_assets.pipeline.tasks import Call, Studied, Study, identify, packed_sheets
+from pdfexorcist_assets.pipeline.workers.pool import Pool, Progress
+from pdfexorcist_assets.pipeline.workers.tasks import (
+    GuardedCall,
+    PageResult,
+    PageTask,
+    identify,
+    packed_sheets,
+)
 from pdfexorcist_assets.store.cache import Cache
 
 if TYPE_CHECKING:
-    from pdfexorcist_assets.core.keyed.transcript import Transcript
+    from pdfexorcist_assets.core.words.keyed.transcript import Transcript
     from pdfexorcist_assets.model.recipe import Recipe
 
 T = TypeVar("T")
@@ -71,11 +77,11 @@ class Session:
 
     def identify(self, path: Path | str, recipe: "Recipe | None" = None) -> Document:
         path, settings = Path(path).absolute(), self._settings(recipe)
-        return self._pool.call(Call(partial(identify, path, settings), settings), path.name)
+        return self._pool.call(GuardedCall(partial(identify, path, settings), settings), path.name)
 
     def call(self, document: Document, work: Callable[[], T]) -> T:
         """Do work that opens the document, such as rendering it, in a worker and under the limits."""
-        return self._pool.call(Call(work, self.settings), document.name)
+        return self._pool.call(GuardedCall(work, self.settings), document.name)
 
     def read(self, document: Document, engine: str, recipe: "Recipe | None" = None) -> EngineSummary:
         """One engine's reading of the pages that the vote will want, left in the cache."""
@@ -87,7 +93,9 @@ class Session:
         task = self._task(document, recipe)
         if engine not in (chosen.name for chosen in task.engines):
             return EngineSummary(engine, skipped="The recipe names other engines.")
-        answers = [answer for answer in self._pool.study(replace(task, only_engine=engine)) if answer.read]
+        answers = [
+            answer for answer in self._pool.read_pages(replace(task, only_engine=engine)) if answer.read
+        ]
         return EngineSummary(
             engine,
             registry.version(known),
@@ -103,18 +111,18 @@ class Session:
         if document.kind == "sheet":
             # A recipe's page numbers are those of its PDFs.
             settings = replace(self._settings(recipe), pages=self.settings.pages)
-            call = Call(partial(packed_sheets, document, settings, recipe), settings)
+            call = GuardedCall(partial(packed_sheets, document, settings, recipe), settings)
             return msgspec.msgpack.decode(self._pool.call(call, document.name), type=Voted)
         task = self._task(document, recipe)
         if recipe is None or recipe.every_table:
-            return _gathered(document, self._pool.study(task, progress))
+            return _gathered(document, self._pool.read_pages(task, progress))
         from pdfexorcist_assets.pipeline.declared import declared
 
         parses = any(spec.parser for spec in recipe.tables.values())
         task = replace(
             task, keep_pages=True, detect=bool(recipe.tables), every_page=parses, keep_lines=parses
         )
-        answers = self._pool.study(task, progress)
+        answers = self._pool.read_pages(task, progress)
         return declared(_gathered(document, answers), answers, task, recipe, self._pool)
 
     def lines(self, document: Document) -> "Transcript":
@@ -122,12 +130,12 @@ class Session:
         from pdfexorcist_assets.pipeline.parsers import transcript
 
         task = replace(self._task(document, None), every_page=True, detect=False, keep_lines=True)
-        return transcript(task, self._pool.study(task))
+        return transcript(task, self._pool.read_pages(task))
 
     def pages(self, document: Document, numbers: Iterable[int] | None = None) -> Mapping[int, Page]:
         """These pages as they are printed, whether or not they hold a table."""
         task = replace(self._task(document, None, numbers), every_page=True, detect=False, keep_pages=True)
-        answers = self._pool.study(task)
+        answers = self._pool.read_pages(task)
         for answer in answers:
             if answer.problems and not answer.page:
                 raise UnreadableError(f"{document.name}: {answer.problems[0].message}")
@@ -136,7 +144,7 @@ class Session:
     def arrange(self, document: Document, page: int, region: Region) -> Grid | None:
         """The table in an area that a person drew."""
         task = replace(self._task(document, None, [page]), every_page=True, region=region)
-        [answer] = self._pool.study(task)
+        [answer] = self._pool.read_pages(task)
         return answer.grids[0] if answer.grids else None
 
     def _settings(self, recipe: "Recipe | None") -> Settings:
@@ -144,7 +152,7 @@ class Session:
 
     def _task(
         self, document: Document, recipe: "Recipe | None", numbers: Iterable[int] | None = None
-    ) -> Study:
+    ) -> PageTask:
         settings = self._settings(recipe)
         spec = settings.pages if numbers is None else ",".join(map(str, numbers))
         try:
@@ -154,10 +162,10 @@ class Session:
         engines = tuple(portable(engine, document) for engine in registry.select(settings))
         if any(engine.kind == "vision" for engine in engines):
             _warn_of_vision()
-        return Study(document, settings, engines, self._cache, tuple(chosen), recipe)
+        return PageTask(document, settings, engines, self._cache, tuple(chosen), recipe)
 
 
-def _gathered(document: Document, answers: Sequence[Studied]) -> Voted:
+def _gathered(document: Document, answers: Sequence[PageResult]) -> Voted:
     return Voted(
         document,
         grids=tuple(grid for answer in answers for grid in answer.grids),

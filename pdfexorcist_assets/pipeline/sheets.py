@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from pdfexorcist_assets.core.page_ranges import ranges
-from pdfexorcist_assets.core.sheet_grid import Numbered, sheet_grid
+from pdfexorcist_assets.core.arrange.sheet_grid import Numbered, sheet_grid
+from pdfexorcist_assets.core.text.page_ranges import ranges
 from pdfexorcist_assets.engines.sheets import read_sheets
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.grid import Grid
@@ -34,7 +34,7 @@ def vote_sheets(document: Document, settings: Settings, recipe: "Recipe | None")
     if declared:
         voted = _declared(voted, settings, declared, long)
         if declared.fields:
-            from pdfexorcist_assets.core.sheet_fields import sheet_fields
+            from pdfexorcist_assets.core.locate.sheet_fields import sheet_fields
 
             fields, problems = sheet_fields(dict(rows), document, settings, declared)
             voted = replace(voted, fields=fields, problems=(*voted.problems, *problems))

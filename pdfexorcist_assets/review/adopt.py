@@ -4,7 +4,7 @@ import re
 import shutil
 from pathlib import Path
 
-from pdfexorcist_assets.core.page_ranges import parse_pages
+from pdfexorcist_assets.core.text.page_ranges import parse_pages
 from pdfexorcist_assets.model.errors import ExorcistError, UsageError
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.pipeline.judge import judge
@@ -66,7 +66,7 @@ def into_inbox(group: Group, upload: Upload, replace: bool) -> None:
 
 
 def _draft(upload: Upload, selector: Selector) -> str:
-    from pdfexorcist_assets.core.draft import Drawn, draft_drawn, draft_recipe
+    from pdfexorcist_assets.drafting import Drawn, draft_drawn, draft_recipe
 
     areas = load_selection(upload).areas
     voted = selector.vote(upload, areas)

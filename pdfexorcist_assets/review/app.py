@@ -17,11 +17,11 @@ from starlette.staticfiles import StaticFiles
 from pdfexorcist_assets.model.errors import ExorcistError
 from pdfexorcist_assets.review.adopt import NameTakenError
 from pdfexorcist_assets.review.changes import OvertakenError
+from pdfexorcist_assets.review.context import ReviewContext, Visit, as_json
 from pdfexorcist_assets.review.markup import STATIC
 from pdfexorcist_assets.review.routes import documents, mappings, queue, selecting
 from pdfexorcist_assets.review.safety import Guard
 from pdfexorcist_assets.review.uploads import MissingError, TooLargeError
-from pdfexorcist_assets.review.workbench import Visit, Workbench, as_json
 
 UPLOAD_MB = 500
 STATUSES = {MissingError: 404, OvertakenError: 409, NameTakenError: 409, TooLargeError: 413}
@@ -33,14 +33,14 @@ def create_app(
     data: Path, dagster_url: str | None = None, token: str | None = None, upload_mb: float = UPLOAD_MB
 ) -> Starlette:
     """Without a token, it answers only requests from this machine to a loopback name."""
-    bench = Workbench(data, dagster_url, upload_mb)
+    context = ReviewContext(data, dagster_url, upload_mb)
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         try:
             yield
         finally:
-            bench.close()
+            context.close()
 
     expected = (ExorcistError, ValidationError, HTTPException, OSError, ClientDisconnect)
     app = Starlette(
@@ -52,7 +52,7 @@ def create_app(
         exception_handlers=dict.fromkeys((*expected, Exception), _explain),
         lifespan=lifespan,
     )
-    app.state.bench = bench
+    app.state.context = context
     return app
 
 

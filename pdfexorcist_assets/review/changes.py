@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, StringConstraints
 
-from pdfexorcist_assets.core.correct.approvals import approvable, problem_fingerprint
-from pdfexorcist_assets.core.correct.entries import Editor
+from pdfexorcist_assets.core.check.approvals import approvable, problem_fingerprint
+from pdfexorcist_assets.groups.correction_entries import Editor
 from pdfexorcist_assets.model.correction import Correction, CorrectionError
 from pdfexorcist_assets.model.grid import Cell, CellKey
 from pdfexorcist_assets.model.result import Result

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 
-from pdfexorcist_assets.core.correct.entries import Editor
+from pdfexorcist_assets.groups.correction_entries import Editor
 from pdfexorcist_assets.model.correction import Anchor, Correction, standing
 from pdfexorcist_assets.model.errors import ExorcistError
 from pdfexorcist_assets.model.result import Result, Voted

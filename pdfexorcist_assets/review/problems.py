@@ -10,9 +10,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from pdfexorcist_assets.core.correct.approvals import WAIVABLE, WAIVED, problem_fingerprint
-from pdfexorcist_assets.core.header_match import SEARCHED_ROWS
-from pdfexorcist_assets.core.wording import squeeze
+from pdfexorcist_assets.core.check.approvals import WAIVABLE, WAIVED, problem_fingerprint
+from pdfexorcist_assets.core.locate.header_match import SEARCHED_ROWS
+from pdfexorcist_assets.core.text.wording import squeeze
 from pdfexorcist_assets.groups.vocabulary import similar_values
 from pdfexorcist_assets.model.grid import Cell, CellKey
 from pdfexorcist_assets.model.verdict import Problem

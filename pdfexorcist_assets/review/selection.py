@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError, model_validator
 
-from pdfexorcist_assets.core.page_ranges import parse_pages
+from pdfexorcist_assets.core.text.page_ranges import parse_pages
 from pdfexorcist_assets.model.correction import standing
 from pdfexorcist_assets.model.errors import UsageError
 from pdfexorcist_assets.model.geometry import Box

@@ -6,8 +6,8 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+from pdfexorcist_assets.groups.inputs import digest
 from pdfexorcist_assets.groups.plan import Job
-from pdfexorcist_assets.groups.rules import digest
 from pdfexorcist_assets.groups.stages import stored_vote
 from pdfexorcist_assets.model.correction import Correction
 from pdfexorcist_assets.model.document import Settings

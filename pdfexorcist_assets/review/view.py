@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pdfexorcist_assets.core.header_match import HeaderMatcher
+from pdfexorcist_assets.core.locate.header_match import HeaderMatcher
 from pdfexorcist_assets.export.marks import Failure, Marks
 from pdfexorcist_assets.model.correction import Correction
 from pdfexorcist_assets.model.geometry import Box

@@ -15,7 +15,7 @@ from pdfexorcist_assets.store.formats import claim_format
 from pdfexorcist_assets.store.inbox import hash_file
 from pdfexorcist_assets.store.locks import if_free, lock
 from pdfexorcist_assets.store.places import DIGEST_CHARACTERS, HISTORY, Group, published_folder, slug
-from pdfexorcist_assets.store.records import Record, save_record
+from pdfexorcist_assets.store.records import DocumentState, save_record
 from pdfexorcist_assets.store.revisions import Keying, save_keyings
 
 STAGING = "_staging"
@@ -29,13 +29,13 @@ def staging(group: Group, name: str) -> AbstractContextManager[Path]:
 
 def commit(
     group: Group,
-    record: Record,
+    record: DocumentState,
     staged: Mapping[str, Path],
     folder: Path,
     *,
     keep_rows: bool = False,
     keyings: dict[str, Keying] | None = None,
-) -> Record:
+) -> DocumentState:
     """Makes the staged files, by their paths below _published, the only ones that the document has there.
 
     Every file is complete before the first one moves, so a full disk leaves the old edition whole. Until the
@@ -82,7 +82,7 @@ def commit(
     return record
 
 
-def intact(group: Group, record: Record) -> bool:
+def intact(group: Group, record: DocumentState) -> bool:
     """Its last commit ended, and nobody has deleted or cut its files since."""
     root = published_folder(group.data)
     try:

@@ -11,7 +11,7 @@ import tomlkit
 from filelock import FileLock, Timeout
 from tomlkit.exceptions import TOMLKitError
 
-from pdfexorcist_assets.core.wording import squeeze
+from pdfexorcist_assets.core.text.wording import squeeze
 from pdfexorcist_assets.model.errors import RecipeError
 from pdfexorcist_assets.model.recipe import ColumnSpec, TableSpec
 from pdfexorcist_assets.store.recipes import load_recipe, parse_recipe

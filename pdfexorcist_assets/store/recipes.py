@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, get_args, get_origin
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from pdfexorcist_assets.core.arithmetic import parse_check
+from pdfexorcist_assets.core.check.arithmetic import parse_check
 from pdfexorcist_assets.model.errors import RecipeError
 from pdfexorcist_assets.model.recipe import Recipe
 from pdfexorcist_assets.model.recipe_tables import Misplaced

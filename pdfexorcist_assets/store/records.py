@@ -32,7 +32,7 @@ class Publication:
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class DocumentState:
     name: str
     inputs: Inputs
     route: Fate
@@ -55,14 +55,14 @@ class Record:
         return self.published is not None and self.published.source != self.inputs.source
 
 
-def load_record(group: Group, name: str) -> Record | None:
-    return codec.load(group.records / slug(name), Record)
+def load_record(group: Group, name: str) -> DocumentState | None:
+    return codec.load(group.records / slug(name), DocumentState)
 
 
-def load_records(group: Group) -> dict[str, Record]:
-    records = (codec.load(path, Record) for path in group.records.glob("[!.]*"))
+def load_records(group: Group) -> dict[str, DocumentState]:
+    records = (codec.load(path, DocumentState) for path in group.records.glob("[!.]*"))
     return {record.name: record for record in records if record}
 
 
-def save_record(group: Group, record: Record, scratch: Path) -> None:
+def save_record(group: Group, record: DocumentState, scratch: Path) -> None:
     codec.save(group.records / slug(record.name), record, scratch=scratch)

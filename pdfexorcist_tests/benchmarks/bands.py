@@ -13,7 +13,7 @@ from collections import Counter
 from itertools import product
 from pathlib import Path
 
-from pdfexorcist_assets.core.route import PUBLISH_FROM, REVIEW_FROM
+from pdfexorcist_assets.core.route.decision import PUBLISH_FROM, REVIEW_FROM
 from pdfexorcist_tests.benchmarks.measure import SHARED
 
 BANDS = ("publish", "review", "quarantine")

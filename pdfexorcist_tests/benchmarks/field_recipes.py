@@ -18,7 +18,7 @@ import numpy as np
 import pymupdf
 from PIL import Image, ImageFilter
 
-from pdfexorcist_assets.core.record import to_record
+from pdfexorcist_assets.export.record import to_record
 from pdfexorcist_assets.pipeline.judge import judge
 from pdfexorcist_assets.pipeline.session import Session
 from pdfexorcist_assets.store.recipes import load_recipe

@@ -10,8 +10,8 @@ from functools import partial
 from pathlib import Path
 from statistics import mean, median
 
-from pdfexorcist_assets.engines.ink import Reader
-from pdfexorcist_assets.engines.scene.stage import scene_of
+from pdfexorcist_assets.engines.ink import InkReader
+from pdfexorcist_assets.engines.scene.open_pdf import scene_of
 from pdfexorcist_assets.model.document import Settings
 from pdfexorcist_assets.pipeline.session import Session
 from pdfexorcist_tests.benchmarks.measure import SHARED
@@ -25,7 +25,7 @@ def milliseconds(work, *arguments):
 
 def costs_of(document, pages):
     """For each page: its trace, which the pymupdf engine needs too, and what the witness adds."""
-    reader = Reader(document, Settings())
+    reader = InkReader(document, Settings())
     costs = [
         (milliseconds(scene_of, document, Settings(), page), milliseconds(reader.read, page))
         for page in pages

@@ -10,8 +10,8 @@ from collections import Counter
 from decimal import Decimal
 from random import Random
 
-from pdfexorcist_assets.core.infer import infer_tables
-from pdfexorcist_assets.core.totals import discover
+from pdfexorcist_assets.core.check.totals import discover
+from pdfexorcist_assets.core.conform.infer import infer_tables
 from pdfexorcist_tests.benchmarks.measure import report
 from pdfexorcist_tests.samples.grids import changed, grid
 from pdfexorcist_tests.samples.summed_tables import KINDS, misprinted, name

@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from pdfexorcist_assets.cli.main import main
-from pdfexorcist_assets.core.draft import Drawn, draft_drawn
+from pdfexorcist_assets.drafting import Drawn, draft_drawn
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.layout import Region
 from pdfexorcist_assets.pipeline.judge import judge

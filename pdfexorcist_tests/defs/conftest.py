@@ -18,7 +18,9 @@ def folder(tmp_path, warm_session, monkeypatch):
     """Its runs share one warm session, since starting a worker costs more than reading a sample."""
     monkeypatch.setenv("EXORCIST_DATA", str(tmp_path / "data"))
     monkeypatch.delenv("DAGSTER_HOME", raising=False)
-    monkeypatch.setattr("pdfexorcist_assets.defs.bench.open_session", lambda data: nullcontext(warm_session))
+    monkeypatch.setattr(
+        "pdfexorcist_assets.defs.resources.open_session", lambda data: nullcontext(warm_session)
+    )
     return GroupFolder(tmp_path / "data", warm_session)
 
 

@@ -13,7 +13,7 @@ from pdfexorcist_assets.model.document import Limits, Settings
 from pdfexorcist_assets.model.errors import UnreadableError
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.pipeline.page import read_page
-from pdfexorcist_tests.drawn_pages import desk_for, drawn, page_of, picture, sound, table
+from pdfexorcist_tests.drawn_pages import drawn, page_of, picture, runner_for, sound, table
 
 REPORT = drawn(table)
 LOCKED = drawn(table, encrypt=StandardEncryption("sesame"))
@@ -93,7 +93,7 @@ def test_a_page_whose_content_breaks_off_is_not_read_in_part(tmp_path):
     start = packer.compress(pdf.xref_stream(xref)[:400]) + packer.flush(zlib.Z_FULL_FLUSH)
     pdf.update_stream(xref, start + b"\xff" * 50, compress=False)
     pdf.xref_set_key(xref, "Filter", "/FlateDecode")
-    page = read_page(desk_for(tmp_path, pdf.tobytes()), 1, lambda _: False)
+    page = read_page(runner_for(tmp_path, pdf.tobytes()), 1, lambda _: False)
     assert not page.words
     assert "damaged" in page.trouble
 
@@ -109,16 +109,16 @@ def test_a_200_inch_page_is_rendered_coarser_and_its_small_text_is_still_read(tm
         canvas.drawString(14000, 14000, "3.75")
 
     source = drawn(paint, (14400, 14400))
-    desk = desk_for(tmp_path, source, limits=Limits(megapixels=4))
-    assert render(desk.document, desk.settings, 1, 300).size == (2000, 2000)
+    runner = runner_for(tmp_path, source, limits=Limits(megapixels=4))
+    assert render(runner.document, runner.settings, 1, 300).size == (2000, 2000)
     assert sound(page_of(tmp_path, source, limits=Limits(megapixels=4))) == ["1.25", "3.75"]
 
 
 def test_a_clip_is_rendered_from_the_upright_page(tmp_path):
     pdf = pymupdf.open(stream=drawn(lambda canvas: canvas.rect(0, 0, 50, 20, stroke=0, fill=1)))
     pdf[0].set_rotation(90)
-    desk = desk_for(tmp_path, pdf.tobytes())
-    part = render(desk.document, desk.settings, 1, 144, Box(10, 40, 30, 60), grey=True)
+    runner = runner_for(tmp_path, pdf.tobytes())
+    part = render(runner.document, runner.settings, 1, 144, Box(10, 40, 30, 60), grey=True)
     assert part.size == (40, 40)
     assert part.point(lambda level: 255 - level).getbbox() == (0, 0, 20, 20)
 

@@ -4,12 +4,12 @@ import pymupdf
 import pytest
 from reportlab.lib.pdfencrypt import StandardEncryption
 
-from pdfexorcist_assets.engines.content_stream import operations
+from pdfexorcist_assets.engines.text.content_stream import operations
 from pdfexorcist_tests.drawn_pages import (
     ROWS,
-    desk_for,
     drawn,
     page_of,
+    runner_for,
     sound,
     table,
     unanimous,
@@ -116,6 +116,8 @@ def test_pdftotext_is_started_once_for_a_run_of_pages(tmp_path, commands):
     pdf = pymupdf.open()
     for number in range(1, 13):
         pdf.new_page().insert_text((50, 50), f"p{number}")
-    desk = desk_for(tmp_path, pdf.tobytes())
-    assert [desk.read("pdftotext", n).tokens[0].text for n in range(1, 13)] == [f"p{n}" for n in range(1, 13)]
+    runner = runner_for(tmp_path, pdf.tobytes())
+    assert [runner.read("pdftotext", n).tokens[0].text for n in range(1, 13)] == [
+        f"p{n}" for n in range(1, 13)
+    ]
     assert len(commands) == 2

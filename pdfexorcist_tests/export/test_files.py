@@ -6,7 +6,7 @@ from decimal import Decimal
 import openpyxl
 import pyarrow as pa
 
-from pdfexorcist_assets.core.arrow import to_arrow
+from pdfexorcist_assets.core.conform.arrow import to_arrow
 from pdfexorcist_assets.export.sheets import write_csv, write_xlsx
 from pdfexorcist_assets.model.table import Column, Row, Table
 

@@ -14,10 +14,10 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from pdfexorcist_assets.core.arithmetic import parse_check
-from pdfexorcist_assets.core.arrow import to_arrow
-from pdfexorcist_assets.core.page_ranges import parse_pages
-from pdfexorcist_assets.core.values import Unparsed, parse_column
+from pdfexorcist_assets.core.check.arithmetic import parse_check
+from pdfexorcist_assets.core.conform.arrow import to_arrow
+from pdfexorcist_assets.core.text.page_ranges import parse_pages
+from pdfexorcist_assets.core.text.values import Unparsed, parse_column
 from pdfexorcist_assets.model.correction import Anchor, Correction, CorrectionError
 from pdfexorcist_assets.model.document import Settings
 from pdfexorcist_assets.model.errors import RecipeError, UsageError

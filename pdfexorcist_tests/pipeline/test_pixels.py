@@ -14,14 +14,16 @@ from PIL import Image, ImageOps
 
 from pdfexorcist_assets.engines import registry
 from pdfexorcist_assets.engines.ocr import rapidocr, tesseract
+from pdfexorcist_assets.engines.ocr.rapidocr import RapidOcrReader
+from pdfexorcist_assets.engines.ocr.tesseract import TesseractReader
 from pdfexorcist_assets.engines.survey import identify
 from pdfexorcist_assets.model.document import Limits, Settings
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.page import Page
 from pdfexorcist_assets.model.reading import Reading, Token
 from pdfexorcist_assets.pipeline import pixels
-from pdfexorcist_assets.pipeline.desk import Desk
-from pdfexorcist_assets.pipeline.panel import LOOKS
+from pdfexorcist_assets.pipeline.engine_runner import EngineRunner
+from pdfexorcist_assets.pipeline.ocr_voter import LOOKS
 from pdfexorcist_assets.store.cache import Cache
 from pdfexorcist_tests.samples.scans import (
     RETURNS,
@@ -62,19 +64,19 @@ def word_in(page, row, col):
 
 
 @pytest.fixture
-def desk_for(tmp_path):
-    def open_desk(image, settings=None, **options):
+def runner_for(tmp_path):
+    def open_runner(image, settings=None, **options):
         path, settings = image, settings or Settings()
         if not isinstance(image, Path):
             image.save(path := tmp_path / "scan.png", dpi=(200, 200))
-        return Desk(identify(path, settings), settings, **options)
+        return EngineRunner(identify(path, settings), settings, **options)
 
-    return open_desk
+    return open_runner
 
 
 @pytest.fixture
-def read(desk_for):
-    return lambda image, layer=None, **options: pixels.read_scan(desk_for(image, **options), 1, layer)
+def read(runner_for):
+    return lambda image, layer=None, **options: pixels.read_scan(runner_for(image, **options), 1, layer)
 
 
 @pytest.fixture(scope="module")
@@ -83,12 +85,12 @@ def scan():
 
 
 def misreading(monkeypatch, engine, wrong, right):
-    honest = engine.Reader.transcribe
+    honest = engine.transcribe
 
     def transcribe(self, lines):
         return [replace(t, text=t.text.replace(right, wrong)) for t in honest(self, lines)]
 
-    monkeypatch.setattr(engine.Reader, "transcribe", transcribe)
+    monkeypatch.setattr(engine, "transcribe", transcribe)
 
 
 @pytest.mark.parametrize("turn", [0, 90, 180, 270])
@@ -168,14 +170,14 @@ def test_headers_set_on_end_are_read(read, angle, y):
 
 
 def test_a_split_stays_split_however_often_the_engines_look(read, scan, monkeypatch):
-    misreading(monkeypatch, tesseract, "358", "356")
+    misreading(monkeypatch, TesseractReader, "358", "356")
     word = word_in(read(scan), 2, 1)
     assert not word.agreed
     assert {b.engines: b.text for b in word.ballots} == {("rapidocr",): "356", ("tesseract",): "358"}
 
 
 def test_a_mistake_that_both_engines_share_is_caught_by_the_ink(read, scan, monkeypatch):
-    for engine in (tesseract, rapidocr):
+    for engine in (TesseractReader, RapidOcrReader):
         misreading(monkeypatch, engine, "2.871", "2,871")
     word = word_in(read(scan), 3, 1)
     assert (word.agreed, word.inked) == (True, False)
@@ -224,7 +226,7 @@ def test_a_scanners_layer_is_one_more_witness(read, scan, monkeypatch):
     def token(text, row, col):
         return Token(text, Box(*cell_box(row, col) + (30, 3, -5, -3)))
 
-    misreading(monkeypatch, tesseract, "358", "356")
+    misreading(monkeypatch, TesseractReader, "358", "356")
     page = read(
         scan, Reading("ink", 1, tokens=(token("356", 2, 1), token("417", 2, 2), token("covered", 1, 2)))
     )
@@ -242,7 +244,7 @@ def test_without_tesseract_nothing_is_agreed_and_the_page_says_how_to_get_it(rea
 
 
 def test_an_engine_that_fails_costs_its_ballot(read, scan, monkeypatch):
-    monkeypatch.setattr(rapidocr.Reader, "transcribe", lambda *_: 1 / 0)
+    monkeypatch.setattr(RapidOcrReader, "transcribe", lambda *_: 1 / 0)
     page = read(scan)
     assert not verified(page)
     assert page.words[0].ballots[-1][:2] == (None, ("rapidocr",))
@@ -259,13 +261,13 @@ def test_each_engine_has_a_style_for_every_look():
     assert {"rapidocr": len(rapidocr.STYLES), "tesseract": len(tesseract.STYLES)} == LOOKS
 
 
-def test_the_vote_finds_each_engines_reading_in_the_cache(desk_for, scan, tmp_path, monkeypatch):
-    desk = desk_for(scan, cache=Cache(tmp_path / "cache"))
+def test_the_vote_finds_each_engines_reading_in_the_cache(runner_for, scan, tmp_path, monkeypatch):
+    runner = runner_for(scan, cache=Cache(tmp_path / "cache"))
     for engine in LOOKS:
-        assert [token.text for token in pixels.read_engine(desk, 1, engine, None).tokens] == printed()
-    for engine in (tesseract, rapidocr):
-        monkeypatch.setattr(engine.Reader, "transcribe", lambda *_: 1 / 0)
-    assert verified(pixels.read_scan(desk, 1, None)) == printed()
+        assert [token.text for token in pixels.read_engine(runner, 1, engine, None).tokens] == printed()
+    for engine in (TesseractReader, RapidOcrReader):
+        monkeypatch.setattr(engine, "transcribe", lambda *_: 1 / 0)
+    assert verified(pixels.read_scan(runner, 1, None)) == printed()
 
 
 @pytest.mark.parametrize(
@@ -290,8 +292,8 @@ import sys
 from pathlib import Path
 from pdfexorcist_assets.engines.survey import identify
 from pdfexorcist_assets.model.document import Settings
-from pdfexorcist_assets.pipeline import desk, pixels
-pixels.read_scan(desk.Desk(identify(Path({str(path)!r}), Settings()), Settings()), 1, None)
+from pdfexorcist_assets.pipeline import engine_runner, pixels
+pixels.read_scan(engine_runner.EngineRunner(identify(Path({str(path)!r}), Settings()), Settings()), 1, None)
 print(*{{"cv2", "onnxruntime", "pytesseract"}} & set(sys.modules), end="")
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout == b""
@@ -310,19 +312,19 @@ def test_a_jpeg_is_turned_as_its_camera_says(read, scan, tmp_path):
     assert word_in(read(path), 2, 1).text == "356"
 
 
-def test_each_frame_of_a_tiff_is_a_page(desk_for, tmp_path):
+def test_each_frame_of_a_tiff_is_a_page(runner_for, tmp_path):
     first, second = (faxed(picture(page_of(rows))) for rows in (ROWS[:2], ROWS[2:]))
     first.save(path := tmp_path / "fax.tif", save_all=True, append_images=[second], compression="group4")
-    assert verified(pixels.read_scan(desk_for(path), 2, None)) == printed(ROWS[2:])
+    assert verified(pixels.read_scan(runner_for(path), 2, None)) == printed(ROWS[2:])
 
 
 @pytest.mark.parametrize("angle", [0, 90])
-def test_only_the_areas_asked_for_are_added_to_a_page(desk_for, tmp_path, angle):
+def test_only_the_areas_asked_for_are_added_to_a_page(runner_for, tmp_path, angle):
     sheet = page_of(ruled=True)
     sheet.set_rotation(-angle % 360)
     sheet.parent.save(path := tmp_path / "patched.pdf")
     areas = [Box(*(cell_box(*at) + (3, 2, -2, -2)) * sheet.rotation_matrix) for at in ((1, 1), (3, 2))]
-    page = pixels.read_patches(desk_for(path), Page(1, *sheet.rect.br), areas, angle)
+    page = pixels.read_patches(runner_for(path), Page(1, *sheet.rect.br), areas, angle)
     assert verified(page) == ["1,204", "1,630"]
     assert all(
         area.contains(*w.box.centre) and w.angle == angle for area, w in zip(areas, page.words, strict=True)

@@ -7,7 +7,7 @@ import pytest
 from pdfexorcist_assets import register
 from pdfexorcist_assets.model.document import Limits, Settings
 from pdfexorcist_assets.model.errors import UnreadableError
-from pdfexorcist_assets.pipeline.desk import ChangedError
+from pdfexorcist_assets.pipeline.engine_runner import SourceReplacedError
 from pdfexorcist_assets.pipeline.session import Session
 from pdfexorcist_tests.samples.permits import VALUES, draw_permits, with_cell
 
@@ -90,7 +90,7 @@ def test_a_file_replaced_after_it_was_hashed_is_refused_and_leaves_no_cache(perm
     with Session(cache=tmp_path / "cache") as session:
         document = session.identify(permits)
         draw_permits(permits, with_cell(0, 1, "9"))
-        with pytest.raises(ChangedError, match="replaced or removed"):
+        with pytest.raises(SourceReplacedError, match="replaced or removed"):
             session.vote(document)
     assert not (tmp_path / "cache").exists()
 

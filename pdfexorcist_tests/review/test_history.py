@@ -7,7 +7,7 @@ import pytest
 
 from pdfexorcist_assets.groups.history import history_warnings
 from pdfexorcist_assets.store.places import Group, published_folder
-from pdfexorcist_assets.store.records import Inputs, Publication, Record, save_record
+from pdfexorcist_assets.store.records import DocumentState, Inputs, Publication, save_record
 
 STATES = ("AL", "AK", "AZ", "CA", "CO", "NY", "TX", "WA")
 
@@ -35,7 +35,9 @@ def warned(tmp_path):
             path = published_folder(tmp_path) / group.table_file("scores", name)
             path.parent.mkdir(parents=True, exist_ok=True)
             pq.write_table(pa.table(columns), path)
-            record = Record(name, Inputs(name, "", "", "", ""), "publish", published=Publication(name, ()))
+            record = DocumentState(
+                name, Inputs(name, "", "", "", ""), "publish", published=Publication(name, ())
+            )
             save_record(group, record, tmp_path)
         return history_warnings(group)
 

@@ -1,6 +1,6 @@
 """A spreadsheet through the pipeline, in this process."""
 
-from pdfexorcist_assets.core.arrow import to_arrow
+from pdfexorcist_assets.core.conform.arrow import to_arrow
 from pdfexorcist_assets.model.document import Document, Limits, Settings
 from pdfexorcist_assets.pipeline.judge import judge
 from pdfexorcist_assets.pipeline.sheets import vote_sheets

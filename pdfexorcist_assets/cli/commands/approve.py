@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from pdfexorcist_assets.cli.correcting import Place, correct, place_options
-from pdfexorcist_assets.core.correct.approvals import WAIVABLE
-from pdfexorcist_assets.core.correct.entries import Editor
+from pdfexorcist_assets.core.check.approvals import WAIVABLE
+from pdfexorcist_assets.groups.correction_entries import Editor
 from pdfexorcist_assets.model.correction import Correction
 from pdfexorcist_assets.model.errors import UsageError
 

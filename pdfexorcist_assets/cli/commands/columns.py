@@ -95,7 +95,7 @@ def _index(group: Group, table: str | None) -> "tuple[dict[Heading, list[str]], 
 
 
 def _drifted(headers: "Iterable[Heading]", text: str) -> "Heading":
-    from pdfexorcist_assets.core.wording import fold
+    from pdfexorcist_assets.core.text.wording import fold
 
     unmapped = [header for header in headers if header.state == "unmapped"]
     found = {header.table: header for header in unmapped if fold(header.printed) == fold(text)}

@@ -26,7 +26,7 @@ STEM_BYTES = 160  # leaves room in a file name for a table's name and a suffix
 COLLECT_EVERY = 200_000  # allocations: cells are many, and form no cycles
 
 
-class Ending(NamedTuple):
+class FileReport(NamedTuple):
     text: str
     read: bool = False
     clean: bool = False
@@ -65,7 +65,7 @@ def command(
         endings = []
         try:
             with Bars(len(files)) as bars:
-                job = Job(session, recipe, format, out, save_pages, bars)
+                job = Extraction(session, recipe, format, out, save_pages, bars)
                 for ending in threads.map(job.run, files, _stems(files, out, format)):
                     bars.echo(ending.text, err=not ending.read)
                     endings.append(ending)
@@ -80,7 +80,7 @@ def command(
 
 
 @dataclass(frozen=True)
-class Job:
+class Extraction:
     session: Session
     recipe: "Recipe | None"
     format: str
@@ -88,7 +88,7 @@ class Job:
     save_pages: bool
     bars: Bars
 
-    def run(self, file: str, stem: str) -> Ending:
+    def run(self, file: str, stem: str) -> FileReport:
         try:
             if not _is_url(file):
                 return self._extract(Path(file), stem)
@@ -97,17 +97,17 @@ class Job:
             with downloaded(file, self.session) as path:
                 return self._extract(path, stem)
         except ExorcistError as error:
-            return Ending(f"Error: {error}")
+            return FileReport(f"Error: {error}")
         except OSError as error:
-            return Ending(f"Error: {error.filename or file}: {error.strerror or error}.")
+            return FileReport(f"Error: {error.filename or file}: {error.strerror or error}.")
         except Exception as error:
             if os.environ.get("EXORCIST_DEBUG"):
                 raise
-            return Ending(
+            return FileReport(
                 f"Error: {file} met a fault in this program ({error!r}). EXORCIST_DEBUG=1 shows where."
             )
 
-    def _extract(self, file: Path, stem: str) -> Ending:
+    def _extract(self, file: Path, stem: str) -> FileReport:
         # Imported here, while the worker is loading its own libraries.
         from pdfexorcist_assets.cli.summary import is_clean, summary
         from pdfexorcist_assets.export.files import write
@@ -120,13 +120,13 @@ class Job:
             result = judge(voted, self.recipe, every_cell=self.format == "json")
         record = None
         if self.format == "json" and self.recipe and not self.recipe.every_table:
-            from pdfexorcist_assets.core.record import to_record
+            from pdfexorcist_assets.export.record import to_record
 
             record = to_record(result, self.recipe).model_dump(mode="json", by_alias=True)
         written = write(result, self.format, self.out, stem, record)
         if self.save_pages:
             written[:0] = write_pages(result, self.out, stem, self.session.settings.password)
-        return Ending(summary(result, written), read=True, clean=is_clean(result))
+        return FileReport(summary(result, written), read=True, clean=is_clean(result))
 
 
 def _is_url(file: str) -> bool:

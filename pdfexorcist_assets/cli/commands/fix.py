@@ -9,7 +9,7 @@ import click
 
 from pdfexorcist_assets.cli.correcting import Place, correct, place_options, require_subject
 from pdfexorcist_assets.cli.progress import printable
-from pdfexorcist_assets.core.correct.entries import Editor
+from pdfexorcist_assets.groups.correction_entries import Editor
 from pdfexorcist_assets.model.correction import Correction
 from pdfexorcist_assets.model.errors import UsageError
 from pdfexorcist_assets.model.table import FIELDS_TABLE

@@ -21,7 +21,7 @@ from pdfexorcist_assets.store.atomic import replacing
 from pdfexorcist_assets.store.places import Group
 
 if TYPE_CHECKING:
-    from pdfexorcist_assets.core.draft import Drafted
+    from pdfexorcist_assets.drafting import Drafted
     from pdfexorcist_assets.model.result import Result
 
 MAX_SCHEMA_BYTES = 1_000_000
@@ -86,7 +86,7 @@ def _group_name(given: str | None, file: Path) -> str:
 
 def _converted(file: Path) -> str | None:
     """None for a document."""
-    from pdfexorcist_assets.core.draft import convert_schema, is_schema
+    from pdfexorcist_assets.drafting import convert_schema, is_schema
 
     named = file.suffix.lower() == SCHEMA_SUFFIX
     if not named and file.stat().st_size > MAX_SCHEMA_BYTES:
@@ -102,7 +102,7 @@ def _converted(file: Path) -> str | None:
 
 def _draft(file: Path, settings: Settings) -> tuple["Drafted", "Result"]:
     """The draft, and what it makes of the file."""
-    from pdfexorcist_assets.core.draft import draft_recipe
+    from pdfexorcist_assets.drafting import draft_recipe
     from pdfexorcist_assets.pipeline.judge import judge
     from pdfexorcist_assets.pipeline.session import Session
     from pdfexorcist_assets.store.recipes import parse_recipe

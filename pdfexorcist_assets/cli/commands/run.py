@@ -21,7 +21,7 @@ from pdfexorcist_assets.model.errors import ExorcistError
 from pdfexorcist_assets.store import postgres
 from pdfexorcist_assets.store.places import Group, warehouse_path
 from pdfexorcist_assets.store.published import tidy
-from pdfexorcist_assets.store.records import Record
+from pdfexorcist_assets.store.records import DocumentState
 
 if TYPE_CHECKING:
     from pdfexorcist_assets.defs.recorder import Recorder
@@ -42,7 +42,7 @@ class Score:
         self.read += read
         self.faults += not clean
 
-    def add_record(self, record: Record) -> None:
+    def add_record(self, record: DocumentState) -> None:
         read = not record.unreadable and record.route not in ("duplicate", "removed")
         self.add(record.route, read=read, clean=group_report.is_clean(record))
 

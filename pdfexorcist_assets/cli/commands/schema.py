@@ -10,7 +10,7 @@ import click
 @click.argument("recipe", type=Path)
 def command(recipe: Path) -> None:
     """Print the JSON Schema of the records that RECIPE (a recipe.toml, or its folder) gives."""
-    from pdfexorcist_assets.core.record import record_schema
+    from pdfexorcist_assets.export.record import record_schema
     from pdfexorcist_assets.store.recipes import load_recipe
 
     loaded = load_recipe(recipe / "recipe.toml" if recipe.is_dir() else recipe)

@@ -10,7 +10,7 @@ import click
 
 from pdfexorcist_assets.cli.options import reading_options
 from pdfexorcist_assets.cli.progress import Bars, printable
-from pdfexorcist_assets.core.page_ranges import parse_pages
+from pdfexorcist_assets.core.text.page_ranges import parse_pages
 from pdfexorcist_assets.model.document import Settings
 from pdfexorcist_assets.model.errors import ExorcistError, UsageError
 from pdfexorcist_assets.pipeline.session import Session

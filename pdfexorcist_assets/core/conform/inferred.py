@@ -1,13 +1,12 @@
 """A table that a recipe locates without declaring its columns: they are inferred, as with no recipe."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from pdfexorcist_assets.core import totals
+from pdfexorcist_assets.core.conform.infer import infer_tables
 from pdfexorcist_assets.core.conform.typed import spellings
-from pdfexorcist_assets.core.infer import infer_tables
-from pdfexorcist_assets.core.wording import any_of, squeeze
+from pdfexorcist_assets.core.text.wording import any_of, squeeze
 from pdfexorcist_assets.model.grid import Grid
 from pdfexorcist_assets.model.table import Row, Table
 from pdfexorcist_assets.model.verdict import Problem
@@ -16,7 +15,12 @@ if TYPE_CHECKING:
     from pdfexorcist_assets.model.recipe import Recipe, TableSpec
 
 
-def inferred_table(name: str, recipe: "Recipe", grids: Sequence[Grid]) -> tuple[Table, list[Problem]]:
+MarkTotals = Callable[[Table], Table]  # finds the total rows by their arithmetic
+
+
+def inferred_table(
+    name: str, recipe: "Recipe", grids: Sequence[Grid], mark_totals: MarkTotals
+) -> tuple[Table, list[Problem]]:
     spec = recipe.tables[name]
     parts = infer_tables(grids)
     if not parts:
@@ -38,13 +42,11 @@ def inferred_table(name: str, recipe: "Recipe", grids: Sequence[Grid]) -> tuple[
     for column in {*spec.values, *spec.key} - {*names, *recipe.fields}:
         message = f"{name}: there is no column {column}. The table has {', '.join(names)}"
         problems.append(Problem("missing_column", message, table=name, subject=column))
-    table = _mapped(_with_totals(table, spec), spec)
+    table = _mapped(_with_totals(table, spec) if spec.totals else mark_totals(table), spec)
     return _without(table, spec), problems
 
 
 def _with_totals(table: Table, spec: "TableSpec") -> Table:
-    if not spec.totals:
-        return totals.discover(table)[0]
     is_total = any_of(spec.totals)
 
     def marked(row: Row) -> Row:

@@ -6,10 +6,10 @@ from itertools import islice
 from statistics import median
 from typing import TYPE_CHECKING
 
-from pdfexorcist_assets.core.conform.drift import where
-from pdfexorcist_assets.core.conform.lines import Line
-from pdfexorcist_assets.core.infer.headers import is_amount
-from pdfexorcist_assets.core.wording import quoted
+from pdfexorcist_assets.core.conform.rows import PrintedRow
+from pdfexorcist_assets.core.locate.drift import where
+from pdfexorcist_assets.core.locate.headers import is_amount
+from pdfexorcist_assets.core.text.wording import quoted
 from pdfexorcist_assets.model.verdict import Problem
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ STEP_EMS = 0.3  # the least difference between two levels
 DEFAULT_SIZE_POINTS = 3.0  # where the font is unknown, as in a spreadsheet, so that one space is a step
 
 
-def nest(name: str, spec: "TableSpec", lines: Sequence[Line]) -> list[Problem]:
+def nest(name: str, spec: "TableSpec", lines: Sequence[PrintedRow]) -> list[Problem]:
     """Sets level and parent. A line with lines under it becomes their subtotal, or their heading."""
     stub = spec.levels[0]
     nested = [i for i, line in enumerate(lines) if line.role == "data" and stub in line.entries]
@@ -52,7 +52,7 @@ def nest(name: str, spec: "TableSpec", lines: Sequence[Line]) -> list[Problem]:
     return list(islice(_short_branches(name, spec, lines), MAX_PROBLEMS))
 
 
-def is_over(spec: "TableSpec", line: Line, following: Line | None) -> bool:
+def is_over(spec: "TableSpec", line: PrintedRow, following: PrintedRow | None) -> bool:
     """Whether the next line of the grid is indented under this one."""
     if not spec.levels or following is None or spec.levels[0] not in line.entries:
         return False
@@ -60,7 +60,7 @@ def is_over(spec: "TableSpec", line: Line, following: Line | None) -> bool:
     return lower.indent - upper.indent > STEP_EMS * (upper.size or DEFAULT_SIZE_POINTS)
 
 
-def _short_branches(name: str, spec: "TableSpec", lines: Sequence[Line]) -> Iterator[Problem]:
+def _short_branches(name: str, spec: "TableSpec", lines: Sequence[PrintedRow]) -> Iterator[Problem]:
     """A row that lacks a level which the recipe requires: a lost row, or a total by another name."""
     for index, line in enumerate(lines):
         above = lines[line.parent].level if line.parent is not None else -1
@@ -75,17 +75,17 @@ def _short_branches(name: str, spec: "TableSpec", lines: Sequence[Line]) -> Iter
             yield Problem("levels", message, table=name, page=line.grid.page, box=line.box)
 
 
-def _is_parent(lines: Sequence[Line], index: int) -> bool:
+def _is_parent(lines: Sequence[PrintedRow], index: int) -> bool:
     return any(line.parent == index for line in lines[index + 1 : index + 2])
 
 
-def _has_figures(line: Line, stub: str) -> bool:
+def _has_figures(line: PrintedRow, stub: str) -> bool:
     entries = [entry for name, entry in line.entries.items() if name != stub]
     entries += [value for _, value in line.turned]
     return any(is_amount(entry.text) or entry.cell.status == "unresolved" for entry in entries)
 
 
-def _levels(lines: Sequence[Line], stub: str) -> list[int]:
+def _levels(lines: Sequence[PrintedRow], stub: str) -> list[int]:
     """A table's edge moves when a page has only deep rows, and the page's edge when margins alternate.
 
     So indents are measured from the header, from the page and from the table, and the tidiest one counts.

@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from itertools import groupby, zip_longest
 from typing import TYPE_CHECKING
 
-from pdfexorcist_assets.core.conform.drift import where
 from pdfexorcist_assets.core.conform.levels import is_over
-from pdfexorcist_assets.core.conform.lines import Line, joined
-from pdfexorcist_assets.core.infer.headers import is_amount
-from pdfexorcist_assets.core.labels import is_bare_total, mentions_total
-from pdfexorcist_assets.core.values import is_null
-from pdfexorcist_assets.core.wording import any_of, fold, quoted, squeeze
+from pdfexorcist_assets.core.conform.rows import PrintedRow, joined
+from pdfexorcist_assets.core.locate.drift import where
+from pdfexorcist_assets.core.locate.headers import is_amount
+from pdfexorcist_assets.core.text.labels import is_bare_total, mentions_total
+from pdfexorcist_assets.core.text.values import is_null
+from pdfexorcist_assets.core.text.wording import any_of, fold, quoted, squeeze
 from pdfexorcist_assets.model.verdict import Problem
 
 if TYPE_CHECKING:
@@ -42,7 +42,9 @@ def is_carried(label: str) -> bool:
     return _CARRIED.fullmatch(label) is not None
 
 
-def sort_lines(name: str, recipe: "Recipe", lines: Sequence[Line]) -> tuple[list[Line], list[Problem]]:
+def sort_lines(
+    name: str, recipe: "Recipe", lines: Sequence[PrintedRow]
+) -> tuple[list[PrintedRow], list[Problem]]:
     sorter = _Sorter(name, recipe)
     for _, block in groupby(lines, key=lambda line: id(line.grid)):
         sorter.take(list(block))
@@ -67,10 +69,10 @@ class _Sorter:
         mapped = [(value, *spellings) for m in self.spec.values.values() for value, spellings in m.items()]
         listed = (*mapped, *(column.choices for column in self.spec.columns.values()))
         self.known_values = {squeeze(text) for texts in listed for text in texts}
-        self.kept: list[Line] = []
+        self.kept: list[PrintedRow] = []
         self.problems: list[Problem] = []
 
-    def take(self, block: list[Line]) -> None:
+    def take(self, block: list[PrintedRow]) -> None:
         """The lines of one grid."""
         complete = [self._is_complete(line) for line in block]
         pairs = enumerate(zip_longest(block, block[1:]))
@@ -99,7 +101,7 @@ class _Sorter:
                 line.role = "heading"
             self.kept.append(line)
 
-    def _is_complete(self, line: Line) -> bool:
+    def _is_complete(self, line: PrintedRow) -> bool:
         """It has every value that an item must have, and is more than a lone label."""
         required = [entry.text for name, entry in line.entries.items() if name in self.required]
         if not all(required):
@@ -110,26 +112,26 @@ class _Sorter:
             return self._has_figures(line) or any(t and is_null(t) for t in self._figure_texts(line))
         return len(line.printed) > 1 or len(line.entries) == 1
 
-    def _figure_texts(self, line: Line) -> list[str]:
+    def _figure_texts(self, line: PrintedRow) -> list[str]:
         named = [entry.text for name, entry in line.entries.items() if name in self.figures]
         return named + [value.text for _, value in line.turned]
 
-    def _has_figures(self, line: Line) -> bool:
+    def _has_figures(self, line: PrintedRow) -> bool:
         return any(map(is_amount, self._figure_texts(line)))
 
-    def _words(self, line: Line) -> list[str]:
+    def _words(self, line: PrintedRow) -> list[str]:
         return [cell.text for cell in line.printed if any(map(str.isalpha, cell.text))]
 
-    def _label(self, line: Line) -> str:
+    def _label(self, line: PrintedRow) -> str:
         label = " ".join(self._words(line))
         return label if self._has_figures(line) else _FIGURE_AT_END.sub("", label)
 
-    def _is_declared(self, line: Line) -> bool:
+    def _is_declared(self, line: PrintedRow) -> bool:
         return bool(self.spec.totals) and any(
             map(self.is_declared_total, (self._label(line), *self._words(line)))
         )
 
-    def _is_total(self, line: Line, following: Line | None) -> bool:
+    def _is_total(self, line: PrintedRow, following: PrintedRow | None) -> bool:
         if self._is_declared(line):
             return True
         label = self._label(line)
@@ -139,10 +141,10 @@ class _Sorter:
             return True
         return not self._is_complete(line) and (mentions_total(label) or fold(label) in self.field_labels)
 
-    def _is_approval(self, line: Line) -> bool:
+    def _is_approval(self, line: PrintedRow) -> bool:
         return any(map(_APPROVAL.match, self._words(line)[:1]))
 
-    def _is_coded(self, line: Line) -> bool:
+    def _is_coded(self, line: PrintedRow) -> bool:
         """It has a value from a column's choices or of its pattern, which only an item has."""
         columns = (
             (self.spec.columns[name], entry.text) for name, entry in line.entries.items() if entry.text
@@ -153,7 +155,7 @@ class _Sorter:
             for column, text in columns
         )
 
-    def _is_aside(self, line: Line, in_foot: bool) -> bool:
+    def _is_aside(self, line: PrintedRow, in_foot: bool) -> bool:
         """A note, "continued", or a labelled figure under the table such as "Contract sum  1,000"."""
         if not self._has_figures(line):
             label = self._label(line)
@@ -165,12 +167,12 @@ class _Sorter:
         among_figures = any(cols.intersection(range(c.col, c.col + c.col_span)) for c in labels)
         return in_foot and among_figures and len(labels) == len(line.printed) - 1 and self._only_words(line)
 
-    def _only_words(self, line: Line) -> bool:
+    def _only_words(self, line: PrintedRow) -> bool:
         """Its text is one run of words, and not the values of several columns."""
         labels = [cell for cell in line.printed if not is_amount(cell.text)]
         return len(labels) == 1 and len(labels[0].text.split()) > 1 and fold(labels[0].text) != "lumpsum"
 
-    def _joins_the_last(self, line: Line, first: bool) -> bool:
+    def _joins_the_last(self, line: PrintedRow, first: bool) -> bool:
         """Text that wraps, or the rest of an item that a page break cut in two."""
         last = self.kept[-1] if self.kept else None
         if first:
@@ -192,14 +194,14 @@ class _Sorter:
                 last.entries[name] = joined(last.entries[name], entry)
         return True
 
-    def _stands_out(self, line: Line) -> bool:
+    def _stands_out(self, line: PrintedRow) -> bool:
         return all(cell.bold for cell in line.printed) or line.text.endswith(":")
 
-    def _is_heading(self, line: Line) -> bool:
+    def _is_heading(self, line: PrintedRow) -> bool:
         if len(line.printed) != 1 or self._has_figures(line) or self.spec.levels:
             return False
         return self._stands_out(line) or 2 * line.printed[0].col_span > len(line.row)
 
-    def _leave_out(self, line: Line) -> None:
+    def _leave_out(self, line: PrintedRow) -> None:
         message = f"{where(line.grid)}, {self.name}: {quoted(line.text)} is no item, and was left out"
         self.problems.append(Problem("left_out", message, False, self.name, line.grid.page, line.box))

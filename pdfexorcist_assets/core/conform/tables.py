@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from pdfexorcist_assets.core.conform.drift import where
-from pdfexorcist_assets.core.conform.inferred import inferred_table
+from pdfexorcist_assets.core.conform.inferred import MarkTotals, inferred_table
 from pdfexorcist_assets.core.conform.levels import nest
-from pdfexorcist_assets.core.conform.lines import Entry, Line, read_lines
 from pdfexorcist_assets.core.conform.roles import sort_lines
+from pdfexorcist_assets.core.conform.rows import Entry, PrintedRow, read_lines
 from pdfexorcist_assets.core.conform.typed import typed_values
-from pdfexorcist_assets.core.places import place
-from pdfexorcist_assets.core.respace import respaced
-from pdfexorcist_assets.core.values import Unparsed
-from pdfexorcist_assets.core.wording import quoted
+from pdfexorcist_assets.core.locate.drift import where
+from pdfexorcist_assets.core.text.places import place
+from pdfexorcist_assets.core.text.respace import respaced
+from pdfexorcist_assets.core.text.values import Unparsed
+from pdfexorcist_assets.core.text.wording import quoted
 from pdfexorcist_assets.model.grid import Grid
 from pdfexorcist_assets.model.result import Voted
 from pdfexorcist_assets.model.table import Column, Row, Table, Value
@@ -28,12 +28,14 @@ MAX_UNPARSED_PER_COLUMN = 20  # problems; the rows mark all of them
 class _Record(NamedTuple):
     """A row to be: a line, or one of its unpivoted cells."""
 
-    line: Line
+    line: PrintedRow
     entries: dict[str, Entry]
     parent: int | None
 
 
-def conform(voted: Voted, recipe: "Recipe") -> tuple[tuple[Table, ...], tuple[Problem, ...]]:
+def conform(
+    voted: Voted, recipe: "Recipe", mark_totals: MarkTotals
+) -> tuple[tuple[Table, ...], tuple[Problem, ...]]:
     """Each table has the declared columns, in their order. A table that was not found has no entry."""
     tables: list[Table] = []
     problems: list[Problem] = []
@@ -41,7 +43,11 @@ def conform(voted: Voted, recipe: "Recipe") -> tuple[tuple[Table, ...], tuple[Pr
     for name, spec in recipe.tables.items():
         grids = [grid for grid in voted.grids if grid.table == name and grid.cells]
         if grids:
-            table, found = (_declared_table if spec.columns else inferred_table)(name, recipe, grids)
+            table, found = (
+                _declared_table(name, recipe, grids)
+                if spec.columns
+                else inferred_table(name, recipe, grids, mark_totals)
+            )
             notes = "\n".join(dict.fromkeys(grid.notes for grid in grids if grid.notes))
             keys = tuple((grid.page, grid.index) for grid in grids)
             tables.append(replace(table, grids=keys, caption=grids[0].caption, notes=notes, declared=True))
@@ -83,7 +89,7 @@ def _declared_table(name: str, recipe: "Recipe", grids: Sequence[Grid]) -> tuple
     return table, [*problems, *_unparsed(table, parsed)]
 
 
-def _records(spec: "TableSpec", lines: Sequence[Line]) -> list[_Record]:
+def _records(spec: "TableSpec", lines: Sequence[PrintedRow]) -> list[_Record]:
     records: list[_Record] = []
     own: list[dict[str, Entry]] = []
     numbers: dict[tuple[int | None, str], int] = {}  # by line and unpivoted header

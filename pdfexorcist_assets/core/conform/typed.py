@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from pdfexorcist_assets.core.values import Unparsed, parse_column
-from pdfexorcist_assets.core.wording import fold, squeeze
+from pdfexorcist_assets.core.text.values import Unparsed, parse_column
+from pdfexorcist_assets.core.text.wording import fold, squeeze
 from pdfexorcist_assets.model.table import Value
 
 if TYPE_CHECKING:

@@ -1,17 +1,19 @@
-"""Apply people's corrections after the vote, and their approvals after the checks."""
+"""Apply people's corrections after the vote."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 
 from pdfexorcist_assets.core.correct.anchors import Misfit
-from pdfexorcist_assets.core.correct.approvals import apply_approvals, waive_problems
 from pdfexorcist_assets.core.correct.rows import RowEdits
 from pdfexorcist_assets.core.correct.values import set_cell, set_field
 from pdfexorcist_assets.model.correction import Correction, standing
 from pdfexorcist_assets.model.result import Voted
 from pdfexorcist_assets.model.verdict import Problem
 
-__all__ = ["STALE", "apply_approvals", "apply_corrections", "waive_problems"]
+__all__ = [
+    "STALE",
+    "apply_corrections",
+]
 
 STALE = "stale_correction"  # a Problem's kind; its subject is the entry's id
 

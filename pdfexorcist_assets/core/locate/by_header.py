@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from pdfexorcist_assets.core.header_match import MAX_LEVELS, HeaderMatcher
-from pdfexorcist_assets.core.infer.headers import is_amount
+from pdfexorcist_assets.core.locate.header_match import MAX_LEVELS, HeaderMatcher
+from pdfexorcist_assets.core.locate.headers import is_amount
 from pdfexorcist_assets.core.locate.text import TextLine
-from pdfexorcist_assets.core.wording import fold
+from pdfexorcist_assets.core.text.wording import fold
 from pdfexorcist_assets.model.geometry import Box, enclosing
 
 HEADER_SHARE = 0.6  # of a line's words that belong to labels, and of the required columns that it names

@@ -4,15 +4,15 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from pdfexorcist_assets.core.header_match import leading_rows
-from pdfexorcist_assets.core.infer.headers import is_amount
-from pdfexorcist_assets.core.labels import mentions_total
 from pdfexorcist_assets.core.locate.by_header import WRAP_GAP_LINES, around
+from pdfexorcist_assets.core.locate.column_profile import SAMPLE_ROWS, SLACK_EMS, ColumnProfile, row_texts
+from pdfexorcist_assets.core.locate.header_match import leading_rows
+from pdfexorcist_assets.core.locate.headers import is_amount
 from pdfexorcist_assets.core.locate.headings import FLUSH_POINTS, Headings
-from pdfexorcist_assets.core.locate.outline import SAMPLE_ROWS, SLACK_EMS, Outline, row_texts
-from pdfexorcist_assets.core.locate.pieces import Piece, View
+from pdfexorcist_assets.core.locate.parts import TablePart, View
 from pdfexorcist_assets.core.locate.text import TextLine
-from pdfexorcist_assets.core.wording import any_of, fold, quoted
+from pdfexorcist_assets.core.text.labels import mentions_total
+from pdfexorcist_assets.core.text.wording import any_of, fold, quoted
 from pdfexorcist_assets.model.geometry import enclosing
 from pdfexorcist_assets.model.grid import Grid
 from pdfexorcist_assets.model.verdict import Problem
@@ -28,21 +28,21 @@ _CONTINUED = re.compile(r"\bcont(?:inued|'?d|\.)", re.IGNORECASE)
 
 
 class Follower:
-    def __init__(self, name: str, belongs: Callable[[Piece], bool]) -> None:
+    def __init__(self, name: str, belongs: Callable[[TablePart], bool]) -> None:
         self.name, self.belongs = name, belongs
         self.grids: list[Grid] = []
         self.problems: list[Problem] = []
-        self.outline: Outline | None = None  # of the last piece, while the table may go on
+        self.outline: ColumnProfile | None = None  # of the last piece, while the table may go on
         self.page = 0  # of the last piece
         self.headings = Headings()
         self.ended = False  # by a total row, for the rest of its page
 
-    def take(self, view: View, pieces: Sequence[Piece]) -> None:
+    def take(self, view: View, pieces: Sequence[TablePart]) -> None:
         number = view.window.page
         if number > self.page + 1:
             self.outline = None
-        taken: list[tuple[Piece, Outline]] = []
-        others: list[Piece] = []
+        taken: list[tuple[TablePart, ColumnProfile]] = []
+        others: list[TablePart] = []
         carried = self.outline
         for piece in pieces:
             if self.belongs(piece):
@@ -63,7 +63,7 @@ class Follower:
             self._gather_headings(view, taken)
         self.grids += [piece.grid for piece, _ in taken]
 
-    def _continuation(self, view: View, piece: Piece) -> Piece | None:
+    def _continuation(self, view: View, piece: TablePart) -> TablePart | None:
         """The piece in the table's columns, if it has no header and its rows look like the table's."""
         outline, grid = self.outline, piece.grid
         if outline is None or not outline.spans or piece.box is None or view.page is None:
@@ -88,7 +88,7 @@ class Follower:
             return None
         return replace(piece, grid=replace(grid, header_rows=0), header=None)
 
-    def _has_a_header(self, piece: Piece, outline: Outline) -> bool:
+    def _has_a_header(self, piece: TablePart, outline: ColumnProfile) -> bool:
         first = [cell for row in leading_rows(piece.grid, 1) for cell in row[1:] if cell.text]
         if len(first) < min(2, len(outline.figures), piece.grid.n_cols - 1) or not first:
             return False
@@ -100,13 +100,13 @@ class Follower:
         years = all(re.fullmatch(r"(?:19|20)\d\d", cell.text) for cell in first) and len(first) > 1
         return piece.grid.header_rows > 0 and (years or (bold and not outline.figures))
 
-    def _is_a_table(self, piece: Piece) -> bool:
+    def _is_a_table(self, piece: TablePart) -> bool:
         """Of its own, and not signatures, or rows that detection cut off from this one."""
         grid = piece.grid
         headed = self.outline is None or is_title(grid.caption) or self._has_a_header(piece, self.outline)
         return headed and any(is_amount(cell.text) for cell in grid.cells if cell.row and cell.col)
 
-    def _ends(self, view: View, piece: Piece) -> bool:
+    def _ends(self, view: View, piece: TablePart) -> bool:
         if not view.spec.totals:
             return False
         last, is_total = piece.grid.cells[-1].row, any_of(view.spec.totals)
@@ -115,7 +115,7 @@ class Follower:
         ]
         return any(is_total(label) and not fold(label).startswith(("sub", "page")) for label in labels)
 
-    def _in_columns(self, view: View, lines: Sequence[TextLine], outline: Outline) -> Piece | None:
+    def _in_columns(self, view: View, lines: Sequence[TextLine], outline: ColumnProfile) -> TablePart | None:
         box, slack = around(lines), SLACK_EMS * outline.size
         box = box._replace(
             x0=min(box.x0, outline.spans[0][0] - slack), x1=max(box.x1, outline.spans[-1][1] + slack)
@@ -126,7 +126,11 @@ class Follower:
         return replace(piece, grid=replace(piece.grid, header_rows=0), header=None)
 
     def _gather_strays(
-        self, view: View, taken: list[tuple[Piece, Outline]], others: Sequence[Piece], carried: Outline | None
+        self,
+        view: View,
+        taken: list[tuple[TablePart, ColumnProfile]],
+        others: Sequence[TablePart],
+        carried: ColumnProfile | None,
     ) -> None:
         """Lines outside every grid that look like the table's rows are arranged, or else reported."""
         boxes = [piece.box for piece in (*(piece for piece, _ in taken), *others) if piece.box]
@@ -143,7 +147,7 @@ class Follower:
             if rows:
                 self._adopt(view, taken, index, rows, outline)
 
-    def _gather_headings(self, view: View, taken: list[tuple[Piece, Outline]]) -> None:
+    def _gather_headings(self, view: View, taken: list[tuple[TablePart, ColumnProfile]]) -> None:
         for index, (piece, outline) in enumerate(taken):
             if piece.box is None:
                 continue
@@ -161,8 +165,8 @@ class Follower:
                 self._report(view, lost)
 
     def _grown(
-        self, view: View, piece: Piece, lines: Sequence[TextLine], dividers: tuple[float, ...] = ()
-    ) -> Piece | None:
+        self, view: View, piece: TablePart, lines: Sequence[TextLine], dividers: tuple[float, ...] = ()
+    ) -> TablePart | None:
         """The piece with these lines in it, if it keeps its columns."""
         assert piece.box is not None
         grown = view.arrange(enclosing((piece.box, around(lines))), dividers)
@@ -174,10 +178,10 @@ class Follower:
     def _adopt(
         self,
         view: View,
-        taken: list[tuple[Piece, Outline]],
+        taken: list[tuple[TablePart, ColumnProfile]],
         index: int,
         rows: list[TextLine],
-        outline: Outline,
+        outline: ColumnProfile,
     ) -> None:
         piece = taken[index][0] if index >= 0 else None
         reach = rows[0].box.top - ADJACENT_LINES * rows[0].box.height
@@ -211,7 +215,7 @@ def _is_far_down(view: View, top: float) -> bool:
     return sum(line.box.centre[1] < top for line in view.lines) > MASTHEAD_LINES
 
 
-def _rows_among(lines: Sequence[TextLine], outline: Outline, top: float | None) -> list[TextLine]:
+def _rows_among(lines: Sequence[TextLine], outline: ColumnProfile, top: float | None) -> list[TextLine]:
     """From the first line that looks like a row to the last, short of another table's title or header."""
     found: list[int] = []
     for index, line in enumerate(lines):
@@ -235,13 +239,13 @@ def _rows_among(lines: Sequence[TextLine], outline: Outline, top: float | None) 
     return list(lines[first : last + 1])
 
 
-def _wraps(above: TextLine, line: TextLine, outline: Outline) -> bool:
+def _wraps(above: TextLine, line: TextLine, outline: ColumnProfile) -> bool:
     columns = {outline.column_at(word.box.centre[0]) for word in line.words}
     tight = line.box.top - above.box.bottom < WRAP_GAP_LINES * line.box.height
     return tight and len(columns) == 1 and not columns & {None, *outline.figures}
 
 
-def _ends_a_wrap(line: TextLine, below: TextLine, outline: Outline) -> bool:
+def _ends_a_wrap(line: TextLine, below: TextLine, outline: ColumnProfile) -> bool:
     """At the top of a page, the rest of a cell of the page before: it starts where the text below it does."""
     columns = {outline.column_at(word.box.centre[0]) for word in line.words}
     flush = any(abs(word.box.x0 - line.box.x0) < FLUSH_POINTS for word in below.words)
@@ -251,7 +255,7 @@ def _ends_a_wrap(line: TextLine, below: TextLine, outline: Outline) -> bool:
     return flush and close and len(columns) == 1 and not columns & {None, *outline.figures}
 
 
-def _aligned(piece: Outline, table: Outline) -> bool:
+def _aligned(piece: ColumnProfile, table: ColumnProfile) -> bool:
     """The same columns in the same places, but for a shift of the whole, as on facing pages."""
     if len(piece.spans) != len(table.spans):
         return False

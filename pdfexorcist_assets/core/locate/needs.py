@@ -3,11 +3,11 @@
 import hashlib
 from typing import TYPE_CHECKING
 
-from pdfexorcist_assets.core import layouts
-from pdfexorcist_assets.core.header_match import HeaderMatcher
 from pdfexorcist_assets.core.locate.by_header import is_header
+from pdfexorcist_assets.core.locate.header_match import HeaderMatcher
 from pdfexorcist_assets.core.locate.text import PageText
-from pdfexorcist_assets.core.page_ranges import ranges
+from pdfexorcist_assets.core.propose.screening import may_hold_table
+from pdfexorcist_assets.core.text.page_ranges import ranges
 from pdfexorcist_assets.model.page import Page
 
 if TYPE_CHECKING:
@@ -22,11 +22,7 @@ _LATER_COLUMN_KEYS = {"min", "max", "unique", "summed", "nulls", "decimal", "opt
 
 def wants(page: Page, recipe: "Recipe") -> bool:
     specs = [spec for spec in recipe.tables.values() if is_on(spec, page.number)]
-    if (
-        not specs
-        or any(spec.area or spec.pages or spec.parser for spec in specs)
-        or layouts.may_hold_table(page)
-    ):
+    if not specs or any(spec.area or spec.pages or spec.parser for spec in specs) or may_hold_table(page):
         return bool(specs)
     text = PageText(page)
     anchors = [a for spec in specs for a in (spec.after, spec.before, spec.right_of, spec.left_of) if a]

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import TYPE_CHECKING, NamedTuple
 
-from pdfexorcist_assets.core.locate.outline import straightener
+from pdfexorcist_assets.core.locate.column_profile import straightener
 from pdfexorcist_assets.core.locate.text import Hit, PageText, TextLine, plain
-from pdfexorcist_assets.core.wording import quoted
+from pdfexorcist_assets.core.text.wording import quoted
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.page import Page
 from pdfexorcist_assets.model.verdict import Problem
 
 if TYPE_CHECKING:
-    from pdfexorcist_assets.model.recipe import Anchor, TableSpec
+    from pdfexorcist_assets.model.recipe import TableSpec, TextAnchor
 
 CLEARANCE = 0.15  # of an anchor's height: lines may overlap by a little
 NEAREST_SHOWN = 3
@@ -33,7 +33,7 @@ class Window(NamedTuple):
 
 
 class NotFound(Exception):
-    def __init__(self, key: str, anchor: "Anchor") -> None:
+    def __init__(self, key: str, anchor: "TextAnchor") -> None:
         self.key, self.anchor = key, anchor
 
 
@@ -101,7 +101,7 @@ class Sections:
         return next((hit for hit in later if hit.leads), later[0])
 
     def _side(
-        self, key: str, anchor: "Anchor", page: int, top: float, bottom: float, beyond: float = 0
+        self, key: str, anchor: "TextAnchor", page: int, top: float, bottom: float, beyond: float = 0
     ) -> Box:
         """The nearest print of the anchor. A page without one keeps the edge of the page before."""
         hits = [hit for hit in self._hits.get(key, ()) if hit.box.x0 >= beyond]

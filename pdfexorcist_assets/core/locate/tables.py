@@ -4,14 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from pdfexorcist_assets.core.conform.drift import is_reworded
-from pdfexorcist_assets.core.header_match import HeaderMatcher, leading_rows
 from pdfexorcist_assets.core.locate.beside import stand_abreast
+from pdfexorcist_assets.core.locate.drift import is_reworded
 from pdfexorcist_assets.core.locate.follow import Follower, is_title
+from pdfexorcist_assets.core.locate.header_match import HeaderMatcher, leading_rows
 from pdfexorcist_assets.core.locate.needs import is_on
-from pdfexorcist_assets.core.locate.pieces import ARRANGED, Piece, View
+from pdfexorcist_assets.core.locate.parts import ARRANGED, TablePart, View
 from pdfexorcist_assets.core.locate.sections import NotFound, Sections, Window
-from pdfexorcist_assets.core.wording import fold, quoted
+from pdfexorcist_assets.core.text.wording import fold, quoted
 from pdfexorcist_assets.model.grid import Grid
 from pdfexorcist_assets.model.page import Page
 from pdfexorcist_assets.model.verdict import Problem
@@ -60,7 +60,7 @@ class _Search:
         self.rivals = [HeaderMatcher(s) for n, s in recipe.tables.items() if n != name and s.columns]
         self.numbers = [n for n in sorted({*pages, *detected}) if is_on(self.spec, n)]
         self.sections = Sections(pages, self.numbers, self.spec)
-        self.nearest: Piece | None = None
+        self.nearest: TablePart | None = None
 
     def run(self) -> Located:
         bounded = self.pages and (self.spec.anchored or self.spec.area)
@@ -132,7 +132,10 @@ class _Search:
         return follower.grids, [*follower.problems, *unarranged, *self._lookalikes(pieces, follower.grids)]
 
     def _follow_one(
-        self, windows: Sequence[Window], found: dict[int, tuple[list[Piece], list[Problem]]], first: Piece
+        self,
+        windows: Sequence[Window],
+        found: dict[int, tuple[list[TablePart], list[Problem]]],
+        first: TablePart,
     ) -> Located:
         """The first table after an anchor: it goes on only at the top of each next page."""
         heads = {id(first)}
@@ -155,14 +158,14 @@ class _Search:
             follower.take(self._view(window), pieces)
         return follower.grids, follower.problems
 
-    def _repeats(self, piece: Piece, first: Piece) -> bool:
+    def _repeats(self, piece: TablePart, first: TablePart) -> bool:
         return (
             piece.likeness >= SAME_TABLE
             if self.spec.columns
             else _heading(piece.grid) == _heading(first.grid)
         )
 
-    def _pieces(self, window: Window, pointed_at: bool) -> tuple[list[Piece], list[Problem]]:
+    def _pieces(self, window: Window, pointed_at: bool) -> tuple[list[TablePart], list[Problem]]:
         view = self._view(window)
         pieces = view.pieces(self.detected.get(window.page, ()))
         if not pieces and pointed_at and window.box and view.page and (whole := view.whole()):
@@ -180,7 +183,7 @@ class _Search:
         ]
         return pieces, problems
 
-    def _choose(self, pieces: Sequence[Piece], pointed_at: bool) -> list[Piece]:
+    def _choose(self, pieces: Sequence[TablePart], pointed_at: bool) -> list[TablePart]:
         """Those with the declared header. Without any, the most alike, so that their drift is reported."""
         if not self.spec.columns:
             return list(pieces)
@@ -196,20 +199,20 @@ class _Search:
             return reworded
         return [max(pieces, key=lambda piece: len(piece.grid.cells))] if pieces and pointed_at else []
 
-    def _is_plausible(self, piece: Piece) -> bool:
+    def _is_plausible(self, piece: TablePart) -> bool:
         header = piece.header
         if header is None or (self.spec.optional and header.likeness < SAME_TABLE):
             return False
         return header.matched >= len(header.missing) and (header.matched > 1 or header.likeness > 0.3)
 
-    def _is_reworded(self, piece: Piece) -> bool:
+    def _is_reworded(self, piece: TablePart) -> bool:
         return bool(piece.header and not self.spec.optional and is_reworded(piece.header, self.matcher))
 
-    def _is_a_rivals(self, piece: Piece) -> bool:
+    def _is_a_rivals(self, piece: TablePart) -> bool:
         headers = (rival.find(piece.grid) for rival in self.rivals)
         return any(header and header.likeness > piece.likeness for header in headers)
 
-    def _lookalikes(self, pieces: Sequence[Piece], taken: Sequence[Grid]) -> list[Problem]:
+    def _lookalikes(self, pieces: Sequence[TablePart], taken: Sequence[Grid]) -> list[Problem]:
         """A table with only some of the headers is another one, unless it lies amid the table's pages."""
         widths = {grid.page: grid.n_cols for grid in taken}
         boxes = [(grid.page, grid.box) for grid in taken]

@@ -8,28 +8,19 @@ from dataclasses import replace
 import numpy as np
 import pymupdf
 
-from pdfexorcist_assets.core.merge.glyphs import (
-    DIGITS,
-    SPACE,
-    UNKNOWN,
-    GlyphTable,
-    Ints,
-    Mask,
-    Trait,
-    pack,
-    solid,
-)
-from pdfexorcist_assets.core.merge.page import INK, sketch
-from pdfexorcist_assets.core.merge.pairing import overprinted, undoubled
-from pdfexorcist_assets.engines.ink import lines, pictures, signs
-from pdfexorcist_assets.engines.ink.camera import Camera
-from pdfexorcist_assets.engines.ink.typecase import Typecase
+from pdfexorcist_assets.core.words.page import INK, sketch
+from pdfexorcist_assets.core.words.pairing import overprinted, undoubled
+from pdfexorcist_assets.engines.ink import pictures, signs
+from pdfexorcist_assets.engines.ink.glyph_cache import GlyphCache
+from pdfexorcist_assets.engines.ink.renderer import Renderer
+from pdfexorcist_assets.engines.ink.rules import showing_fills, showing_rules
 from pdfexorcist_assets.engines.ink.visibility import Exposure, printed_glyphs
 from pdfexorcist_assets.engines.scene.marks import is_rule, marks
-from pdfexorcist_assets.engines.scene.stage import release, scene_of
+from pdfexorcist_assets.engines.scene.open_pdf import release, scene_of
 from pdfexorcist_assets.engines.scene.trace import Scene
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.geometry import Box
+from pdfexorcist_assets.model.glyphs import DIGITS, SPACE, UNKNOWN, GlyphTable, Ints, Mask, Trait, pack, solid
 from pdfexorcist_assets.model.reading import Reading, Sight, Token
 
 PIXELS_PER_EM = 11  # enough to see that a glyph is there; doubts are rendered finer
@@ -39,18 +30,18 @@ MOST_MEGAPIXELS = 16
 GARBLED_SHARE = 0.35  # of the characters, past which the text layer is of no use
 
 
-class Reader:
+class InkReader:
     def __init__(self, document: Document, settings: Settings) -> None:
         self._document, self._settings = document, settings
-        self._typecase = Typecase()
+        self._glyph_cache = GlyphCache()
 
     def read(self, page: int) -> Reading:
         sheet, scene = scene_of(self._document, self._settings, page)
         text, nothing = scene.text, Reading(INK, page, scene.width, scene.height)
-        camera = Camera(sheet, scene, min(MOST_MEGAPIXELS, self._settings.limits.megapixels))
-        exposure = _expose(scene, camera)
-        printed, traits = printed_glyphs(scene, self._typecase.ink_boxes(text), camera, exposure)
-        codes = self._typecase.shown_codes(text, printed)
+        renderer = Renderer(sheet, scene, min(MOST_MEGAPIXELS, self._settings.limits.megapixels))
+        exposure = _expose(scene, renderer)
+        printed, traits = printed_glyphs(scene, self._glyph_cache.ink_boxes(text), renderer, exposure)
+        codes = self._glyph_cache.shown_codes(text, printed)
         restored = _restored(text.table, codes)
         mismapped = (codes != text.table.codes) & ~restored
         space = codes == SPACE
@@ -66,15 +57,15 @@ class Reader:
         )
         table = undoubled(solid(table[printed | space]))
         table.traits[overprinted(table)] |= int(Trait.OVERPRINTED)
-        table, drawn = signs.with_drawn_signs(signs.with_seated_dashes(table), scene, camera)
+        table, drawn = signs.with_drawn_signs(signs.with_seated_dashes(table), scene, renderer)
         hidden = text.table[unprinted]
-        patches = pictures.patches(scene, table, hidden.boxes(), camera, exposure)
+        patches = pictures.patches(scene, table, hidden.boxes(), renderer, exposure)
         rules, fills, figures = marks([shape for shape in scene.shapes if shape.box not in drawn])
         return replace(
             nothing,
             glyphs=pack(table),
-            rules=lines.showing_rules(rules, exposure),
-            fills=lines.showing_fills(fills, exposure),
+            rules=showing_rules(rules, exposure),
+            fills=showing_fills(fills, exposure),
             figures=figures,
             sight=Sight(
                 "text" if len(table) or patches else "blank",
@@ -88,14 +79,14 @@ class Reader:
         """Whether the text layer is nonsense. This needs no rendering of the page."""
         text = scene_of(self._document, self._settings, page)[1].text
         drawn = text.opacity > 0
-        return _is_garbled(text.table[drawn], self._typecase.shown_codes(text, drawn)[drawn])
+        return _is_garbled(text.table[drawn], self._glyph_cache.shown_codes(text, drawn)[drawn])
 
     def close(self) -> None:
-        self._typecase = Typecase()
+        self._glyph_cache = GlyphCache()
         release()
 
 
-def _expose(scene: Scene, camera: Camera) -> Exposure:
+def _expose(scene: Scene, renderer: Renderer) -> Exposure:
     sizes = scene.text.table.size
     scale = (
         float(np.clip(PIXELS_PER_EM / max(float(np.percentile(sizes, 25)), 1), *SCALE_RANGE))
@@ -104,9 +95,9 @@ def _expose(scene: Scene, camera: Camera) -> Exposure:
     )
     if any(shape.form in ("picture", "outline") for shape in scene.shapes):
         scale = max(scale, PICTURE_SCALE)
-    view = camera.view(Box(0, 0, scene.width, scene.height), scale)
-    bare = camera.shoot(view, text=False)
-    return Exposure(view, camera.shoot(view) if scene.text.opacity.any() else bare, bare)
+    view = renderer.view(Box(0, 0, scene.width, scene.height), scale)
+    bare = renderer.shoot(view, text=False)
+    return Exposure(view, renderer.shoot(view) if scene.text.opacity.any() else bare, bare)
 
 
 def _is_garbled(table: GlyphTable, shown: Ints) -> bool:

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from pymupdf import mupdf
 
-from pdfexorcist_assets.core.merge.glyphs import DIGITS, UNKNOWN, Floats
 from pdfexorcist_assets.engines.scene.bounds import Bounds, bounds_of, draw
+from pdfexorcist_assets.model.glyphs import DIGITS, UNKNOWN, Floats
 
 SIDE_PX = 20
 SAMPLES = 12  # each way, of the blurred picture

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from pdfexorcist_assets.core.merge.glyphs import DIGITS, Floats, GlyphTable, Ints, Mask
-from pdfexorcist_assets.engines.ink.camera import Camera, Pixels
+from pdfexorcist_assets.engines.ink.renderer import Pixels, Renderer
 from pdfexorcist_assets.engines.ink.visibility import Exposure
 from pdfexorcist_assets.engines.scene.trace import Scene
 from pdfexorcist_assets.model.geometry import Box, enclosing
+from pdfexorcist_assets.model.glyphs import DIGITS, Floats, GlyphTable, Ints, Mask
 
 INK_LEVELS = 60  # of 255, from the ground
 SCAN_COVER = 0.85  # of the page
@@ -52,7 +52,7 @@ def is_scan(scene: Scene, printed: int, exposure: Exposure) -> bool:
 
 
 def patches(
-    scene: Scene, printed: GlyphTable, hidden: Floats, camera: Camera, exposure: Exposure
+    scene: Scene, printed: GlyphTable, hidden: Floats, renderer: Renderer, exposure: Exposure
 ) -> tuple[Box, ...]:
     """The areas worth reading from their pixels: a picture of a table, or of one cell's text."""
     pictures = [shape.box for shape in scene.shapes if shape.form == "picture"]
@@ -75,7 +75,7 @@ def patches(
         for box in dict.fromkeys(small + phrases)
         if not any(table.contains(*box.centre) for table in tables)
         and (place := _place_of_a_value(box, printed, hidden))
-        and _holds_phrase(box, *place, camera)
+        and _holds_phrase(box, *place, renderer)
     ]
     return tuple(tables + cells)
 
@@ -230,10 +230,10 @@ def _place_of_a_value(box: Box, printed: GlyphTable, hidden: Floats) -> tuple[fl
     return float(np.median(printed.size[in_row] if in_row.any() else printed.size)), sideways
 
 
-def _holds_phrase(box: Box, em: float, sideways: bool, camera: Camera) -> bool:
+def _holds_phrase(box: Box, em: float, sideways: bool, renderer: Renderer) -> bool:
     """Whether the marks in it have the height, the weight and the gaps of characters."""
-    view = camera.view(box.padded(0.5), CELL_PIXELS_PER_PT)
-    pixels = camera.shoot(view, text=False).astype(int)
+    view = renderer.view(box.padded(0.5), CELL_PIXELS_PER_PT)
+    pixels = renderer.shoot(view, text=False).astype(int)
     marked = np.abs(pixels - np.median(pixels)) > INK_LEVELS
     marked = marked.T if sideways else marked
     # Borders of the cell run right across.

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from pdfexorcist_assets.core.merge.glyphs import DIGITS, Floats, GlyphTable, Mask, Trait, glyph_table, joined
-from pdfexorcist_assets.core.merge.words import GAP_EM, SHIFT_EM
-from pdfexorcist_assets.engines.ink.camera import Camera
+from pdfexorcist_assets.core.words.splitting import GAP_EM, SHIFT_EM
+from pdfexorcist_assets.engines.ink.renderer import Renderer
 from pdfexorcist_assets.engines.ink.visibility import CLEAR_LEVELS, VISIBLE_LEVELS
 from pdfexorcist_assets.engines.scene.trace import Scene, Shape
 from pdfexorcist_assets.model.geometry import Box, enclosing
+from pdfexorcist_assets.model.glyphs import DIGITS, Floats, GlyphTable, Mask, Trait, glyph_table, joined
 
 MINUS_LENGTH_EM = (0.2, 1.05)
 MINUS_THICKNESS_EM = 0.2
@@ -63,7 +63,7 @@ def _seat(dash: GlyphTable, numbers: GlyphTable) -> tuple[int, float] | None:
     return (int(fits.argmax()), float(start[fits.argmax()])) if fits.any() else None
 
 
-def with_drawn_signs(table: GlyphTable, scene: Scene, camera: Camera) -> tuple[GlyphTable, set[Box]]:
+def with_drawn_signs(table: GlyphTable, scene: Scene, renderer: Renderer) -> tuple[GlyphTable, set[Box]]:
     """The characters with such marks among them, and the boxes of the shapes that were taken for one."""
     if not len(table) or not scene.shapes:
         return table, set()
@@ -77,7 +77,7 @@ def with_drawn_signs(table: GlyphTable, scene: Scene, camera: Camera) -> tuple[G
     tails = np.flatnonzero(digit & ~np.roll(follows & (gap < GAP_EM * table.size), -1))
     found: dict[int, tuple[str, float, Box]] = {}
     doubted = np.zeros(len(table), bool)
-    for shape in _small_marks(scene, float(numbers.size.max(initial=0)), camera):
+    for shape in _small_marks(scene, float(numbers.size.max(initial=0)), renderer):
         sides = sorted((shape.box.width, shape.box.height))
         if sides[1] > 2 * sides[0]:
             sign, (fits, start, end) = "-", _level_with(shape.box, numbers)
@@ -87,11 +87,11 @@ def with_drawn_signs(table: GlyphTable, scene: Scene, camera: Camera) -> tuple[G
             fits &= (-end >= MINUS_GAP_EM[0] * numbers.size) & (-end <= MINUS_GAP_EM[1] * numbers.size)
             if not fits.any():
                 for row in (*far, *tails[_trails(shape.box, table[tails])]):
-                    doubted[row] |= _is_sign(shape, table, row, scene, camera)
+                    doubted[row] |= _is_sign(shape, table, row, scene, renderer)
         else:
             sign, fits, start = ".", inner & _on_the_baseline(shape.box, numbers, gap[heads]), -gap[heads]
         for index in np.flatnonzero(fits).tolist():
-            if _is_sign(shape, table, heads[index], scene, camera):
+            if _is_sign(shape, table, heads[index], scene, renderer):
                 found[int(heads[index])] = sign, float(start[index]), shape.box
     doubted[heads[_after_a_bracket(scene, numbers)]] = True
     table = replace(table, traits=table.traits | doubted * int(Trait.DASHED))
@@ -128,7 +128,7 @@ def _on_the_baseline(box: Box, numbers: GlyphTable, room: Floats) -> Mask:
     )
 
 
-def _small_marks(scene: Scene, em: float, camera: Camera) -> list[Shape]:
+def _small_marks(scene: Scene, em: float, renderer: Renderer) -> list[Shape]:
     """The shapes no larger than a sign: whole if painted in pieces, and without a picture's margin."""
     boxes = np.array([shape.box for shape in scene.shapes])
     longest = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
@@ -136,7 +136,7 @@ def _small_marks(scene: Scene, em: float, camera: Camera) -> list[Shape]:
     for row in np.flatnonzero((longest > 0.3) & (longest <= PICTURE_EM * em)).tolist():
         shape = scene.shapes[row]
         if shape.form == "picture" and min(shape.box.width, shape.box.height) > MINUS_THICKNESS_EM * em:
-            shape = shape._replace(box=_inked_part(shape.box, camera))
+            shape = shape._replace(box=_inked_part(shape.box, renderer))
         elif marks and marks[-1].colour == shape.colour and _continues(marks[-1].box, shape.box):
             shape = shape._replace(box=enclosing((marks.pop().box, shape.box)))
         marks.append(shape)
@@ -149,9 +149,9 @@ def _continues(one: Box, other: Box) -> bool:
     return one.padded(0.05).overlaps(other) and min(whole.width, whole.height) < 1.2 * thickness
 
 
-def _inked_part(box: Box, camera: Camera) -> Box:
-    view = camera.view(box, 4)
-    pixels = camera.shoot(view, text=False)[1:-1, 1:-1].astype(int)
+def _inked_part(box: Box, renderer: Renderer) -> Box:
+    view = renderer.view(box, 4)
+    pixels = renderer.shoot(view, text=False)[1:-1, 1:-1].astype(int)
     rows, columns = np.nonzero(np.abs(pixels - np.median(pixels)) > CLEAR_LEVELS) if pixels.size else ((), ())
     if not len(rows):
         return box
@@ -177,9 +177,9 @@ def _trails(box: Box, digits: GlyphTable) -> Mask:
     return fits & (np.abs(start - digits.advance) < 2 * GAP_EM * digits.size)
 
 
-def _is_sign(shape: Shape, table: GlyphTable, row: int, scene: Scene, camera: Camera) -> bool:
+def _is_sign(shape: Shape, table: GlyphTable, row: int, scene: Scene, renderer: Renderer) -> bool:
     alike = _in_its_colour(shape, scene, table.x[row], table.y[row])
-    return alike and _stands_alone(shape.box, float(table.size[row]), camera)
+    return alike and _stands_alone(shape.box, float(table.size[row]), renderer)
 
 
 def _in_its_colour(line: Shape, scene: Scene, x: float, y: float) -> bool:
@@ -192,10 +192,10 @@ def _in_its_colour(line: Shape, scene: Scene, x: float, y: float) -> bool:
     return max(differences) - min(differences) < HUE_LEVELS or line.colour == 0
 
 
-def _stands_alone(box: Box, em: float, camera: Camera) -> bool:
+def _stands_alone(box: Box, em: float, renderer: Renderer) -> bool:
     """It shows, and is not the tick of an axis, the stroke of a plus sign or one dash of many."""
-    view = camera.view(box.padded(MINUS_CLEARANCE_EM * em), 40 / em)
-    pixels = camera.shoot(view, text=False).astype(int)
+    view = renderer.view(box.padded(MINUS_CLEARANCE_EM * em), 40 / em)
+    pixels = renderer.shoot(view, text=False).astype(int)
     marked = np.abs(pixels - np.median(pixels)) > 2 * VISIBLE_LEVELS
     x0, top, x1, bottom = view.pixel_boxes(np.array([box.padded(0.08 * em)]))[0]
     if box.width < box.height:

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pdfexorcist_assets.core.merge.glyphs import DIGITS, SPACE, Floats, GlyphTable, Ints, Mask, Trait
-from pdfexorcist_assets.core.merge.pairing import nearest
-from pdfexorcist_assets.core.merge.words import word_starts
-from pdfexorcist_assets.engines.ink.camera import Camera, Pixels, View
+from pdfexorcist_assets.core.words.pairing import nearest
+from pdfexorcist_assets.core.words.splitting import word_starts
+from pdfexorcist_assets.engines.ink.renderer import Pixels, Renderer, Viewport
 from pdfexorcist_assets.engines.scene.paths import THIN_PT
 from pdfexorcist_assets.engines.scene.spans import Text, grey
 from pdfexorcist_assets.engines.scene.trace import Scene
 from pdfexorcist_assets.model.geometry import Box
+from pdfexorcist_assets.model.glyphs import DIGITS, SPACE, Floats, GlyphTable, Ints, Mask, Trait
 
 VISIBLE_LEVELS = 12  # of 255: the least change of a pixel that counts as ink
 CLEAR_LEVELS = 40  # between a glyph and its ground, above which colour cannot be what hides it
@@ -34,12 +34,12 @@ SMALL_MARKS = ".,'’_"
 class Exposure:
     """The whole page in grey, with its text and without."""
 
-    view: View
+    view: Viewport
     full: Pixels
     bare: Pixels
 
 
-def printed_glyphs(scene: Scene, ink: Floats, camera: Camera, exposure: Exposure) -> tuple[Mask, Ints]:
+def printed_glyphs(scene: Scene, ink: Floats, renderer: Renderer, exposure: Exposure) -> tuple[Mask, Ints]:
     """Which glyphs are printed, and their traits. `ink` has the box around each glyph's outline."""
     text, table = scene.text, scene.text.table
     # A font may call any glyph a space. Its glyph for a missing character is not meant to be read.
@@ -64,7 +64,7 @@ def printed_glyphs(scene: Scene, ink: Floats, camera: Camera, exposure: Exposure
     pale = contrast < CLEAR_LEVELS
     doubtful = (share[rows] < WHOLE_SHARE) | pale | covered | _crowded(table[rows], word[rows])
     if len(suspects := rows[doubtful]):
-        share[suspects] = _close_look(text, suspects, clipped[suspects], word[suspects], camera, pale.any())
+        share[suspects] = _close_look(text, suspects, clipped[suspects], word[suspects], renderer, pale.any())
     # A clip may leave only the stem of a glyph, which spans little of its box.
     stem = (clipped[:, 3] - clipped[:, 1] < 0.95 * (ink[:, 3] - ink[:, 1])) & (share >= STEM_SHARE)
     share = np.where(stem, 1, share) * unclipped
@@ -114,7 +114,7 @@ def _changed(one: Pixels, other: Pixels) -> Mask:
     return changed if changed.ndim == 2 else changed[..., 0] | changed[..., 1] | changed[..., 2]
 
 
-def _painted_over(scene: Scene, rows: Ints, x: Floats, y: Floats, page: View) -> Mask:
+def _painted_over(scene: Scene, rows: Ints, x: Floats, y: Floats, page: Viewport) -> Mask:
     steps = scene.text.step[rows]
     first = steps.min(initial=np.iinfo(int).max)
     covers = [
@@ -126,7 +126,7 @@ def _painted_over(scene: Scene, rows: Ints, x: Floats, y: Floats, page: View) ->
     covers += np.column_stack([scene.text.step[blocks], scene.text.table[blocks].boxes()]).tolist()
     if not covers:
         return np.zeros(len(rows), bool)
-    view = View(page.area, page.scale / 3)
+    view = Viewport(page.area, page.scale / 3)
     latest = np.zeros(view.shape, np.int32)
     placed = np.array(sorted(covers))
     for step, (x0, top, x1, bottom) in zip(
@@ -167,18 +167,20 @@ def _crowded(table: GlyphTable, word: Ints) -> Mask:
     return crowded[word]
 
 
-def _close_look(text: Text, rows: Ints, boxes: Floats, word: Ints, camera: Camera, colour: bool) -> Floats:
+def _close_look(
+    text: Text, rows: Ints, boxes: Floats, word: Ints, renderer: Renderer, colour: bool
+) -> Floats:
     """Renders the glyphs finely and with no other text, a set that does not overlap at a time."""
     area = Box(*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist()).padded(1)
-    view = camera.view(area, CLOSE_PIXELS_PER_EM / max(float(np.median(text.table.size[rows])), 5))
+    view = renderer.view(area, CLOSE_PIXELS_PER_EM / max(float(np.median(text.table.size[rows])), 5))
     blocks = text.table.among(BLOCKS)
-    ground = camera.shoot_only(view, blocks, colour)
+    ground = renderer.shoot_only(view, blocks, colour)
     layers, share = _layers(boxes, word), np.zeros(len(rows))
     for layer in range(layers.max() + 1):
         here, glyphs = layers == layer, blocks.copy()
         glyphs[rows[here]] = True
         share[here] = extent(
-            _changed(camera.shoot_only(view, glyphs, colour), ground), view.pixel_boxes(boxes[here])
+            _changed(renderer.shoot_only(view, glyphs, colour), ground), view.pixel_boxes(boxes[here])
         )
     return np.where(blocks[rows], 1, share)
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from pdfexorcist_assets.engines.ocr.blobs import Blobs, block, bounds
-from pdfexorcist_assets.engines.ocr.lines import TALL_CAPS, Phrase
+from pdfexorcist_assets.engines.ocr.phrases import TALL_CAPS, InkPhrase
 
 DUST_CAPS = 0.085  # the side of a square that holds less ink than any full stop
 SPECK_CAPS = 0.2  # the shortest hyphen is longer
@@ -68,7 +68,7 @@ def _screen_dots(blobs: Blobs, among: np.ndarray, cap: float) -> np.ndarray:
     return screened & (stray | slight & (feet[y, x] == 0))
 
 
-def continues_rule(phrase: Phrase, rules: np.ndarray, cap: float) -> bool:
+def continues_rule(phrase: InkPhrase, rules: np.ndarray, cap: float) -> bool:
     """Whether a lone stroke is a piece of a worn upright rule: in its line, and not of a digit's height."""
     left, top, right, bottom = phrase.box
     if right - left > 0.3 * cap or 0.8 < (bottom - top) / cap < 1.2:
@@ -80,7 +80,7 @@ def continues_rule(phrase: Phrase, rules: np.ndarray, cap: float) -> bool:
     )
 
 
-def without_dirt(boxes: np.ndarray, phrase: Phrase) -> Phrase:
+def without_dirt(boxes: np.ndarray, phrase: InkPhrase) -> InkPhrase:
     """Drop the specks that lie where no punctuation does: off the baseline, and neither in nor on a word."""
     own = boxes[list(phrase.blobs)] / phrase.cap
     left, top, right, bottom = own.T

@@ -11,10 +11,10 @@ from typing import Literal
 
 import numpy as np
 
-from pdfexorcist_assets.core.ocr_vote import plain
+from pdfexorcist_assets.core.words.ocr_vote import plain
 from pdfexorcist_assets.engines.ocr.blobs import Blobs, find_blobs
-from pdfexorcist_assets.engines.ocr.lines import stacked
-from pdfexorcist_assets.engines.ocr.runs import Run
+from pdfexorcist_assets.engines.ocr.crops import TextCrop
+from pdfexorcist_assets.engines.ocr.phrases import stacked
 from pdfexorcist_assets.engines.ocr.widths import advance
 
 FIGURE = re.compile(r"[-+()$€£%/.,\d]*\d[-+()$€£%/.,\d]*")
@@ -37,7 +37,7 @@ _WIDTHS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Glyph:
+class InkShape:
     """One piece of a word's ink, in caps from the left of its picture and upward from the baseline."""
 
     left: float
@@ -67,7 +67,7 @@ class Glyph:
         return self.area < SPECK_CAPS**2
 
 
-def find_glyphs(run: Run) -> tuple[Glyph, ...]:
+def find_glyphs(run: TextCrop) -> tuple[InkShape, ...]:
     """The blobs from left to right, those that stand over one another taken together."""
     blobs = find_blobs(run.ink)
     cap = run.cap
@@ -81,7 +81,7 @@ def find_glyphs(run: Run) -> tuple[Glyph, ...]:
     profile = "".join(np.select(kinds, list(" ._-^"), "|").tolist())
     glyphs = []
     for x0, y0, x1, y1, area in merged:
-        glyph = Glyph(
+        glyph = InkShape(
             x0 / cap, x1 / cap, (baseline - y1) / cap, (baseline - y0) / cap, area / cap**2, profile[x0:x1]
         )
         if glyph.kind == "low" and standing:
@@ -92,7 +92,7 @@ def find_glyphs(run: Run) -> tuple[Glyph, ...]:
     return tuple(glyphs)
 
 
-def _off_line(blobs: Blobs, run: Run) -> np.ndarray:
+def _off_line(blobs: Blobs, run: TextCrop) -> np.ndarray:
     """The specks over or under a glyph, which would make it seem to rise or to hang."""
     left, top, right, bottom = blobs.boxes.T
     small, tall = np.maximum(blobs.widths, blobs.heights) < 0.25 * run.cap, blobs.heights > 0.7 * run.cap
@@ -110,7 +110,7 @@ def _lowest(darkness: np.ndarray, start: int, share: float) -> float:
     return start + end - 0.5 + (values[end - 1] - limit) / max(values[end - 1] - values[end], 1)
 
 
-def fits(text: str, glyphs: tuple[Glyph, ...]) -> bool:
+def fits(text: str, glyphs: tuple[InkShape, ...]) -> bool:
     text = plain(text)
     if not text or not glyphs:
         return False
@@ -122,7 +122,7 @@ def fits(text: str, glyphs: tuple[Glyph, ...]) -> bool:
     return _fits_roughly(text, glyphs)
 
 
-def _fits_roughly(text: str, glyphs: tuple[Glyph, ...]) -> bool:
+def _fits_roughly(text: str, glyphs: tuple[InkShape, ...]) -> bool:
     """Letters touch and break too freely to be counted, so only the width and the two ends are tested."""
     width = max(glyph.right for glyph in glyphs) - min(glyph.left for glyph in glyphs)
     if not 0.5 * advance(text) - 0.3 < width < 1.15 * max(advance(text), len(text)) + 0.3:
@@ -137,14 +137,14 @@ def _fits_roughly(text: str, glyphs: tuple[Glyph, ...]) -> bool:
     return True
 
 
-def _fits_exactly(text: str, glyphs: tuple[Glyph, ...]) -> bool:
+def _fits_exactly(text: str, glyphs: tuple[InkShape, ...]) -> bool:
     """Match characters with glyphs in order. Characters may touch, and one may be broken in pieces."""
 
     widths = [glyph.right - glyph.left for glyph in glyphs if glyph.kind == "tall"]
     # In any one typeface, all digits but 1 are about equally wide.
     narrowest = max(_DIGIT[0], 0.6 * min(max(widths, default=0), 0.7))
 
-    def holds(part: str, glyph: Glyph) -> bool:
+    def holds(part: str, glyph: InkShape) -> bool:
         return _holds(part, glyph) and (part not in "023456789" or glyph.right - glyph.left >= narrowest)
 
     @cache
@@ -164,13 +164,13 @@ def _fits_exactly(text: str, glyphs: tuple[Glyph, ...]) -> bool:
     return rest(0, 0)
 
 
-def _is_stop(character: str, glyph: Glyph) -> bool:
+def _is_stop(character: str, glyph: InkShape) -> bool:
     if character == ",":
         return -glyph.foot > COMMA_DROP_CAPS - UNSURE_DROP_CAPS
     return -glyph.foot < COMMA_DROP_CAPS + UNSURE_DROP_CAPS
 
 
-def _holds(text: str, glyph: Glyph) -> bool:
+def _holds(text: str, glyph: InkShape) -> bool:
     # Digits that touch are bold or blurred, so never as narrow as one may be alone.
     least = sum(
         (0.28 if c == "1" else 0.46) if c.isdigit() and len(text) > 1 else _WIDTHS.get(c, _DIGIT)[0]
@@ -198,7 +198,7 @@ def _holds(text: str, glyph: Glyph) -> bool:
     return _marks_match(text, glyph)
 
 
-def _marks_match(text: str, glyph: Glyph) -> bool:
+def _marks_match(text: str, glyph: InkShape) -> bool:
     """Whether the marks that touch a digit are those that were read."""
     stops, dashes = text.count(".") + text.count(","), text.count("-")
     if stops > glyph.stretches("[._]+", 0.08) or dashes > glyph.stretches("-+", 0.12):
@@ -218,10 +218,10 @@ def _marks_match(text: str, glyph: Glyph) -> bool:
     return not glyph.stretches(r"\^+$", 0.52 if text[-1] in "7/" else 0.3)
 
 
-def _broken(character: str, pieces: tuple[Glyph, ...]) -> bool:
+def _broken(character: str, pieces: tuple[InkShape, ...]) -> bool:
     """Whether pieces can be one worn glyph, and not a glyph with a mark beside it that nobody read."""
     left, right = min(p.left for p in pieces), max(p.right for p in pieces)
-    whole = Glyph(left, right, min(p.foot for p in pieces), max(p.head for p in pieces), 1.0)
+    whole = InkShape(left, right, min(p.foot for p in pieces), max(p.head for p in pieces), 1.0)
     if character == "%":
         return _holds(character, whole)
     apart = max(after.left - before.right for before, after in zip(pieces, pieces[1:], strict=False))

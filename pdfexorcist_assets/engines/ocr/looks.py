@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pdfexorcist_assets.engines.ocr.runs import Run
-from pdfexorcist_assets.engines.ocr.strips import Line
-from pdfexorcist_assets.engines.ocr.words import Piece
+from pdfexorcist_assets.engines.ocr.crops import TextCrop
+from pdfexorcist_assets.engines.ocr.strips import StripLine
+from pdfexorcist_assets.engines.ocr.words import WordCrop
 
 LINE_CAPS = 36  # longer strips are read no better, and fall out of the processor's cache
 SHORT_CAPS = 3.6  # a word this short is read better in company
@@ -15,8 +15,8 @@ SAMPLE_RUNS = 4
 SAMPLE_CAPS = 8
 
 
-def first_lines(runs: Sequence[Run]) -> list[Line]:
-    lines: list[list[Run]] = []
+def first_lines(runs: Sequence[TextCrop]) -> list[StripLine]:
+    lines: list[list[TextCrop]] = []
     width = np.inf
     for run in runs:
         if width + _width(run) / 2 > LINE_CAPS:
@@ -24,10 +24,10 @@ def first_lines(runs: Sequence[Run]) -> list[Line]:
             width = 0
         lines[-1].append(run)
         width += _width(run)
-    return [Line(line, 0) for line in lines]
+    return [StripLine(line, 0) for line in lines]
 
 
-def sample(runs: Sequence[Run], most: int = SAMPLE_RUNS) -> list[Run]:
+def sample(runs: Sequence[TextCrop], most: int = SAMPLE_RUNS) -> list[TextCrop]:
     """A few short stretches of text from all over the page, words rather than lone glyphs."""
     longer = sorted(runs, key=_width)[len(runs) * 3 // 4 :]
     few = longer[:: max(1, -(-len(longer) // most))]
@@ -37,7 +37,7 @@ def sample(runs: Sequence[Run], most: int = SAMPLE_RUNS) -> list[Run]:
 class Neighbours:
     """Finds the words that give a doubtful one its context."""
 
-    def __init__(self, pieces: Sequence[Piece], trusted: Sequence[bool]) -> None:
+    def __init__(self, pieces: Sequence[WordCrop], trusted: Sequence[bool]) -> None:
         self._pieces = pieces
         self._trusted = np.array(trusted, bool)
         self._places = np.array([piece.run.place for piece in pieces], float)
@@ -70,7 +70,7 @@ class Neighbours:
         beside = (n for n in (index - 1, index + 1) if 0 <= n < len(self._pieces))
         return [n for n in beside if self._pieces[n].source == source]
 
-    def company(self, index: int) -> tuple[list[Run], int]:
+    def company(self, index: int) -> tuple[list[TextCrop], int]:
         """The runs of a strip for a second look at a word, and the word's place among them."""
         run = self._pieces[index].run
         if _width(run) > SHORT_CAPS:
@@ -84,5 +84,5 @@ class Neighbours:
         return [*runs[:1], run, *runs[1:]], min(1, len(runs))
 
 
-def _width(run: Run) -> float:
+def _width(run: TextCrop) -> float:
     return run.picture.shape[1] / run.cap

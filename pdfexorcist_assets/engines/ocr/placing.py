@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from pdfexorcist_assets.core.ocr_vote import plain
-from pdfexorcist_assets.engines.ocr.runs import Run
-from pdfexorcist_assets.engines.ocr.sheet import Sheet
+from pdfexorcist_assets.core.words.ocr_vote import plain
+from pdfexorcist_assets.engines.ocr.crops import TextCrop
+from pdfexorcist_assets.engines.ocr.scan_image import ScanImage
 from pdfexorcist_assets.engines.ocr.straighten import moved
 from pdfexorcist_assets.engines.ocr.widths import advance
 from pdfexorcist_assets.model.geometry import Box
@@ -23,11 +23,11 @@ _SIGNS = re.compile(r"\*+|°")
 DIGIT_EMS = 0.53  # every digit is set this wide, however narrow its ink
 
 
-def font_size(sheet: Sheet, run: Run) -> float:
+def font_size(sheet: ScanImage, run: TextCrop) -> float:
     return round(run.cap / CAP_EMS / sheet.scale, 1)
 
 
-def word_box(sheet: Sheet, run: Run, text: str) -> Box:
+def word_box(sheet: ScanImage, run: TextCrop, text: str) -> Box:
     """The box that the word would have as text: its advance by the height of its font."""
     em = run.cap / CAP_EMS
     inked = np.flatnonzero(run.ink.any(axis=0))
@@ -74,7 +74,7 @@ def _joined(word: Word, sign: Word) -> Word:
     )
 
 
-def texts_by_place(sheet: Sheet, boxes: Sequence[Box], tokens: Sequence[Token]) -> list[str]:
+def texts_by_place(sheet: ScanImage, boxes: Sequence[Box], tokens: Sequence[Token]) -> list[str]:
     """What a witness of the original page has in each word's box. Its own division into words is ignored."""
     texts = [""] * len(boxes)
     if not boxes:

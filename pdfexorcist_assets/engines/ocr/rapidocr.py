@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from pdfexorcist_assets.engines.ocr.strips import Line, Style, Symbol, Transcript, transcribe
+from pdfexorcist_assets.engines.ocr.strips import CropReading, StripLine, Style, Symbol, transcribe
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.errors import UsageError
 
@@ -35,7 +35,7 @@ IDEOGRAPHIC = frozenset({"chi_sim", "chi_tra", "jpn"})
 FIRST_IDEOGRAPH = "\u2e80"
 
 
-class Reader:
+class RapidOcrReader:
     def __init__(self, document: Document, settings: Settings) -> None:
         if unknown := sorted(set(settings.languages) - LATIN - IDEOGRAPHIC):
             raise UsageError(
@@ -45,7 +45,7 @@ class Reader:
         self._session = _session()
         self._outputs, self._characters = _alphabet(bool(IDEOGRAPHIC & set(settings.languages)))
 
-    def transcribe(self, lines: Sequence[Line]) -> list[Transcript]:
+    def transcribe(self, lines: Sequence[StripLine]) -> list[CropReading]:
         return transcribe(lines, STYLES, lambda strips: [self._read(strip) for strip in strips])
 
     def close(self) -> None:

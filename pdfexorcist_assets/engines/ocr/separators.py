@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from pdfexorcist_assets.core.ocr_vote import NUMBER
+from pdfexorcist_assets.core.words.ocr_vote import NUMBER
 from pdfexorcist_assets.engines.ocr.looks import Neighbours
 
 COMMA_SHARE = 0.15  # of the figures like 1,204 or 1.204; engines mistake a real point less often

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from pdfexorcist_assets.engines.ocr.runs import MARGIN_CAPS, Run
+from pdfexorcist_assets.engines.ocr.crops import MARGIN_CAPS, TextCrop
 from pdfexorcist_assets.engines.ocr.widths import advance
 
 SLIP = 3  # characters by which an engine's boxes may be off
@@ -43,7 +43,7 @@ class Symbol(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Transcript:
+class CropReading:
     """What one engine read in one run."""
 
     text: str = ""
@@ -52,16 +52,18 @@ class Transcript:
     exact: bool = False  # the engine placed each character, and not only each word
 
 
-class Line(NamedTuple):
+class StripLine(NamedTuple):
     """The runs of one strip, and which of an engine's styles it is drawn in."""
 
-    runs: Sequence[Run]
+    runs: Sequence[TextCrop]
     look: int
 
 
 def transcribe(
-    lines: Sequence[Line], styles: Sequence[Style], read: Callable[[list[np.ndarray]], list[list[Symbol]]]
-) -> list[Transcript]:
+    lines: Sequence[StripLine],
+    styles: Sequence[Style],
+    read: Callable[[list[np.ndarray]], list[list[Symbol]]],
+) -> list[CropReading]:
     """A transcript for each run, in order. `read` gets a strip for each line, dark on white."""
     laid = [_lay(line.runs, styles[line.look]) for line in lines]
     symbols = read([strip for strip, _ in laid]) if laid else []
@@ -72,7 +74,7 @@ def transcribe(
     ]
 
 
-def _lay(runs: Sequence[Run], style: Style) -> tuple[np.ndarray, np.ndarray]:
+def _lay(runs: Sequence[TextCrop], style: Style) -> tuple[np.ndarray, np.ndarray]:
     """The strip, and for each run its left and right ends there and its zoom."""
     gap = round(style.gap * style.cap * style.stretch)
     pictures, spans, x = [], [], gap
@@ -96,7 +98,7 @@ def _lay(runs: Sequence[Run], style: Style) -> tuple[np.ndarray, np.ndarray]:
     return cv2.LUT(strip, tones), np.array(spans)
 
 
-def _spread(run: Run, pixels: int) -> np.ndarray:
+def _spread(run: TextCrop, pixels: int) -> np.ndarray:
     if not pixels:
         return run.picture
     inked = np.flatnonzero(run.ink.any(axis=0))
@@ -104,7 +106,7 @@ def _spread(run: Run, pixels: int) -> np.ndarray:
     return np.insert(run.picture, np.repeat((inked[before] + inked[before + 1] + 1) // 2, pixels), 0, axis=1)
 
 
-def _share_out(symbols: list[Symbol], spans: np.ndarray, style: Style) -> list[Transcript]:
+def _share_out(symbols: list[Symbol], spans: np.ndarray, style: Style) -> list[CropReading]:
     characters = [
         symbol._replace(text=character, left=x, right=x, spaced=symbol.spaced and n == 0)
         for symbol in symbols
@@ -124,7 +126,7 @@ def _share_out(symbols: list[Symbol], spans: np.ndarray, style: Style) -> list[T
             text += piece
             places += [round((character.left - left) / zoom, 1)] * len(piece)
             confidences += [round(character.confidence, 3)] * len(piece)
-        transcripts.append(Transcript(text, tuple(places), tuple(confidences), exact))
+        transcripts.append(CropReading(text, tuple(places), tuple(confidences), exact))
     return transcripts
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from pdfexorcist_assets.engines.ocr.strips import Line, Style, Symbol, Transcript, transcribe
+from pdfexorcist_assets.engines.ocr.strips import CropReading, StripLine, Style, Symbol, transcribe
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.errors import UsageError
 
@@ -27,7 +27,7 @@ STYLES = (
 OPTIONS = "--psm 7 --dpi 300 -c tessedit_do_invert=0"
 
 
-class Reader:
+class TesseractReader:
     def __init__(self, document: Document, settings: Settings) -> None:
         if missing := [language for language in settings.languages if language not in _languages()]:
             raise UsageError(
@@ -39,7 +39,7 @@ class Reader:
         # Its threads spin while they wait, which multiplies the CPU time and gains nothing on a strip.
         os.environ.setdefault("OMP_THREAD_LIMIT", "1")
 
-    def transcribe(self, lines: Sequence[Line]) -> list[Transcript]:
+    def transcribe(self, lines: Sequence[StripLine]) -> list[CropReading]:
         return transcribe(lines, STYLES, self._read)
 
     def close(self) -> None:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from pdfexorcist_assets.core.ocr_vote import Glance
-from pdfexorcist_assets.engines.ocr.runs import MARGIN_CAPS, Run
-from pdfexorcist_assets.engines.ocr.strips import Transcript
+from pdfexorcist_assets.core.words.ocr_vote import Glance
+from pdfexorcist_assets.engines.ocr.crops import MARGIN_CAPS, TextCrop
+from pdfexorcist_assets.engines.ocr.strips import CropReading
 from pdfexorcist_assets.engines.ocr.widths import advance
 
 # By how much a space exceeds the usual gap between letters, in caps, when none, some or all engines read one.
@@ -27,10 +27,10 @@ BEARING_BEFORE = {"1": 0.09, ".": 0.1, ",": 0.1, ":": 0.1, ";": 0.1}
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Piece:
+class WordCrop:
     """The picture of one word, and what each engine first read in it."""
 
-    run: Run  # of this word alone
+    run: TextCrop  # of this word alone
     glances: Mapping[str, Glance]
     source: int  # the index of the run that it was cut from
 
@@ -42,7 +42,7 @@ class _Character(NamedTuple):
     spaced: bool
 
 
-def cut_words(runs: Sequence[Run], transcripts: Sequence[Mapping[str, Transcript]]) -> list[Piece]:
+def cut_words(runs: Sequence[TextCrop], transcripts: Sequence[Mapping[str, CropReading]]) -> list[WordCrop]:
     """`transcripts` has, for each run, what each engine read."""
     digit_gaps = _digit_gaps(runs, transcripts)
     return [
@@ -52,7 +52,9 @@ def cut_words(runs: Sequence[Run], transcripts: Sequence[Mapping[str, Transcript
     ]
 
 
-def _digit_gaps(runs: Sequence[Run], transcripts: Sequence[Mapping[str, Transcript]]) -> dict[float, float]:
+def _digit_gaps(
+    runs: Sequence[TextCrop], transcripts: Sequence[Mapping[str, CropReading]]
+) -> dict[float, float]:
     """The usual gap between two digits at each size. In typescript it is as wide as a space in print."""
     found = defaultdict(list)
     for run, read in zip(runs, transcripts, strict=True):
@@ -64,7 +66,7 @@ def _digit_gaps(runs: Sequence[Run], transcripts: Sequence[Mapping[str, Transcri
     return {cap: float(np.median(gaps)) for cap, gaps in found.items() if len(gaps) >= FEWEST_GAPS}
 
 
-def _gaps(run: Run) -> np.ndarray:
+def _gaps(run: TextCrop) -> np.ndarray:
     """The two ends of each stretch of paper between the glyphs, in pixels."""
     inked = np.flatnonzero(run.ink.any(axis=0))
     before = np.flatnonzero(np.diff(inked) > 1)
@@ -75,7 +77,9 @@ def _bearing(pair: str) -> float:
     return BEARING_AFTER.get(pair[0], 0.0) + BEARING_BEFORE.get(pair[-1], 0)
 
 
-def _pieces(run: Run, source: int, transcripts: Mapping[str, Transcript], digit_gap: float) -> list[Piece]:
+def _pieces(
+    run: TextCrop, source: int, transcripts: Mapping[str, CropReading], digit_gap: float
+) -> list[WordCrop]:
     read = {name: _characters(transcript) for name, transcript in transcripts.items()}
     guide = max(
         (read[name] for name in sorted(read, key=lambda n: not transcripts[n].exact)), key=bool, default=[]
@@ -99,11 +103,11 @@ def _pieces(run: Run, source: int, transcripts: Mapping[str, Transcript], digit_
             )
         low = max(left - margin, (ends[n - 1][1] + left) // 2 if n else 0)
         high = min(right + margin, (right + starts[n + 1][1] + 1) // 2 if n < len(cuts) else run.ink.shape[1])
-        pieces.append(Piece(run.part(low, high), glances, source))
+        pieces.append(WordCrop(run.part(low, high), glances, source))
     return [piece for piece in pieces if piece.run.ink.any()]
 
 
-def _characters(transcript: Transcript) -> list[_Character]:
+def _characters(transcript: CropReading) -> list[_Character]:
     text = transcript.text
     return [
         _Character(text[n], transcript.places[n], transcript.confidences[n], n > 0 and text[n - 1] == " ")
@@ -129,7 +133,7 @@ def _slots(characters: list[_Character], guide: list[_Character]) -> list[int]:
 
 
 def _cuts(
-    guide: list[_Character], votes: np.ndarray, voters: int, run: Run, digit_gap: float
+    guide: list[_Character], votes: np.ndarray, voters: int, run: TextCrop, digit_gap: float
 ) -> list[tuple[int, int, int]]:
     """Each cut as the index of the guide's character after it, and the ends of the gap in the ink."""
     if len(guide) < 2:
@@ -180,7 +184,7 @@ def _cuts(
     return sorted(cuts)
 
 
-def _waist(run: Run, low: float, high: float) -> int | None:
+def _waist(run: TextCrop, low: float, high: float) -> int | None:
     """The thinnest place between two letters, since an f or an italic may reach over a whole space."""
     first = int(max(low, 0)) + 1
     depths = run.ink[:, first : max(first, int(high))].sum(axis=0)

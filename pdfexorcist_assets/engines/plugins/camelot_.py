@@ -4,13 +4,13 @@ from pathlib import Path
 
 import camelot
 
-from pdfexorcist_assets.core.outside_grids import OutsideCell
+from pdfexorcist_assets.core.arrange.outside_grids import OutsideCell
 from pdfexorcist_assets.engines.plugins.gridded import GriddedReader
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.geometry import Box, Transform, enclosing
 
 
-def Reader(document: Document, settings: Settings) -> GriddedReader:
+def open_reader(document: Document, settings: Settings) -> GriddedReader:
     return GriddedReader("camelot", _cells, document, settings)
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from pdfexorcist_assets.core.keyed.align import lay_lines
-from pdfexorcist_assets.core.keyed.lines import group_words
+from pdfexorcist_assets.core.words.keyed.align import lay_lines
+from pdfexorcist_assets.core.words.keyed.lines import group_words
 from pdfexorcist_assets.engines.plugins.guide import guide_words
 from pdfexorcist_assets.engines.registry import Engine
 from pdfexorcist_assets.model.document import Document, Settings
@@ -14,7 +14,7 @@ from pdfexorcist_assets.model.lines import Line
 from pdfexorcist_assets.model.reading import Reading, Token
 
 
-class Reader:
+class FunctionReader:
     def __init__(self, document: Document, settings: Settings, engine: Engine) -> None:
         self._document, self._settings, self._engine = document, settings, engine
         self._coming: Iterator[tuple[int, Any]] | None = None

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pymupdf
 
-from pdfexorcist_assets.core.keyed.align import lay_text
-from pdfexorcist_assets.core.outside_grids import OutsideCell
+from pdfexorcist_assets.core.arrange.outside_grids import OutsideCell
+from pdfexorcist_assets.core.words.keyed.align import lay_text
 from pdfexorcist_assets.engines.plugins.guide import guide_words
-from pdfexorcist_assets.engines.scene.stage import shared_pdf
+from pdfexorcist_assets.engines.scene.open_pdf import shared_pdf
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.reading import Reading, Token
 

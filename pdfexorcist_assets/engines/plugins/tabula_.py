@@ -5,7 +5,7 @@ from typing import Any
 
 import tabula
 
-from pdfexorcist_assets.core.outside_grids import OutsideCell
+from pdfexorcist_assets.core.arrange.outside_grids import OutsideCell
 from pdfexorcist_assets.engines.plugins.gridded import GriddedReader
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.geometry import Box
@@ -14,7 +14,7 @@ from pdfexorcist_assets.model.geometry import Box
 SLACK_PT = 1.0
 
 
-def Reader(document: Document, settings: Settings) -> GriddedReader:
+def open_reader(document: Document, settings: Settings) -> GriddedReader:
     return GriddedReader("tabula", _cells, document, settings)
 
 

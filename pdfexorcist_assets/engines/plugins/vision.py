@@ -32,7 +32,7 @@ class VisionError(Exception):
     """The endpoint gave no usable answer."""
 
 
-class Reader:
+class VisionReader:
     def __init__(self, document: Document, settings: Settings) -> None:
         self._document, self._settings = document, settings
         key = os.environ.get("EXORCIST_VISION_KEY")

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pdfexorcist_assets.core.merge.glyphs import Floats
 from pdfexorcist_assets.engines.scene.paths import THIN_PT
 from pdfexorcist_assets.engines.scene.trace import Shape
 from pdfexorcist_assets.model.geometry import Box
+from pdfexorcist_assets.model.glyphs import Floats
 from pdfexorcist_assets.model.page import Fill, Rule
 
 WHITE = 0xFFFFFF

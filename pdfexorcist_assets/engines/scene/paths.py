@@ -12,7 +12,7 @@ LEVEL_PT = 0.6  # by which the ends of a line may differ and still be level
 THIN_PT = 3.0  # the thickest rule
 
 
-class Outline(mupdf.FzPathWalker2):
+class PathCorners(mupdf.FzPathWalker2):
     """The corners of each subpath. A curve counts by its end and is remembered."""
 
     def __init__(self) -> None:

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfexorcist_assets.core.merge.glyphs import (
+from pdfexorcist_assets.engines.scene.bounds import bounds_of, is_type3
+from pdfexorcist_assets.model.glyphs import (
     DIGITS,
     SPACE,
     Floats,
@@ -17,7 +18,6 @@ from pdfexorcist_assets.core.merge.glyphs import (
     glyph_table,
     share_widths,
 )
-from pdfexorcist_assets.engines.scene.bounds import bounds_of, is_type3
 
 # MuPDF's fz_text_item. Reading a run's items as one block is far faster than through the bindings.
 ITEM = np.dtype([("x", "f4"), ("y", "f4"), ("adv", "f4"), ("gid", "i4"), ("ucs", "i4"), ("cid", "i4")])

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import pymupdf
 from pymupdf import mupdf
 
-from pdfexorcist_assets.core.merge.glyphs import Trait
 from pdfexorcist_assets.engines.scene import paths
 from pdfexorcist_assets.engines.scene.spans import ITEM, Span, Text, gather
 from pdfexorcist_assets.model.geometry import Box
+from pdfexorcist_assets.model.glyphs import Trait
 
 HAIRLINE_PT = 0.25
 _TEXT_CALLS = (
@@ -87,7 +87,7 @@ class _Recorder(mupdf.FzDevice2):
         self._aside = 0  # depth inside masks and pattern cells, whose content is not the page's
         self._font_index: dict[int, int] = {}
         self._colours: dict[tuple[int, bytes], int] = {}
-        self._outline = paths.Outline()
+        self._outline = paths.PathCorners()
         self._rect = mupdf.fz_rect()
         self._unit = mupdf.FzRect(0, 0, 1, 1)
         self._rgb = mupdf.FzColorspace(mupdf.FzColorspace.Fixed_RGB)

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
-from pdfexorcist_assets.core.bulk.body import Body, anywhere, read_body
+from pdfexorcist_assets.core.check.bulk.body import Body, anywhere, read_body
 from pdfexorcist_assets.engines.sheets import too_many_cells
 from pdfexorcist_assets.engines.sheets.delimited import SAMPLED_LINES, separator_of, split
 from pdfexorcist_assets.model.document import Document, Limits

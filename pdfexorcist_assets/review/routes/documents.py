@@ -10,25 +10,25 @@ from urllib.parse import quote
 from starlette.background import BackgroundTask
 from starlette.responses import Response
 
-from pdfexorcist_assets.core.correct.entries import Editor
+from pdfexorcist_assets.groups.correction_entries import Editor
 from pdfexorcist_assets.groups.history import history_warnings
 from pdfexorcist_assets.groups.links import dagster_link
 from pdfexorcist_assets.model.correction import Correction
 from pdfexorcist_assets.model.document import Document
 from pdfexorcist_assets.model.errors import ExorcistError, UsageError
 from pdfexorcist_assets.review.changes import Change, OvertakenError
+from pdfexorcist_assets.review.context import Visit, as_json, route
 from pdfexorcist_assets.review.downloads import MEDIA_TYPES, joined, packed
 from pdfexorcist_assets.review.judging import NotReadError
 from pdfexorcist_assets.review.pictures import picture
 from pdfexorcist_assets.review.snapshot import Snapshot
 from pdfexorcist_assets.review.subject import Subject
 from pdfexorcist_assets.review.view import overview, page_view, row_at_line
-from pdfexorcist_assets.review.workbench import Visit, as_json, route
 from pdfexorcist_assets.store.locks import load_progress
 
 
 def document_page(visit: Visit) -> Response:
-    subject, url = visit.subject(), visit.bench.dagster_url
+    subject, url = visit.subject(), visit.context.dagster_url
     group = subject.job.group.name if subject.job else None
     query = {"group": group, "name": subject.name} if group else {"upload": visit.text("upload")}
     in_dagster = dagster_link(url, group, subject.name) if url and group else None
@@ -42,7 +42,7 @@ def state(visit: Visit) -> Response:
 def summary(visit: Visit) -> Response:
     subject = visit.subject()
     try:
-        snapshot = visit.bench.judge.snapshot(subject)
+        snapshot = visit.context.judge.snapshot(subject)
     except NotReadError:
         return as_json(_state(subject) | {"overview": None})
     state, job = _state(subject), subject.job
@@ -53,7 +53,7 @@ def summary(visit: Visit) -> Response:
 
 def page(visit: Visit) -> Response:
     subject = visit.subject()
-    stored = visit.bench.judge.snapshot(subject).page(visit.number("page", 1))
+    stored = visit.context.judge.snapshot(subject).page(visit.number("page", 1))
     row = row_at_line(stored, visit.number("line", 0)) if visit.text("line") else visit.number("row", 0)
     response = as_json(page_view(stored, row, subject.recipe) | {"row": row})
     response.background = BackgroundTask(_load_ahead, visit, subject)
@@ -61,15 +61,15 @@ def page(visit: Visit) -> Response:
 
 
 def page_picture(visit: Visit) -> Response:
-    bench, number = visit.bench, visit.number("page", 1)
+    context, number = visit.context, visit.number("page", 1)
     if visit.text("upload"):
-        document, settings = visit.upload().document, bench.reading.settings
+        document, settings = visit.upload().document, context.reading.settings
     else:
         subject = visit.subject()
-        document, settings = _at_home(subject, bench.judge.snapshot(subject)), bench.reading.settings
+        document, settings = _at_home(subject, context.judge.snapshot(subject)), context.reading.settings
         settings = subject.recipe.settings(settings) if subject.recipe else settings
     tag = f'"{document.sha256[:24]}-{number}"'
-    found = bench.pictures.get(tag, lambda: picture(bench.drawing, document, settings, number))
+    found = context.pictures.get(tag, lambda: picture(context.drawing, document, settings, number))
     size = {"x-page-size": f"{found.width:.2f} {found.height:.2f}"}
     return Response(found.content, media_type=found.media_type, headers=size)
 
@@ -88,13 +88,13 @@ def correct(visit: Visit) -> Response:
         return change.entries(editor)
 
     address = change.cell.address if change.cell else ""
-    saved, _ = visit.bench.judge.correct(subject, change.who, change.why, entries, address)
+    saved, _ = visit.context.judge.correct(subject, change.who, change.why, entries, address)
     return as_json({"saved": [entry.id for entry in saved]})
 
 
 def download(visit: Visit) -> Response:
     subject = visit.subject()
-    result = visit.bench.judge.result(subject)
+    result = visit.context.judge.result(subject)
     name, content = packed(result if subject.job else joined(result), visit.text("format"))
     disposition = {"content-disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
     return Response(content, media_type=MEDIA_TYPES[Path(name).suffix], headers=disposition)
@@ -126,7 +126,7 @@ def _load_ahead(visit: Visit, subject: Subject) -> None:
     """While a person looks at a held document, judge it, so that their first correction need not."""
     if subject.job and subject.job.record and subject.job.record.route != "publish":
         with suppress(ExorcistError):
-            visit.bench.judge.result(subject)
+            visit.context.judge.result(subject)
 
 
 ROUTES = [

@@ -7,8 +7,8 @@ from starlette.responses import Response
 
 from pdfexorcist_assets.groups.vocabulary import declaring_recipe, header_index, value_index
 from pdfexorcist_assets.model.table import ColumnType
+from pdfexorcist_assets.review.context import Visit, as_json, route
 from pdfexorcist_assets.review.uploads import MissingError
-from pdfexorcist_assets.review.workbench import Visit, as_json, route
 from pdfexorcist_assets.store import recipe_edits
 
 MOST_VALUES = 1_000

@@ -7,8 +7,8 @@ from starlette.responses import Response
 
 from pdfexorcist_assets.groups.history import history_warnings
 from pdfexorcist_assets.groups.status import group_status
+from pdfexorcist_assets.review.context import Visit, route
 from pdfexorcist_assets.review.uploads import list_uploads
-from pdfexorcist_assets.review.workbench import Visit, route
 from pdfexorcist_assets.store.places import Group, list_groups
 
 STATES = {
@@ -26,12 +26,12 @@ MOST_ON_A_PAGE = 200
 
 
 def queue(visit: Visit) -> Response:
-    groups = [_listing(visit, group) for group in list_groups(visit.bench.data)]
+    groups = [_listing(visit, group) for group in list_groups(visit.context.data)]
     for group in groups:
         busy = sum(count for state, count in group["counts"].items() if state not in ("publish", "duplicate"))
         group["shown"] = group["documents"][: min(busy + MOST_DONE, MOST_OF_A_GROUP)]
     groups.sort(key=lambda group: (not (group["held"] or group["error"]), not group["documents"]))
-    return visit.page("queue.html", groups=groups, uploads=list_uploads(visit.bench.data), states=STATES)
+    return visit.page("queue.html", groups=groups, uploads=list_uploads(visit.context.data), states=STATES)
 
 
 def group_page(visit: Visit) -> Response:
@@ -44,7 +44,7 @@ def _listing(visit: Visit, group: Group) -> dict[str, Any]:
     status = group_status(group)
     present = [document for document in status.documents if document.state in STATES]
     published = tuple((d.name, d.record.inputs) for d in present if d.record and d.record.published)
-    warnings = visit.bench.warnings.get((group.name, published), lambda: history_warnings(group))
+    warnings = visit.context.warnings.get((group.name, published), lambda: history_warnings(group))
     # Editions are usually named for their dates, so the last name is the newest.
     documents = sorted(
         present, key=lambda d: (-list(STATES).index(d.state), d.name in warnings, d.name), reverse=True

@@ -11,9 +11,9 @@ from pdfexorcist_assets.model.correction import standing
 from pdfexorcist_assets.pipeline.judge import judge
 from pdfexorcist_assets.review import uploads
 from pdfexorcist_assets.review.adopt import into_inbox, new_group
+from pdfexorcist_assets.review.context import Visit, as_json, route
 from pdfexorcist_assets.review.selection import Area, Selection, from_tabula, load_selection, save_selection
 from pdfexorcist_assets.review.view import page_view
-from pdfexorcist_assets.review.workbench import Visit, as_json, route
 from pdfexorcist_assets.store.corrections import load_corrections
 from pdfexorcist_assets.store.outcomes import StoredPage
 
@@ -29,13 +29,13 @@ class Naming(BaseModel):
 async def receive(request: Request) -> Response:
     """The body is the file. With a group, it goes to that inbox."""
     visit = Visit(request)
-    bench, name = visit.bench, visit.text("name")
+    context, name = visit.context, visit.text("name")
     group = await run_in_threadpool(visit.group) if visit.text("group") else None
     uploads.require_size(
-        uploads.safe_name(name), int(request.headers.get("content-length", 0)), bench.upload_mb
+        uploads.safe_name(name), int(request.headers.get("content-length", 0)), context.upload_mb
     )
-    path = await uploads.receive(bench.data, name, request.stream(), bench.upload_mb)
-    upload = await run_in_threadpool(uploads.admit, path, bench.reading, for_a_group=group is not None)
+    path = await uploads.receive(context.data, name, request.stream(), context.upload_mb)
+    upload = await run_in_threadpool(uploads.admit, path, context.reading, for_a_group=group is not None)
     if group is None:
         return as_json({"link": visit.link("uploads", upload.id)})
     await run_in_threadpool(into_inbox, group, upload, bool(visit.text("replace")))
@@ -56,14 +56,14 @@ def select_page(visit: Visit) -> Response:
 
 def detect(visit: Visit) -> Response:
     number = visit.number("page", 1)
-    voted = visit.bench.selector.detect(visit.upload(), number)
+    voted = visit.context.selector.detect(visit.upload(), number)
     areas = [Area(pages=str(grid.page), box=grid.box, found=grid.index).model_dump() for grid in voted.grids]
     return as_json({"areas": areas, "problems": [problem.message for problem in voted.problems]})
 
 
 def preview(visit: Visit) -> Response:
     upload, number = visit.upload(), visit.number("page", 1)
-    voted = visit.bench.selector.vote(upload, Areas.model_validate_json(visit.body).areas, only=number)
+    voted = visit.context.selector.vote(upload, Areas.model_validate_json(visit.body).areas, only=number)
     entries = standing(load_corrections(upload.corrections), upload.document.sha256)
     result = judge(voted, corrections=[entry for entry in entries if entry.anchor.page == number])
     [stored] = split_pages(result) or [StoredPage(number, (), (), ())]
@@ -81,8 +81,8 @@ def import_template(visit: Visit) -> Response:
 
 
 def save_recipe(visit: Visit) -> Response:
-    upload, bench = visit.upload(), visit.bench
-    group = new_group(bench.data, Naming.model_validate_json(visit.body).name, upload, bench.selector)
+    upload, context = visit.upload(), visit.context
+    group = new_group(context.data, Naming.model_validate_json(visit.body).name, upload, context.selector)
     return as_json({"link": visit.link("documents", group.name, upload.document.name)})
 
 

@@ -5,8 +5,9 @@ a leading ? leaves it unresolved, a leading ! makes it bold, and each leading _ 
 from dataclasses import replace
 from textwrap import dedent
 
-from pdfexorcist_assets.core.conform import conform, declared_totals, shape
-from pdfexorcist_assets.core.totals import name_suspects
+from pdfexorcist_assets.core.check.declared_totals import declared_totals
+from pdfexorcist_assets.core.check.totals import mark_totals, name_suspects
+from pdfexorcist_assets.core.conform import conform, shape
 from pdfexorcist_assets.model.document import Document
 from pdfexorcist_assets.model.grid import Cell, Grid
 from pdfexorcist_assets.model.result import Voted
@@ -39,7 +40,7 @@ class Conformed:
     def __init__(self, keys, *pages, top=""):
         self.recipe = parse_recipe(f"{top}\n[tables.t]\n{dedent(keys)}")
         grids = tuple(grid(page, n) if isinstance(page, str) else page for n, page in enumerate(pages, 1))
-        tables, self.problems = conform(Voted(DOCUMENT, grids), self.recipe)
+        tables, self.problems = conform(Voted(DOCUMENT, grids), self.recipe, mark_totals)
         self.table = tables[0]
         self.held = [problem for problem in self.problems if problem.blocking]
         self.checks = name_suspects(tables, declared_totals(tables, self.recipe))

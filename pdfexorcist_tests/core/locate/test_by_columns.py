@@ -3,10 +3,10 @@ from textwrap import indent
 
 import pytest
 
-from pdfexorcist_assets.core import layouts
+from pdfexorcist_assets.core.arrange import arrange
+from pdfexorcist_assets.core.arrange.cells import vote_grid
 from pdfexorcist_assets.core.locate import locate, locating_key, table_pages, wants
-from pdfexorcist_assets.core.locate.outline import straightener
-from pdfexorcist_assets.core.vote import vote_grid
+from pdfexorcist_assets.core.locate.column_profile import straightener
 from pdfexorcist_assets.model.geometry import Box, Transform
 from pdfexorcist_assets.model.layout import Region
 from pdfexorcist_assets.store.recipes import parse_recipe
@@ -76,7 +76,7 @@ def test_rows_below_an_approval_block_belong_to_the_table():
 
 
 def test_rows_that_cannot_be_arranged_hold_the_document(monkeypatch):
-    monkeypatch.setattr(layouts, "arrange", lambda *_: None)
+    monkeypatch.setattr("pdfexorcist_assets.core.locate.parts.arrange", lambda *_: None)
     [problem] = Read(RECIPE, FIRST, "Gold Plan         Davis              78           2").held
     assert (problem.kind, problem.page) == ("passed_over", 2)
     assert "Gold Plan" in problem.message
@@ -159,14 +159,14 @@ def test_a_sibling_table_under_its_own_title_is_passed_over_with_a_notice():
 
 
 def test_a_header_with_no_table_under_it_that_can_be_laid_out_holds_the_document(monkeypatch):
-    monkeypatch.setattr(layouts, "arrange", lambda *_: None)
+    monkeypatch.setattr("pdfexorcist_assets.core.locate.parts.arrange", lambda *_: None)
     assert [p.kind for p in Read(RECIPE, FIRST, detect=False).held] == ["missing_table", "passed_over"]
 
 
 def test_a_table_that_detection_split_is_put_together_again():
     one = page(FIRST + "\n".join(line[:43] for line in HEADLESS.split("\n")))
     halves = (Region(Box(30, 65, 300, 128)), Region(Box(30, 128, 300, 200)))
-    upper, lower = (vote_grid(one, layouts.arrange(one, half), n) for n, half in enumerate(halves))
+    upper, lower = (vote_grid(one, arrange(one, half), n) for n, half in enumerate(halves))
     assert (upper.n_cols, lower.n_cols) == (4, 3)
     [grid], problems = locate({1: one}, [upper, replace(lower, header_rows=1)], parse_recipe(RECIPE))
     assert (grid.n_rows, grid.n_cols, problems) == (7, 4, ())

@@ -3,10 +3,11 @@
 import re
 from textwrap import dedent
 
-from pdfexorcist_assets.core import layouts
-from pdfexorcist_assets.core.conform import conform, declared_totals, shape
+from pdfexorcist_assets.core.arrange.cells import vote_grid
+from pdfexorcist_assets.core.check.declared_totals import declared_totals
+from pdfexorcist_assets.core.check.totals import mark_totals
+from pdfexorcist_assets.core.conform import conform, shape
 from pdfexorcist_assets.core.locate import locate
-from pdfexorcist_assets.core.vote import vote_grid
 from pdfexorcist_assets.model.document import Document
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.page import Ballot, Page, Word
@@ -40,10 +41,10 @@ class Read:
         detected = [
             vote_grid(one, layout, index)
             for one in pages.values()
-            for index, layout in enumerate(layouts.detect(one) if detect else ())
+            for index, layout in enumerate(detect(one) if detect else ())
         ]
         self.grids, problems = locate(pages, detected, self.recipe)
-        self.tables, more = conform(Voted(DOCUMENT, self.grids, problems=problems), self.recipe)
+        self.tables, more = conform(Voted(DOCUMENT, self.grids, problems=problems), self.recipe, mark_totals)
         self.problems = problems + more
         self.held = [problem for problem in self.problems if problem.blocking]
         self.checks = declared_totals(self.tables, self.recipe)

@@ -3,9 +3,9 @@ import re
 import pymupdf
 import pytest
 
-from pdfexorcist_assets.core.merge.glyphs import Trait, unpack
+from pdfexorcist_assets.model.glyphs import Trait, unpack
 from pdfexorcist_assets.pipeline.page import read_page
-from pdfexorcist_tests.drawn_pages import ROWS, desk_for, drawn, page_of, sound, table, texts, with_content
+from pdfexorcist_tests.drawn_pages import ROWS, drawn, page_of, runner_for, sound, table, texts, with_content
 
 
 def remapped(paint, change):
@@ -29,7 +29,7 @@ def swapping(a, b):
 @pytest.mark.parametrize("pair", ["17", "38", "56", "68", "09", ",.", "2-"])
 def test_the_ink_witness_reads_the_glyph_and_not_its_name(tmp_path, pair):
     source = remapped(lambda canvas: canvas.drawString(40, 200, "-1,234.567890"), swapping(*pair))
-    glyphs = unpack(desk_for(tmp_path, source).read("ink", 1).glyphs)
+    glyphs = unpack(runner_for(tmp_path, source).read("ink", 1).glyphs)
     assert glyphs.text == "-1,234.567890"
     assert set(glyphs[glyphs.has(Trait.MISMAPPED)].text) == set(pair)
 
@@ -43,18 +43,18 @@ def test_a_number_in_a_mismapped_font_is_read_from_its_pixels(tmp_path):
 
 
 def test_without_ocr_a_mismapped_number_is_not_verified(tmp_path):
-    desk = desk_for(tmp_path, remapped(table, swapping("3", "9")))
-    desk.lost = {(name, 1): "it crashed" for name in desk.names("ocr")}
-    page = read_page(desk, 1, lambda _: True)
+    runner = runner_for(tmp_path, remapped(table, swapping("3", "9")))
+    runner.lost = {(name, 1): "it crashed" for name in runner.names("ocr")}
+    page = read_page(runner, 1, lambda _: True)
     assert "1,204" in sound(page)
     assert not {"1,377", "1,977"} & set(sound(page))
 
 
 @pytest.mark.parametrize("garble", [lambda c: chr(ord(c) + 3), lambda c: chr(0xF000 + ord(c))])
 def test_a_page_of_garbled_text_is_read_as_a_scan_though_its_sketch_is_not_wanted(tmp_path, garble):
-    desk = desk_for(tmp_path, remapped(table, garble))
-    desk.lost = {(name, 1): "left out" for name in desk.names("ocr")}
-    assert read_page(desk, 1, lambda _: False).scanned
+    runner = runner_for(tmp_path, remapped(table, garble))
+    runner.lost = {(name, 1): "left out" for name in runner.names("ocr")}
+    assert read_page(runner, 1, lambda _: False).scanned
 
 
 @pytest.mark.parametrize("font", ["tiit", "tibi", "cobo", "coit", "hebi", "cjk", "symb", "zadb"])
@@ -63,7 +63,7 @@ def test_other_typefaces_raise_no_alarm(tmp_path, font):
     writer = pymupdf.TextWriter((page := pdf.new_page()).rect)
     writer.append((40, 100), "0123456789 -1.5% (4,2) Quick brown fox; vexed jigs", pymupdf.Font(font))
     writer.write_text(page)
-    glyphs = unpack(desk_for(tmp_path, pdf.tobytes()).read("ink", 1).glyphs)
+    glyphs = unpack(runner_for(tmp_path, pdf.tobytes()).read("ink", 1).glyphs)
     assert glyphs.text.startswith("0123456789")
     assert not glyphs.has(Trait.MISMAPPED).any()
 

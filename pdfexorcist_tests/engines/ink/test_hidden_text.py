@@ -4,10 +4,10 @@ import pymupdf
 import pytest
 from reportlab.lib.colors import Color, black, white, yellow
 
-from pdfexorcist_assets.core.vote import vote_words
+from pdfexorcist_assets.core.arrange.cells import vote_words
 from pdfexorcist_assets.pipeline.page import read_engine, read_page
 from pdfexorcist_assets.store.cache import Cache
-from pdfexorcist_tests.drawn_pages import desk_for, drawn, page_of, picture, sound, texts, unanimous
+from pdfexorcist_tests.drawn_pages import drawn, page_of, picture, runner_for, sound, texts, unanimous
 
 SECRET = "XQZJ"
 SPOT = (98, 196, 40, 14)
@@ -94,9 +94,9 @@ def beside_a_number(paint, at=(40, 200)):
 
 @pytest.mark.parametrize("hiding", HIDINGS)
 def test_hidden_text_reaches_no_page_reading_or_cache(tmp_path, hiding):
-    desk = desk_for(tmp_path, beside_a_number(HIDINGS[hiding]), Cache(tmp_path / "cache"))
-    page = read_page(desk, 1, lambda _: True)
-    readings = [read_engine(desk, 1, name, lambda _: True) for name in ("ink", *desk.names("text"))]
+    runner = runner_for(tmp_path, beside_a_number(HIDINGS[hiding]), Cache(tmp_path / "cache"))
+    page = read_page(runner, 1, lambda _: True)
+    readings = [read_engine(runner, 1, name, lambda _: True) for name in ("ink", *runner.names("text"))]
     assert sound(page) == ["1,234"]
     assert not page.outvoted
     assert not set(SECRET) & set("".join(ballot.text for word in page.words for ballot in word.ballots))
@@ -240,8 +240,8 @@ def test_a_heading_clipped_above_and_below_keeps_every_digit(tmp_path):
 
 
 def test_no_text_is_given_when_the_ink_witness_fails(tmp_path):
-    desk = desk_for(tmp_path, beside_a_number(HIDINGS["white"]))
-    desk.lost = {("ink", 1): "it crashed"}
-    page = read_page(desk, 1, lambda _: True)
+    runner = runner_for(tmp_path, beside_a_number(HIDINGS["white"]))
+    runner.lost = {("ink", 1): "it crashed"}
+    page = read_page(runner, 1, lambda _: True)
     assert not page.words
     assert "it crashed" in page.trouble

@@ -5,16 +5,26 @@ import pytest
 from PIL import Image, ImageFilter
 from reportlab.lib.utils import ImageReader
 
-from pdfexorcist_assets.core.vote import vote_words
+from pdfexorcist_assets.core.arrange.cells import vote_words
 from pdfexorcist_assets.pipeline.page import read_page
-from pdfexorcist_tests.drawn_pages import HEIGHT, ROWS, WIDTH, desk_for, drawn, page_of, picture, sound, table
+from pdfexorcist_tests.drawn_pages import (
+    HEIGHT,
+    ROWS,
+    WIDTH,
+    drawn,
+    page_of,
+    picture,
+    runner_for,
+    sound,
+    table,
+)
 
 LETTER = (612, 792)
 EVERY_TEXT = [text for row in ROWS for text in row]
 
 
 def ink_of(tmp_path, source):
-    return desk_for(tmp_path, source).read("ink", 1)
+    return runner_for(tmp_path, source).read("ink", 1)
 
 
 def in_a_report(paint):
@@ -56,21 +66,21 @@ def test_a_number_drawn_as_outlines_among_text_is_read(tmp_path):
 
 
 def test_a_small_table_drawn_as_outlines_is_read(tmp_path):
-    assert sorted(sound(read_page(desk_for(tmp_path, outlined(table)), 1, lambda _: False))) == sorted(
+    assert sorted(sound(read_page(runner_for(tmp_path, outlined(table)), 1, lambda _: False))) == sorted(
         EVERY_TEXT
     )
 
 
 def test_a_picture_in_a_cell_that_nobody_reads_is_not_a_blank(tmp_path):
-    desk = desk_for(tmp_path, patched_cell)
-    desk.lost = {(name, 1): "it crashed" for name in desk.names("ocr")}
-    page = read_page(desk, 1, lambda _: True)
+    runner = runner_for(tmp_path, patched_cell)
+    runner.lost = {(name, 1): "it crashed" for name in runner.names("ocr")}
+    page = read_page(runner, 1, lambda _: True)
     pixels = [index for index, word in enumerate(page.words) if word.from_pixels]
     assert page.unread or vote_words(page, pixels, grid=0, row=0, col=0).status == "unresolved"
 
 
 def test_a_picture_of_a_table_is_read_though_the_text_around_it_is_not_wanted(tmp_path):
-    page = read_page(desk_for(tmp_path, in_a_report(pasted(table))), 1, lambda _: False)
+    page = read_page(runner_for(tmp_path, in_a_report(pasted(table))), 1, lambda _: False)
     assert not page.scanned
     assert set(EVERY_TEXT) <= set(sound(page))
 

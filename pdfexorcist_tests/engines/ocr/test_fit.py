@@ -5,7 +5,7 @@ import pymupdf
 import pytest
 
 from pdfexorcist_assets.engines.ocr.fit import find_glyphs, fits
-from pdfexorcist_assets.engines.ocr.sheet import prepare_page
+from pdfexorcist_assets.engines.ocr.scan_image import prepare_page
 from pdfexorcist_tests.samples.scans import picture, scanned
 
 FONTS = ["tiro", "helv", "cour", "tibo"]

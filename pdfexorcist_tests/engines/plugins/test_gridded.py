@@ -1,7 +1,7 @@
 import pymupdf
 import pytest
 
-from pdfexorcist_assets.core.outside_grids import OutsideCell, with_vote
+from pdfexorcist_assets.core.arrange.outside_grids import OutsideCell, with_vote
 from pdfexorcist_assets.engines import registry
 from pdfexorcist_assets.model.document import Settings
 from pdfexorcist_assets.model.geometry import Box

@@ -122,7 +122,7 @@ def test_a_bad_reply_is_a_failure_and_never_a_ballot(permits, endpoint, reply, c
     endpoint.replies = [reply]
     settings = Settings(limits=Limits(page_seconds=1.5 if reply[0] is None else 60))
     with pytest.raises(vision.VisionError, match=cause):
-        vision.Reader(identify(permits, settings), settings).crop(1, Box(200, 110, 240, 125))
+        vision.VisionReader(identify(permits, settings), settings).crop(1, Box(200, 110, 240, 125))
     assert len(endpoint.requests) == (vision.TRIES if reply[0] == 429 else 1)
 
 

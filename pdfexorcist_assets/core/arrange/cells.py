@@ -1,0 +1,175 @@
+"""From voted words and their places to cells."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pdfexorcist_assets.core.words.page import INK
+from pdfexorcist_assets.core.words.spelling import comparable
+from pdfexorcist_assets.model.geometry import Box, enclosing
+from pdfexorcist_assets.model.grid import EVIDENCE, Cell, Grid
+from pdfexorcist_assets.model.layout import Layout, Slot
+from pdfexorcist_assets.model.page import Ballot, Page, Word
+
+HIDDEN_REMOVED = "hidden text removed"
+TOUCHING_EM = 0.12  # words nearer than this were parted by something other than a space
+MISSING_VALUE_DOTS = range(2, 6)
+_POWER_BASE = re.compile(r"(?:^|[\s(/\d])(?:[kcdm]?m|ft|in|yd|mi|R|r|χ)$|[x×*·]\s?10$")
+_POWER = re.compile(r"[-−–]?\d{1,2}")
+_RAISE = str.maketrans("0123456789-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻")
+_ORDINALS = ("st", "nd", "rd", "th", "er", "re", "ère", "ème", "®", "™", "©", "TM", "°", "º", "ª")
+
+
+def vote_grid(page: Page, layout: Layout, index: int) -> Grid:
+    marks = replace(
+        page,
+        hidden=tuple(box for box in page.hidden if box.overlaps(layout.box)),
+        unread=tuple(box for box in page.unread if box.overlaps(layout.box)),
+        outvoted=tuple(word for word in page.outvoted if word.box.overlaps(layout.box)),
+    )
+    slots = sorted(layout.slots, key=lambda slot: (slot.row, slot.col))
+    cells = tuple(_cell(marks, slot, index) for slot in slots)
+    unclaimed = tuple((page.words[i].text, _on_page(page, page.words[i].box)) for i in layout.unclaimed)
+    box = _on_page(page, layout.box)
+    return Grid(page.number, index, cells, box, layout.header_rows, layout.caption, layout.notes, unclaimed)
+
+
+def vote_words(
+    page: Page, word_indices: Sequence[int], *, grid: int, row: int, col: int, placed: bool = True
+) -> Cell:
+    """The cell of these words, which are in reading order."""
+    if not word_indices:
+        return replace(_cell(page, Slot(row, col, Box(0, 0, 0, 0), placed=placed), grid), box=None)
+    box = enclosing(page.words[index].box for index in word_indices)
+    return _cell(page, Slot(row, col, box, tuple(word_indices), placed=placed), grid)
+
+
+def _on_page(page: Page, box: Box) -> Box:
+    return page.to_page.box(box) if page.to_page else box
+
+
+def _cell(page: Page, slot: Slot, grid: int) -> Cell:
+    every = [page.words[index] for index in slot.words]
+    words, notes = _without_marks(every)
+    glue = [_glue(before, after) for before, after in zip(words, words[1:], strict=False)]
+    text = _join([word.text for word in words], glue)
+    outvoted = [word for word in page.outvoted if slot.box.contains(*word.box.centre)]
+    ballots = _ballots(page, words, glue, outvoted)
+    if any(slot.box.contains(*box.centre) for box in page.hidden):
+        ballots = *ballots, Ballot(text, (INK,), HIDDEN_REMOVED)
+    unread = any(_shares(box, slot.box) for box in page.unread)
+    agreed = all(word.agreed for word in words) if words else page.quorate
+    unseen = any(word.inked is False for word in words)
+    inked = not unread and (all(word.inked for word in words) if words else page.inspected or page.scanned)
+    reason = ""
+    if unread:
+        reason = "something is printed here that no engine could read"
+    elif not agreed:
+        reason = _dissent(page, ballots)
+    elif unseen:
+        notes_of_ink = (
+            b.note for word in words if word.inked is False for b in word.ballots if INK in b.engines
+        )
+        reason = next(notes_of_ink, "the rendered page does not show these characters")
+    elif not slot.placed:
+        reason = "the layout methods do not agree on its row and column"
+    return Cell(
+        page.number,
+        grid,
+        slot.row,
+        slot.col,
+        text,
+        "unresolved" if reason else "verified",
+        _on_page(page, slot.box),
+        ballots,
+        EVIDENCE[agreed + 2 * slot.placed + 4 * inked],
+        slot.row_span,
+        slot.col_span,
+        slot.methods,
+        slot.opposed,
+        " ".join(notes),
+        reason,
+        slot.indent,
+        max((word.size for word in words), default=0.0),
+        bool(words) and all(word.bold for word in words),
+        any(word.from_pixels for word in words) or (not words and page.scanned),
+    )
+
+
+def _shares(mark: Box, place: Box) -> bool:
+    return place.contains(*mark.centre) or mark.contains(*place.centre)
+
+
+def _without_marks(every: list[Word]) -> tuple[list[Word], list[str]]:
+    """Sets leaders and footnote marks aside. A power or an ordinal's ending is raised too, but is text."""
+    if all(word.role == "text" for word in every):
+        return every, []
+    if len(every) == 1 and every[0].role == "leader" and len(every[0].text) in MISSING_VALUE_DOTS:
+        return every, []  # with nothing to lead to, it is the cell's content
+    words: list[Word] = []
+    notes = []
+    for word in every:
+        if word.role == "text":
+            words.append(word)
+        elif word.role == "note":
+            base = " ".join(before.text for before in words[-2:])
+            if _POWER.fullmatch(comparable(word.text)) and _POWER_BASE.search(base):
+                ballots = tuple(b._replace(text=b.text and b.text.translate(_RAISE)) for b in word.ballots)
+                words.append(replace(word, text=word.text.translate(_RAISE), ballots=ballots))
+            elif words and word.text in _ORDINALS:
+                words.append(word)
+            else:
+                notes.append(word.text)
+    return words, notes
+
+
+def _glue(before: Word, after: Word) -> str:
+    a, b = before.box, after.box
+    gap, drift = {
+        0: (b.x0 - a.x1, b.bottom - a.bottom),
+        90: (a.top - b.bottom, b.x1 - a.x1),
+        180: (a.x0 - b.x1, b.top - a.top),
+        270: (b.top - a.bottom, b.x0 - a.x0),
+    }[before.angle]
+    em = max(before.size, after.size)
+    touching = abs(drift) < 0.6 * em and abs(gap) < TOUCHING_EM * em
+    return "" if touching and not (after.spaced or after.from_pixels or before.from_pixels) else " "
+
+
+def _join(texts: Sequence[str], glue: Sequence[str]) -> str:
+    if len(texts) == 1:
+        return texts[0]
+    return "".join(joint + text for joint, text in zip(("", *glue), texts, strict=False) if text).strip()
+
+
+def _ballots(page: Page, words: list[Word], glue: list[str], outvoted: list[Word]) -> tuple[Ballot, ...]:
+    """What each engine makes of the whole cell. One that was not asked about a word goes with its winner."""
+    if len(words) == 1 and not outvoted:
+        return words[0].ballots
+    failed = dict(page.failures)
+    said = [
+        {engine: ballot for ballot in word.ballots for engine in ballot.engines} for word in words + outvoted
+    ]
+    asked = dict.fromkeys(engine for ballots in said for engine in ballots) or dict.fromkeys(page.engines)
+    winners = [word.text for word in words] + [""] * len(outvoted)
+    glue = glue + [" "] * len(outvoted)
+    backers: dict[tuple[str | None, str], list[str]] = {}
+    for engine in asked:
+        own = [ballots.get(engine) for ballots in said]
+        parts = [ballot.text if ballot else winner for ballot, winner in zip(own, winners, strict=True)]
+        lost = None in parts or (not parts and engine in failed)
+        note = "; ".join(dict.fromkeys(ballot.note for ballot in own if ballot and ballot.note))
+        backers.setdefault((None if lost else _join([part or "" for part in parts], glue), note), []).append(
+            engine
+        )
+    leading = _join(winners, glue)
+    ballots = [Ballot(text, tuple(engines), note) for (text, note), engines in backers.items()]
+    return tuple(sorted(ballots, key=lambda b: (b.text != leading, b.text is None, -len(b.engines))))
+
+
+def _dissent(page: Page, ballots: Sequence[Ballot]) -> str:
+    if len({ballot.text for ballot in ballots if ballot.text is not None}) > 1:
+        return "the engines disagree on its characters"
+    if any(ballot.text is None for ballot in ballots) or not page.quorate:
+        return "too few engines read it"
+    return "its characters could not be confirmed"

@@ -1,0 +1,63 @@
+"""The vote on where each cell belongs."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from pdfexorcist_assets.core.arrange import methods
+from pdfexorcist_assets.core.propose.geometric.cells import Draft
+from pdfexorcist_assets.model.layout import Opinion
+from pdfexorcist_assets.model.page import Word
+
+Arbiter = Callable[[], Sequence[Opinion] | None]
+
+QUORUM = 2  # methods, for a figure or for any cell that a method opposes
+
+
+class Placement(NamedTuple):
+    methods: tuple[str, ...] = ()
+    opposed: tuple[str, ...] = ()
+
+    def plus(self, name: str, answer: bool | None) -> "Placement":
+        if answer is None:
+            return self
+        return (
+            Placement((*self.methods, name), self.opposed)
+            if answer
+            else Placement(self.methods, (*self.opposed, name))
+        )
+
+    def settled(self, figure: bool) -> bool:
+        needed = QUORUM if figure or self.opposed else 1
+        return len(self.methods) >= needed and len(self.methods) > len(self.opposed)
+
+
+def vote_placement(
+    draft: Draft, words: Sequence[Word], arbiter: Arbiter | None
+) -> list[tuple[Placement, bool]]:
+    """For each cell of the draft, the votes and whether they settle it. Dear evidence comes on doubt."""
+    ballots = zip(
+        methods.by_rules(draft, words),
+        methods.by_gutters(draft, words),
+        methods.by_alignment(draft, words),
+        strict=True,
+    )
+    tallies: dict[tuple[bool | None, ...], Placement] = {}
+    votes = []
+    for piece, ballot in zip(draft.pieces, ballots, strict=True):
+        if ballot not in tallies:
+            tallies[ballot] = (
+                Placement().plus("rules", ballot[0]).plus("gutters", ballot[1]).plus("alignment", ballot[2])
+            )
+        vote = tallies[ballot]
+        if vote.opposed or len(vote.methods) < QUORUM:
+            vote = vote.plus("types", methods.by_types(draft, piece))
+            votes.append((vote, vote.settled(methods.is_figure(piece))))
+        else:
+            votes.append((vote, True))
+    if all(settled for _, settled in votes) or not arbiter or not (opinions := arbiter()):
+        return votes
+    for n, answer in enumerate(methods.by_model(draft, words, opinions)):
+        if not votes[n][1]:
+            vote = votes[n][0].plus("model", answer)
+            votes[n] = vote, vote.settled(methods.is_figure(draft.pieces[n]))
+    return votes

@@ -1,0 +1,148 @@
+"""Type a long column with the ordinary parser, at the cost of its few spellings and not of its rows."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pdfexorcist_assets.core.check.bulk.body import anywhere
+from pdfexorcist_assets.core.conform.typed import typed_values
+from pdfexorcist_assets.core.text.values import Unparsed
+from pdfexorcist_assets.model.table import Value
+
+if TYPE_CHECKING:
+    from pdfexorcist_assets.model.recipe import ColumnSpec, Recipe
+
+Parse = Callable[[pa.Array], list[Value | Unparsed]]
+
+EXAMPLES = 5  # of each shape: enough for the parser to weigh them as it would the whole column
+INT64_DIGITS = 18
+DECIMAL_DIGITS = 38
+UNTIDY = (
+    r"  |[\x00-\x1f\x{85}\x{a0}\x{1680}\x{2000}-\x{205f}\x{3000}]"  # white space that typing would change
+)
+TIME_OF_DAY = r"[ T]([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d+)?)?$"
+
+
+@dataclass(frozen=True)
+class TypedColumn:
+    values: pa.Array  # null where blank or unparsed
+    unparsed: np.ndarray  # a mask
+    witnesses: np.ndarray  # rows that settle the column's decimal mark or day order
+    places: int = 0  # the most decimals that a value has
+
+
+def typed_column(
+    texts: pa.Array, column: "ColumnSpec", mapping: Mapping[str, Sequence[str]], recipe: "Recipe"
+) -> TypedColumn:
+    def parse(chosen: pa.Array) -> list[Value | Unparsed]:
+        return typed_values(chosen.to_pylist(), column, mapping, recipe)
+
+    marks = pa.array([mark.strip().lower() for mark in (*recipe.nulls, *column.nulls)], pa.string())
+    if mapping or column.choices or column.type == "date":
+        if (
+            column.type == "date"
+            and not (mapping or column.format or recipe.date_format)
+            and anywhere(texts, ":")
+        ):
+            texts = pc.replace_substring_regex(texts, TIME_OF_DAY, " 12:00")
+        return _by_value(texts, parse, column)
+    odd = pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(texts)), marks) if len(marks) else None
+    if column.numeric:
+        return _by_shape(texts if odd is None else pc.if_else(odd, "", texts), parse, column)
+    values = pc.ascii_trim_whitespace(texts)
+    if anywhere(values, UNTIDY):
+        distinct = values.dictionary_encode()
+        untidy = pc.match_substring_regex(distinct.dictionary, UNTIDY)
+        tidied = pa.array(parse(distinct.dictionary.filter(untidy)), pa.string())
+        values = pc.replace_with_mask(distinct.dictionary, untidy, tidied).take(distinct.indices)
+    blank = pc.equal(values, "") if odd is None else pc.or_kleene(odd, pc.equal(values, ""))
+    return TypedColumn(pc.if_else(blank, None, values), np.zeros(len(texts), bool), np.zeros(0, int))
+
+
+def _by_value(texts: pa.Array, parse: Parse, column: "ColumnSpec") -> TypedColumn:
+    distinct = texts.dictionary_encode()
+    parsed, which = parse(distinct.dictionary), distinct.indices.to_numpy()
+    values = [None if isinstance(value, Unparsed) else value for value in parsed]
+    unparsed = np.array([isinstance(value, Unparsed) for value in parsed])[which]
+    firsts = np.flatnonzero(np.diff(np.maximum.accumulate(which), prepend=-1))  # numbered as they first occur
+    if column.type == "date":
+        firsts = firsts[[n for n, value in enumerate(values) if getattr(value, "day", 0) > 12][:EXAMPLES]]
+    places = max(map(_places, values))
+    array = pa.array(values, _arrow_type(column, places))
+    return TypedColumn(
+        array.take(distinct.indices), unparsed, firsts if column.type != "text" else firsts[:0], places
+    )
+
+
+def _by_shape(texts: pa.Array, parse: Parse, column: "ColumnSpec") -> TypedColumn:
+    """Texts that differ only in their digits, as $1,200.50 and $7,315.25 do, are read alike.
+
+    A few of each shape are parsed, which gives its sign and its decimals. The rest is arithmetic on digits.
+    """
+    offsets = np.frombuffer(texts.buffers()[1], np.int32)[texts.offset : texts.offset + len(texts) + 1]
+    data = np.frombuffer(texts.buffers()[2] or b"", np.uint8)
+    is_digit = (data >= ord("0")) & (data <= ord("9"))
+    # A zero that leads or ends the digits bears on their reading: 0,125 is no thousand, nor is 1.50 whole.
+    inner = is_digit & np.append(False, is_digit[:-1]) & np.append(is_digit[1:], False)
+    inner[offsets[offsets < len(data)]] = inner[offsets[offsets > 0] - 1] = False
+    masked = np.where(is_digit & (inner | (data != ord("0"))), np.uint8(ord("9")), data)
+    shapes = pa.StringArray.from_buffers(
+        len(texts), pa.py_buffer(offsets), pa.py_buffer(masked)
+    ).dictionary_encode()
+    which = shapes.indices.to_numpy()
+    members = np.split(
+        np.argsort(which.astype(np.min_scalar_type(len(shapes.dictionary))), kind="stable"),
+        np.cumsum(np.bincount(which))[:-1],
+    )
+    witnesses = np.concatenate([rows[:EXAMPLES] for rows in members])
+    examples = dict(zip(witnesses.tolist(), parse(texts.take(witnesses)), strict=True))
+    places = max(map(_places, examples.values()))
+    units, known = np.zeros(len(texts), np.int64), np.zeros(len(texts), bool)
+    unparsed = np.zeros(len(texts), bool)
+    for shape, rows in zip(shapes.dictionary.to_pylist(), members, strict=True):
+        sample = [examples[row] for row in rows[:EXAMPLES].tolist()]
+        spots = [spot for spot, byte in enumerate(shape.encode()) if byte in b"09"]
+        if all(value is None for value in sample):
+            continue
+        if (
+            not all(isinstance(value, Decimal | int) for value in sample)
+            or not 0 < len(spots) <= INT64_DIGITS
+        ):
+            unparsed[rows] = True
+            continue
+        starts, whole = offsets[rows].astype(np.intp), np.zeros(len(rows), np.int64)
+        for spot in spots:
+            whole *= 10
+            whole += data[spot:][starts] - ord("0")
+        scaled = [Decimal(value).scaleb(places) for value in sample if isinstance(value, Decimal | int)]
+        factor = next((value / int(n) for value, n in zip(scaled, whole, strict=False) if n), Decimal(1))
+        exact = (
+            whole * factor.as_integer_ratio()[0]
+            if abs(factor) < 10 ** (INT64_DIGITS - len(spots) + 1)
+            else None
+        )
+        step = factor.as_integer_ratio()[1]
+        # An exponent, a raised footnote mark or too many digits: the ordinary path takes those rows.
+        if exact is None or "e" in shape.lower() or (exact[:EXAMPLES] // step).tolist() != scaled:
+            unparsed[rows] = True
+            continue
+        divides = step == 1 or exact % step == 0
+        units[rows], known[rows], unparsed[rows] = exact // step, divides, np.logical_not(divides)
+    if column.type == "int":
+        return TypedColumn(pa.array(units, mask=~known), unparsed, witnesses)
+    wide = pa.array(units, mask=~known).cast(pa.decimal128(DECIMAL_DIGITS, 0))
+    return TypedColumn(wide.view(pa.decimal128(DECIMAL_DIGITS, places)), unparsed, witnesses, places)
+
+
+def _places(value: Value | Unparsed) -> int:
+    return min(INT64_DIGITS, max(0, -int(value.as_tuple().exponent))) if isinstance(value, Decimal) else 0
+
+
+def _arrow_type(column: "ColumnSpec", places: int) -> pa.DataType:
+    plain = {"text": pa.string(), "date": pa.date32(), "int": pa.int64()}
+    return plain.get(column.type) or pa.decimal128(DECIMAL_DIGITS, places)

@@ -1,0 +1,202 @@
+"""Checks the totals that a recipe declares: total rows, subtotals at each level, and a total column."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+from pdfexorcist_assets.core.check import totals
+from pdfexorcist_assets.core.check.summed import factors, summed_columns
+from pdfexorcist_assets.core.conform.roles import is_carried
+from pdfexorcist_assets.core.text.places import place, row_name
+from pdfexorcist_assets.core.text.values import is_null
+from pdfexorcist_assets.core.text.wording import quoted
+from pdfexorcist_assets.model.table import Row, Table, Value
+from pdfexorcist_assets.model.verdict import Check, Finding, Ref
+
+if TYPE_CHECKING:
+    from pdfexorcist_assets.model.recipe import Recipe, TableSpec
+
+MAX_OPEN_TOTALS = 2_000  # earlier totals that a later one may add up
+
+
+def declared_totals(tables: Sequence[Table], recipe: "Recipe") -> tuple[Check, ...]:
+    checks: list[Check] = []
+    for table in tables:
+        spec = recipe.tables.get(table.name)
+        if spec is not None and not spec.columns and not spec.totals:
+            checks += totals.discover(table)[1]
+        elif spec is not None:
+            checks += _Totals(table, spec).checks()
+    return tuple(checks)
+
+
+class _Totals:
+    def __init__(self, table: Table, spec: "TableSpec") -> None:
+        self.table, self.spec, self.rows = table, spec, table.rows
+        self.summed = summed_columns(table, spec)
+        self.factors = factors(spec)
+        self.cols = {column.name: col for col, column in enumerate(table.columns)}
+        self.children: dict[int, list[int]] = {}
+        for index, row in enumerate(self.rows):
+            if row.parent is not None:
+                self.children.setdefault(row.parent, []).append(index)
+
+    def checks(self) -> Iterator[Check]:
+        name = self.table.name
+        lanes = self._lanes()
+        findings = tuple(finding for rows, cols in lanes for finding in self._total_rows(rows, cols))
+        if findings or self.spec.totals:
+            yield Check("column totals", "totals", name, findings, discovered=not self.spec.totals)
+        for level, column in enumerate(self.spec.levels[:-1]):
+            if findings := tuple(f for rows, cols in lanes for f in self._subtotals(rows, cols, level)):
+                yield Check(f"{column} subtotals", "totals", name, findings)
+        if self.spec.row_total and (findings := tuple(self._row_totals(self.cols[self.spec.row_total]))):
+            yield Check("row totals", "totals", name, findings)
+
+    def _lanes(self) -> list[tuple[list[int], list[int]]]:
+        """The rows and columns that add up together: in an unpivoted table, those of each printed column."""
+        if self.spec.unpivot is None:
+            return [(list(range(len(self.rows))), self.summed)]
+        head, value = self.cols[self.spec.unpivot.header], self.cols[self.spec.unpivot.value]
+        by_header: dict[Value, list[int]] = {}
+        for index, row in enumerate(self.rows):
+            by_header.setdefault(row.values[head], []).append(index)
+        lanes = [(rows, [value]) for rows in by_header.values() if value in self.summed]
+        return [*lanes, ([rows[0] for rows in self._printed_rows()], [c for c in self.summed if c != value])]
+
+    def _printed_rows(self) -> list[list[int]]:
+        if self.spec.unpivot is None:
+            return [[index] for index in range(len(self.rows))]
+        value = self.cols[self.spec.unpivot.value]
+        printed: dict[tuple[int, ...], list[int]] = {}
+        for index, row in enumerate(self.rows):
+            cell = row.cells[value]
+            printed.setdefault(cell.key[:3] if cell else (index,), []).append(index)
+        return list(printed.values())
+
+    def _total_rows(self, lane: Sequence[int], cols: Sequence[int]) -> Iterator[Finding]:
+        """A total adds up the rows since the last one, and perhaps some of the totals before them."""
+        if not cols:
+            return
+        # Totals may stand among the rows of a bare heading, so those rows count one by one.
+        outer = (index for index in lane if self.rows[index].parent is None)
+        top = sorted(part for index in outer for part in self._figures(index))
+        marks = [index for index in top if self.rows[index].role == "total" and index not in self.children]
+        if marks and marks[0] == top[0] and not self._is_carried(marks[0]):
+            yield from self._leading_totals(top, set(marks), cols)
+            return
+        is_mark, closed = set(marks), False
+        earlier: list[int] = []
+        block: list[int] = []
+        for index in top:
+            if index not in is_mark:
+                block.append(index)
+                continue
+            if earlier or block:  # else it is brought forward from outside the document
+                absorbed = self._absorbed(index, earlier, block, cols)
+                yield from self._sums(index, earlier[len(earlier) - absorbed :] + block, cols)
+                del earlier[len(earlier) - absorbed :]
+            earlier.append(index)
+            block, closed = [], not self._is_carried(index)
+        if self.spec.totals and top and (block or not closed):
+            yield self._no_total(block[0] if block else top[-1], top[-1], cols[0])
+
+    def _leading_totals(self, top: Sequence[int], marks: set[int], cols: Sequence[int]) -> Iterator[Finding]:
+        """Totals that stand above their parts. One with no rows of its own adds up the totals after it."""
+        blocks: list[tuple[int, list[int]]] = []
+        for index in top:
+            if index in marks:
+                blocks.append((index, []))
+            else:
+                blocks[-1][1].append(index)
+        for number, (index, block) in enumerate(blocks):
+            later = [total for total, rows in blocks[number + 1 :] if rows] if not block else []
+            yield from self._sums(index, block or later or [total for total, rows in blocks if rows], cols)
+
+    def _absorbed(self, total: int, earlier: Sequence[int], block: Sequence[int], cols: Sequence[int]) -> int:
+        """How many of the latest totals go into this one: the number that comes closest."""
+        printed = [(col, value) for col in cols if (value := _amount(self.rows[total], col)) is not None]
+        gaps = [value - sum(_amount(self.rows[part], col) or 0 for part in block) for col, value in printed]
+        fits = []
+        for count in range(min(len(earlier), MAX_OPEN_TOTALS) + 1):
+            if count:
+                row = self.rows[earlier[-count]]
+                gaps = [gap - (_amount(row, col) or 0) for gap, (col, _) in zip(gaps, printed, strict=True)]
+            if count or block:
+                fits.append((sum(gap != 0 for gap in gaps), sum(abs(Decimal(gap)) for gap in gaps), count))
+                if not any(gaps):
+                    break
+        return min(fits)[2]
+
+    def _subtotals(self, lane: Sequence[int], cols: Sequence[int], level: int) -> Iterator[Finding]:
+        parents = [index for index in lane if index in self.children and self.rows[index].level == level]
+        # A level of bare headings prints no subtotals, but one bare row among subtotals has lost its own.
+        if any(self.rows[index].role == "total" for index in parents):
+            for index in parents:
+                parts = [part for child in self.children[index] for part in self._figures(child)]
+                yield from self._sums(index, parts, cols)
+
+    def _figures(self, index: int) -> list[int]:
+        """The row, or for a bare heading the rows under it."""
+        row = self.rows[index]
+        if row.role == "heading" and all(row.values[col] is None for col in self.summed):
+            return [part for child in self.children.get(index, ()) for part in self._figures(child)]
+        return [index]
+
+    def _sums(self, total: int, parts: Sequence[int], cols: Sequence[int]) -> Iterator[Finding]:
+        row, name = self.rows[total], self.table.name
+        printed = [col for col in cols if _is_printed(row, col)]
+        strict = bool(self.spec.totals or self.spec.levels) and not self._is_carried(total)
+        for col in cols:
+            at = Ref(name, total, col)
+            refs = [Ref(name, part, col) for part in parts if self.rows[part].cells[col] is not None]
+            if col in printed:
+                yield totals.judge_sum(self.table, at, refs, self.spec.tolerance)
+            elif strict and any(self.rows[ref.row].values[col] for ref in refs):
+                cell = row.cells[col]
+                spared = not self.spec.columns or self.table.columns[col].name in self.factors
+                if not printed or not (spared or (cell and cell.text and any(map(str.isalpha, cell.text)))):
+                    message = "no total is printed. If this column has none, give it summed = false"
+                    yield Finding("unjudged", f"{place(self.table, at)}: {message}", at, tuple(refs))
+
+    def _row_totals(self, total: int) -> Iterator[Finding]:
+        name = self.table.name
+        value = self.cols[self.spec.unpivot.value] if self.spec.unpivot else None
+        for indices in self._printed_rows():
+            row = self.rows[indices[0]]
+            parts = [
+                Ref(name, index, col)
+                for col in self.summed
+                for index in (indices if col == value else indices[:1])
+                if col != total and self.rows[index].cells[col] is not None
+            ]
+            anything = _is_printed(row, total) or any(_is_printed(self.rows[p.row], p.col) for p in parts)
+            if row.cells[total] is not None and anything:
+                yield totals.judge_sum(self.table, Ref(name, indices[0], total), parts, self.spec.tolerance)
+
+    def _is_carried(self, index: int) -> bool:
+        texts = [cell.text for cell in self.rows[index].cells if cell and any(map(str.isalpha, cell.text))]
+        return is_carried(" ".join(texts))
+
+    def _no_total(self, first: int, last: int, col: int) -> Finding:
+        labels = " or ".join(map(quoted, self.spec.totals))
+        message = (
+            f"Page {self.rows[last].page}, {self.table.name}: no row labelled {labels} adds up the rows from "
+            f"{row_name(self.table, first)} to {row_name(self.table, last)}. "
+            "If the total has another label, add it to totals"
+        )
+        return Finding("unjudged", message, Ref(self.table.name, last, col))
+
+
+def _amount(row: Row, col: int) -> Decimal | int | None:
+    value = row.values[col]
+    return value if isinstance(value, Decimal | int) else None
+
+
+def _is_printed(row: Row, col: int) -> bool:
+    """Something stands there that is, or may be, an amount. A total's own label is not."""
+    cell = row.cells[col]
+    if cell is None:
+        return False
+    doubtful = cell.status == "unresolved" or col in row.unparsed
+    return doubtful or row.values[col] is not None or (bool(cell.text) and is_null(cell.text))

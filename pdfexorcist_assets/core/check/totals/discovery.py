@@ -1,0 +1,166 @@
+"""Find the arithmetic that a table prints, and turn it into checks."""
+
+import re
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from pdfexorcist_assets.core.check.totals.amounts import Amounts, read_amounts
+from pdfexorcist_assets.core.check.totals.applicability import additive_lines, checked_lines
+from pdfexorcist_assets.core.check.totals.axis import Axis, Hint, axes
+from pdfexorcist_assets.core.check.totals.columns import column_relations
+from pdfexorcist_assets.core.check.totals.judge import Term, judge_terms
+from pdfexorcist_assets.core.check.totals.proved import with_proved_thousands, with_total_rows
+from pdfexorcist_assets.core.check.totals.relation import Fit, Relation, fits
+from pdfexorcist_assets.core.check.totals.rounding import is_rounded, says_rounded
+from pdfexorcist_assets.core.check.totals.rows import row_relations
+from pdfexorcist_assets.core.check.totals.suspects import name_suspects
+from pdfexorcist_assets.core.text.places import row_name
+from pdfexorcist_assets.model.table import Table
+from pdfexorcist_assets.model.verdict import Check, Finding, Ref
+
+NAMED_PARTS = 4  # a longer sum is named by its ends
+
+_PARTIAL = re.compile(
+    r"\b(?:top|selected|largest|leading)\b|more than one|multiple (?:respons|answer)"
+    r"|(?:several|many) (?:respons|answer)|not (?:shown|listed)|mutually exclusive|overlap"
+    r"|double.count|duplicat|(?:more than|only|each) once|\bunknown"
+    r"|\bincludes? (?:\w+ ){0,3}(?:other|unspecified|not stated)"
+    r"|not (?:sum|add|equal)\b(?![^.]*round)",
+    re.IGNORECASE,
+)
+
+
+class Sum(NamedTuple):
+    """A relation, with the lines on which it is a check and their cells, the total first."""
+
+    axis: Axis
+    relation: Relation
+    lines: list[tuple[Fit, list[Ref]]]
+
+
+def discover(table: Table) -> tuple[Table, tuple[Check, ...]]:
+    """The table with what its sums show, such as which rows are totals, and a check for each relation."""
+    amounts = read_amounts(table)
+    by_rows, by_columns = axes(table, amounts)
+    if not by_rows.items or not by_columns.items:
+        return table, ()
+    partial = _PARTIAL.search(f"{table.caption} {table.notes}") is not None
+    of_rows, of_columns = row_relations(by_rows, partial), column_relations(by_columns, partial)
+    sums = _sums(table, by_rows, of_rows, of_columns) + _sums(table, by_columns, of_columns, of_rows)
+    sums = _without_unprinted_parts(sums)
+    checked = list(zip(sums, _checks(table, amounts, by_columns, sums), strict=True))
+    if partial:
+        checked = [(found, check) for found, check in checked if _mostly_holds(check)]
+
+    checks = [check for _, check in checked]
+    parts = {item.index: list[int]() for item in by_rows.items if item.hint == Hint.TOTAL}
+    for (axis, relation, _), _ in checked:
+        if axis.by_rows and not relation.signs:
+            parts[axis.items[relation.total].index] = [axis.items[part].index for part in relation.parts]
+    table = with_proved_thousands(with_total_rows(table, parts), checks)
+    return table, name_suspects([table], checks)
+
+
+def _checks(table: Table, amounts: Amounts, by_columns: Axis, sums: Sequence[Sum]) -> Iterator[Check]:
+    inexact = {item.index for item in by_columns.items if item.rate or says_rounded(item.label)}
+
+    def precision(fit: Fit, refs: Sequence[Ref]) -> tuple[int, bool]:
+        """Whole percentages and millions are rounded, while the counts beside them are exact."""
+        return fit.unit, refs[0].col in inexact
+
+    alike: dict[tuple[int, bool], list[tuple[Fit, Sequence[Ref]]]] = {}
+    for fit, refs in (line for found in sums for line in found.lines):
+        if fit.holds and not fit.open:
+            alike.setdefault(precision(fit, refs), []).append((fit, refs))
+    rounded = {key for key, lines in alike.items() if is_rounded(table, lines, amounts.scale)}
+    for found in sums:
+        findings = tuple(
+            _finding(table, amounts, found.relation, refs, fit, precision(fit, refs) in rounded)
+            for fit, refs in found.lines
+        )
+        yield Check(_name(table, found), "totals", table.name, findings, discovered=True)
+
+
+def _mostly_holds(check: Check) -> bool:
+    return 2 * sum(finding.outcome == "failed" for finding in check.findings) < len(check.findings)
+
+
+def _sums(table: Table, axis: Axis, relations: Sequence[Relation], across: Sequence[Relation]) -> list[Sum]:
+    crossing: dict[int, list[Relation]] = {}
+    for other in across:
+        for member in other.members:
+            crossing.setdefault(member, []).append(other)
+    sums = []
+    found = {relation: fits(axis, relation) for relation in sorted(relations)}
+    additive = additive_lines(found.values())
+    for relation, every in found.items():
+        lines = [
+            (fit, [axis.ref(table.name, item, fit.line) for item in relation.members])
+            for fit in checked_lines(axis, relation, every, crossing, additive)
+        ]
+        if lines:
+            sums.append(Sum(axis, relation, lines))
+    return sums
+
+
+def _without_unprinted_parts(sums: list[Sum]) -> list[Sum]:
+    """A misprint also breaks the sum that crosses it. Misses that do not are a part that is not printed."""
+    if not any(fit.state == "off" for found in sums for fit, _ in found.lines):
+        return sums
+    confirmed: dict[bool, set[Ref]] = {True: set(), False: set()}
+    for found in sums:
+        confirmed[found.axis.by_rows].update(ref for fit, refs in found.lines if fit.holds for ref in refs)
+
+    def lacks_a_part(found: Sum) -> bool:
+        missed = [(fit, refs) for fit, refs in found.lines if fit.state == "off" and not fit.open]
+        explained = sum(
+            all(
+                ref in confirmed[not found.axis.by_rows]
+                for ref, value in zip(refs, (fit.total, *fit.terms), strict=True)
+                if value
+            )
+            for fit, refs in missed
+        )
+        # Where every line misses, a row was lost, and that must show.
+        return explained > 1 and 2 * len(missed) < len(found.lines)
+
+    return [found for found in sums if not lacks_a_part(found)]
+
+
+def _finding(
+    table: Table, amounts: Amounts, relation: Relation, refs: Sequence[Ref], fit: Fit, rounded: bool
+) -> Finding:
+    terms: list[Term] = []
+    for ref in refs:
+        value, _, kind = amounts.columns[ref.col][ref.row]
+        typed = table.rows[ref.row].values[ref.col]
+        if kind != "number":
+            terms.append((kind, None))
+        elif isinstance(typed, int | Decimal):
+            terms.append((kind, Decimal(typed)))
+        else:
+            terms.append((kind, amounts.decimal(value).normalize()))
+    tolerance = amounts.decimal(fit.slack) if rounded and fit.slack else Decimal(0)
+    return judge_terms(table, refs[0], refs[1:], terms, tolerance, relation.signs)
+
+
+def _name(table: Table, found: Sum) -> str:
+    axis, relation = found.axis, found.relation
+    shown = relation.parts if len(relation.parts) <= NAMED_PARTS or relation.signs else ()
+
+    def name(item: int) -> str:
+        index = axis.items[item].index
+        return row_name(table, index) if axis.by_rows else table.columns[index].name
+
+    if not shown:
+        kind = "rows" if axis.by_rows else "columns"
+        ends = f"{name(relation.parts[0])} to {name(relation.parts[-1])}"
+        return f"{name(relation.total)} = sum of {len(relation.parts)} {kind}, from {ends}"
+    signs = relation.signs or (1,) * len(shown)
+    terms = " ".join(f"{'+' if sign > 0 else '-'} {name(p)}" for p, sign in zip(shown, signs, strict=True))
+    return f"{name(relation.total)} = {terms.removeprefix('+ ')}"
+
+
+def mark_totals(table: Table) -> Table:
+    return discover(table)[0]

@@ -1,0 +1,95 @@
+"""Build a table from the pieces that the pages print."""
+
+from collections.abc import Sequence
+
+from pdfexorcist_assets.core.conform.infer.indents import outline
+from pdfexorcist_assets.core.conform.infer.types import conventions, infer_type
+from pdfexorcist_assets.core.locate.continuation import SplitGrid, chains
+from pdfexorcist_assets.core.locate.headers import column_names, header_paths
+from pdfexorcist_assets.model.grid import Cell, Grid
+from pdfexorcist_assets.model.table import Column, Row, Table
+
+
+def infer_tables(grids: Sequence[Grid]) -> tuple[Table, ...]:
+    return tuple(_table(f"table_{number}", chain) for number, chain in enumerate(chains(grids), 1))
+
+
+def _table(name: str, chain: Sequence[SplitGrid]) -> Table:
+    first = chain[0]
+    paths = header_paths(first.grid)
+    body = [_with_banner_first(row) for piece in chain for row in piece.body if any(map(_is_printed, row))]
+    notes = "\n".join(dict.fromkeys(piece.grid.notes for piece in chain if piece.grid.notes))
+    texts = [_texts(body, col) for col in range(len(paths))]
+    shown = conventions(texts, f"{first.grid.caption}. {notes}")
+    typed = [infer_type(column, " ".join(path), shown) for column, path in zip(texts, paths, strict=True)]
+    columns = tuple(
+        Column(column_name, column.type, path, column.note)
+        for column_name, column, path in zip(
+            column_names(first.header, len(paths)), typed, paths, strict=True
+        )
+    )
+    stub = stub_column(columns)
+    places = [(0, None)] * len(body) if stub is None else outline([row[stub] for row in body])
+    has_amounts = any(column.type != "text" for column in columns[1:])
+    rows = tuple(
+        Row(
+            page=cells[0].page,
+            cells=tuple(cells),
+            values=values,
+            role="heading" if _is_heading(cells, stub, has_amounts) else "data",
+            level=level,
+            parent=parent,
+        )
+        for cells, values, (level, parent) in zip(
+            body, zip(*(column.values for column in typed), strict=True), places, strict=True
+        )
+    )
+    grids = tuple((piece.grid.page, piece.grid.index) for piece in chain)
+    return Table(name, columns, rows, grids, first.grid.caption, notes)
+
+
+def stub_column(columns: Sequence[Column]) -> int | None:
+    """The column of row labels: the first, or the second after a serial number."""
+    texts = [col for col, column in enumerate(columns[:2]) if column.type == "text"]
+    # A serial number is text too where a total's label stands among the numbers.
+    return min(texts, key=lambda col: bool(columns[col].note), default=None)
+
+
+def _with_banner_first(row: Sequence[Cell]) -> Sequence[Cell]:
+    """Words across several columns of an otherwise empty row are a heading, wherever they start."""
+    if row[0].text or row[0].col_span > 1 or row[0].row_span > 1:
+        return row
+    printed = {cell.key: cell for cell in row if _is_printed(cell)}
+    if len(printed) != 1:
+        return row
+    (cell,) = printed.values()
+    is_banner = cell.col_span > 1 and cell.row_span == 1 and any(map(str.isalpha, cell.text))
+    return [cell, *(row[0] if other is cell else other for other in row[1:])] if is_banner else row
+
+
+def _is_printed(cell: Cell) -> bool:
+    return bool(cell.text) or cell.status == "unresolved"
+
+
+def _texts(body: Sequence[Sequence[Cell]], col: int) -> list[str]:
+    """A label that spans rows belongs to each of them; an amount counts once."""
+    texts = []
+    above = None
+    for row in body:
+        cell = row[col]
+        repeated_amount = cell is above and col > 0 and not any(map(str.isalpha, cell.text))
+        usable = (
+            (col == 0 or cell is not row[col - 1]) and cell.status != "unresolved" and not repeated_amount
+        )
+        texts.append(cell.text.strip() if usable else "")
+        above = cell
+    return texts
+
+
+def _is_heading(cells: Sequence[Cell], stub: int | None, has_amounts: bool) -> bool:
+    if stub is None or len(cells) < 2 or (cells[-1].text and cells[-1].col > stub):
+        return False
+    label = cells[stub] if cells[stub].text else cells[0]
+    alone = all(cell is label or not _is_printed(cell) for cell in cells)
+    worded = label is cells[stub] or any(map(str.isalpha, label.text))
+    return alone and worded and (has_amounts or label.col_span > 1)

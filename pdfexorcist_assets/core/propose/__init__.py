@@ -1,0 +1,1 @@
+"""Proposes whole tables from the words and marks of a page."""

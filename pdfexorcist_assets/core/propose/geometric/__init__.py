@@ -1,0 +1,1 @@
+"""The proposer that rests on white space, alignment and rules together."""

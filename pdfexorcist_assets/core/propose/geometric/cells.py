@@ -1,0 +1,53 @@
+"""A cell of the draft: runs with a row and a column, before the placement is voted."""
+
+from dataclasses import dataclass
+
+from pdfexorcist_assets.core.propose.geometric.columns.finding import Columns
+from pdfexorcist_assets.core.propose.geometric.runs import Line, Run
+from pdfexorcist_assets.core.propose.ruling import Ruling
+from pdfexorcist_assets.model.geometry import Box
+
+
+@dataclass(slots=True)
+class DraftCell:
+    row: int
+    col: int
+    runs: list[Run]
+    rows: int = 1
+    cols: int = 1
+
+    @property
+    def places(self) -> list[tuple[int, int]]:
+        return [(self.row + r, self.col + c) for r in range(self.rows) for c in range(self.cols)]
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    box: Box
+    lines: tuple[Line, ...]
+    header_lines: int
+    header_rows: int
+    columns: Columns
+    row_edges: tuple[float, ...]  # one more than the rows
+    pieces: tuple[DraftCell, ...]  # those with text; no two share a place
+    ruling: Ruling
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.row_edges) - 1
+
+    @property
+    def body(self) -> list[DraftCell]:
+        return [piece for piece in self.pieces if piece.row >= self.header_rows]
+
+
+def ruled_span(run: Run, columns: Columns, walls: list[float], slack: float) -> range:
+    """The columns between the vertical rules on either side of a run."""
+    left = max((x for x in walls if x <= run.middle), default=-1e9)
+    right = min((x for x in walls if x > run.middle), default=1e9)
+    inside = [
+        n
+        for n in range(len(columns))
+        if left - slack < (columns.lefts[n] + columns.rights[n]) / 2 < right + slack
+    ]
+    return range(inside[0], inside[-1] + 1) if inside else range(0)

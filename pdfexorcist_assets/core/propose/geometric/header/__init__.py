@@ -1,0 +1,1 @@
+"""Where a header ends, and which columns each name covers."""

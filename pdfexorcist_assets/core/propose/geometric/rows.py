@@ -1,0 +1,237 @@
+"""The rows of a table's body: which lines are one row, because its cells wrap."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median
+from typing import NamedTuple
+
+from pdfexorcist_assets.core.propose.geometric.columns.finding import Columns
+from pdfexorcist_assets.core.propose.geometric.paint_order import PaintOrder, read_paint_order
+from pdfexorcist_assets.core.propose.geometric.runs import Line, Run
+from pdfexorcist_assets.core.propose.ruling import Ruling
+from pdfexorcist_assets.core.text import shapes
+from pdfexorcist_assets.model.page import Word
+
+RULED_SHARE = 0.8  # of a column's width
+OVERLAP_EM = 0.8  # lines closer than this stand beside each other, not above
+TIGHTER = 0.9  # than the pitch of the rows: the leading inside a cell
+LEADING_EM = 1.6  # the most inside a cell
+INDENT_EM = 0.3
+PAINTED_PULL = 8.0  # between lines that the file paints as one row
+PAINTED_PUSH = 2.0  # and as two; less, since people wrap a label by typing it into two rows
+STACKED_SHARE = 0.34  # of a ruled table's bands may hold several rows, if the rules still count as row rules
+
+
+class Filled(NamedTuple):
+    """A line with its runs by column."""
+
+    line: Line
+    cells: dict[int, list[Run]]
+    figures: frozenset[int]  # the columns of figures in which it has one
+
+
+def fill(line: Line, cells: dict[int, list[Run]], columns: Columns) -> Filled:
+    figures = frozenset(col for col, runs in cells.items() if columns.numeric[col] and runs[0].value)
+    return Filled(line, cells, figures)
+
+
+def ruled_columns(above: Line, below: Line, columns: Columns, ruling: Ruling) -> frozenset[int]:
+    ruled: set[int] = set()
+    for rule in ruling.between(above.y, below.y):
+        for col in columns.touched(rule.start, rule.end):
+            x0, x1 = columns.lefts[col], columns.rights[col]
+            if rule.shared(x0, x1) >= RULED_SHARE * (x1 - x0):
+                ruled.add(col)
+    return frozenset(ruled)
+
+
+def group_rows(
+    lines: Sequence[Filled], columns: Columns, ruling: Ruling, words: Sequence[Word]
+) -> list[range]:
+    """The ranges of lines that are rows."""
+    painting = read_paint_order([filled.line for filled in lines])
+    lines = _without_wrapped_figures(lines, painting)
+    ruled = [bool(ruled_columns(a.line, b.line, columns, ruling)) for a, b in pairwise(lines)]
+    starts = [0, *(n + 1 for n, rule in enumerate(ruled) if rule)]
+    bands = [range(start, stop) for start, stop in pairwise((*starts, len(lines)))]
+    stacked = [_is_stacked(lines[band.start : band.stop], columns) for band in bands]
+    boxed = any(columns.ruled) and (len(bands) > 1 or all(columns.ruled) and len(lines) < 6) or len(bands) > 2
+    by_rules = boxed and sum(stacked) <= STACKED_SHARE * len(bands)
+    pitch = _row_pitch(lines)
+    rows: list[range] = []
+    for band, several in zip(bands, stacked, strict=True):
+        if len(band) == 1 or (by_rules and not several):
+            rows.append(band)
+        else:
+            rows += _join_lines(lines, band, pitch, columns, words, painting)
+    return rows
+
+
+def _without_wrapped_figures(lines: Sequence[Filled], painting: PaintOrder) -> list[Filled]:
+    """A figure that is only one line of a wrapped cell, as a date's year is, marks no row."""
+    kept = list(lines)
+    for n, (a, b) in enumerate(pairwise(lines)):
+        for col in (a.figures ^ b.figures) & a.cells.keys() & b.cells.keys():
+            above, below = a.cells[col][-1], b.cells[col][0]
+            dated = shapes.ends_in_month(above.text) and shapes.is_year(below.text)
+            if painting.joins(n) or dated or (not above.value and shapes.breaks_off(above.text)):
+                kept[n : n + 2] = (f._replace(figures=f.figures - {col}) for f in kept[n : n + 2])
+    # A label such as 10-14 breaks at its dash. Were its halves rows, each would have further figures.
+    for upper, lower in pairwise(n for n, filled in enumerate(lines) if 0 in filled.figures):
+        halves = lines[upper], lines[lower]
+        if shapes.ends_in_dash(halves[0].cells[0][-1].text) and any(f.figures == {0} for f in halves):
+            for n in (upper, lower):
+                kept[n] = kept[n]._replace(figures=kept[n].figures - {0})
+    return kept
+
+
+def _is_stacked(band: Sequence[Filled], columns: Columns) -> bool:
+    """Whether the space between two rules holds several rows."""
+    if len(band) < 2:
+        return False
+    for col in range(len(columns)):
+        figures = [filled for filled in band if col in filled.figures]
+        remarks = [f for f in figures[1:] if f.cells[col][0].text[0] in "([" and not _labelled(f, columns)]
+        if len(figures) - len(remarks) > 1 or len(figures) > 2:
+            return True
+    fresh = [filled for filled in band if _starts_afresh(filled)]
+    if any(filled.figures for filled in band):
+        first = band[0].cells.get(0)
+        heading = first and len(band[0].cells) == 1 and 0 in band[1].cells and not any(columns.ruled)
+        return bool(heading and first and first[0].bold > band[1].cells[0][0].bold)
+    return len(fresh) > 1 + any(columns.ruled) and len(fresh) > 0.6 * len(band)
+
+
+def _labelled(filled: Filled, columns: Columns) -> bool:
+    return any(
+        not columns.numeric[col] and not shapes.begins_midway(runs[0].text)
+        for col, runs in filled.cells.items()
+    )
+
+
+def _starts_afresh(filled: Filled) -> bool:
+    texts = [runs[0].text for runs in filled.cells.values()]
+    return 0 in filled.cells and len(texts) > 1 and not any(map(shapes.begins_midway, texts))
+
+
+def _row_pitch(lines: Sequence[Filled]) -> float:
+    """The usual step from a row's last line to the next row's first, where the lines show it."""
+    steps = [b.line.y - a.line.y for a, b in pairwise(lines) if a.figures & b.figures]
+    if steps:
+        return min(median(steps), sorted(steps)[len(steps) // 4] * 1.05)
+    steps = sorted(b.line.y - a.line.y for a, b in pairwise(lines))
+    anchors = sum(bool(filled.figures) for filled in lines) or sum(map(_starts_afresh, lines))
+    return steps[-max(anchors // 2, 1)] if steps else 0.0
+
+
+def _join_lines(
+    lines: Sequence[Filled],
+    band: range,
+    pitch: float,
+    columns: Columns,
+    words: Sequence[Word],
+    painting: PaintOrder,
+) -> list[range]:
+    """Join the lines that pull hardest first, and never so that a cell would get two figures."""
+    pulls = []
+    for n in band[:-1]:
+        if not lines[n].figures & lines[n + 1].figures:
+            painted = PAINTED_PULL * painting.joins(n) - PAINTED_PUSH * painting.parts(n)
+            pulls.append((-_pull(lines, n, band, pitch, columns, words) - painted, n))
+    first, last = {n: n for n in band}, {n: n for n in band}  # of the row that ends, and starts, at a line
+    for pull, n in sorted(pulls):
+        if pull >= 0:
+            break
+        upper, lower = lines[first[n] : n + 1], lines[n + 1 : last[n + 1] + 1]
+        if _compatible(upper, lower):
+            start, end = first.pop(n), last.pop(n + 1)
+            first[end], last[start] = start, end
+    return [range(start, end + 1) for start, end in sorted(last.items())]
+
+
+def _compatible(upper: Sequence[Filled], lower: Sequence[Filled]) -> bool:
+    above, below = [f for f in upper if f.figures], [f for f in lower if f.figures]
+    if not above or not below:
+        return True
+    if any(a.figures & b.figures for a in above for b in below):
+        return False
+    # A row's number may stand on its first line and its figures on the last.
+    keyed = all(f.figures == {0} for f in above) and not any(0 in f.cells for f in lower)
+    return keyed or below[0].line.y - above[-1].line.y < OVERLAP_EM * below[0].line.size
+
+
+def _pull(
+    lines: Sequence[Filled], n: int, band: range, pitch: float, columns: Columns, words: Sequence[Word]
+) -> float:
+    """Above zero if line n and the next are more likely one row than two."""
+    a, b = lines[n], lines[n + 1]
+    size, step = max(a.line.size, b.line.size), b.line.y - a.line.y
+    if step < OVERLAP_EM * size and not a.cells.keys() & b.cells.keys():
+        return 10 - step / size
+    pull = -step / size / 100
+    if step < TIGHTER * pitch and step <= LEADING_EM * size:
+        pull += 2.5
+    elif step > LEADING_EM * size:
+        pull -= 2.5
+    elif step > 1.12 * min(_leading(lines, n), pitch or step):
+        pull -= 1.5
+    if a.line.bold != b.line.bold and len(a.cells) == 1:
+        pull -= 2
+    readings = []
+    for col, runs in b.cells.items():
+        earlier = next((lines[k] for k in (n, n - 1) if k in band and col in lines[k].cells), None)
+        if earlier and col not in b.figures and (earlier is a or step < OVERLAP_EM * size):
+            readings.append(_reads_on(earlier.cells[col][-1], runs[0], columns.rights[col], words))
+    if readings:
+        pull += sum(readings) / len(readings)
+    label = min(a.cells)
+    if a.figures and b.figures:
+        return pull - 1
+    if a.figures & b.cells.keys() or b.figures & a.cells.keys():
+        return pull - 4  # words under a figure are a row of their own, or the figure would be lost
+    if not b.figures and label not in b.cells and min(b.cells) > 0:
+        return pull + (1.5 if readings else -1)  # text with no label of its own
+    if b.figures and not a.figures and not a.cells.keys() & b.cells.keys():
+        return pull + 1.5  # figures with no label of their own
+    if len(b.cells) > 1 and not b.figures and 0 in b.cells:
+        return pull - 1.5
+    if (
+        readings
+        and all(len(lines[k].cells) == 1 for k in range(n + 1, band.stop))
+        and band.stop == len(lines)
+    ):
+        return pull + 1  # a heading would have rows under it
+    if any(not lines[k].figures and len(lines[k].cells) == 1 and _heads_rows(lines, k) for k in (n, n + 1)):
+        return pull - (2 if not a.figures else 1)
+    # Where other labels plainly wrap, a line that is full is reason enough.
+    return pull - (0.8 if _wraps_elsewhere(lines, label) else 1)
+
+
+def _wraps_elsewhere(lines: Sequence[Filled], col: int) -> bool:
+    return any(col in filled.cells and shapes.begins_midway(filled.cells[col][0].text) for filled in lines)
+
+
+def _leading(lines: Sequence[Filled], n: int) -> float:
+    """The smallest step between whole lines nearby."""
+    near = lines[max(n - 3, 0) : n + 5]
+    steps = (b.line.y - a.line.y for a, b in pairwise(near))
+    return min((step for step in steps if step >= 0.95 * lines[n].line.size), default=1e9)
+
+
+def _reads_on(above: Run, below: Run, right: float, words: Sequence[Word]) -> float:
+    if above.text.endswith(":"):
+        return -2
+    if shapes.is_marker(below.text.partition(" ")[0]) and not shapes.is_bullet(below.text[0]):
+        return -2
+    first = words[below.words[0]]
+    full = above.x1 + 0.25 * above.size + first.box.width > right and len(above.words) > 1
+    midway = shapes.begins_midway(below.text) and not (above.text[0].islower() and not full)
+    return (0.9 if full else -0.6) + 2 * midway + 2 * shapes.breaks_off(above.text)
+
+
+def _heads_rows(lines: Sequence[Filled], n: int) -> bool:
+    """A heading has several rows indented under it; a wrapped label, only its own next line."""
+    col, runs = next(iter(lines[n].cells.items()))
+    under = [f.cells[col][0] for f in lines[n + 1 : n + 3] if col in f.cells and f.figures]
+    indented = len(under) == 2 and abs(under[0].x0 - under[1].x0) < INDENT_EM * runs[0].size
+    return indented and under[0].x0 - runs[0].x0 > INDENT_EM * runs[0].size

@@ -1,0 +1,1 @@
+"""From the evidence and the checks to a confidence and a route."""

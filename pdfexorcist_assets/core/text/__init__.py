@@ -1,0 +1,1 @@
+"""What printed text says: numbers, dates, labels, and how a message names a place."""

@@ -1,0 +1,1 @@
+"""The processes that read pages, under limits of time and memory."""

@@ -1,0 +1,45 @@
+import pytest
+
+from pdfexorcist_assets.core.conform.infer import infer_tables
+from pdfexorcist_tests.samples.grids import grid
+
+FIRST = "Item | Amount\nSand | 10\nLime | 25"
+SECOND = "Item | Amount\nClay | 31\nSlate | 47"
+
+
+def labels(*grids):
+    return [[row.values[0] for row in table.rows] for table in infer_tables(grids)]
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        grid(SECOND, page=2),
+        grid(SECOND, page=2, caption="Table 1 (continued)"),
+        grid("Clay | 31\nSlate | 47", page=2, header_rows=0),
+        grid("Clay | 31\nSlate | 47", page=2, header_rows=1),
+    ],
+)
+def test_a_table_continues_on_the_next_page(second):
+    assert labels(grid(FIRST, caption="Table 1. Stock"), second) == [["Sand", "Lime", "Clay", "Slate"]]
+
+
+def test_carried_forward_lines_are_removed_at_the_break_only():
+    first = grid("Item | Amount\nBalance brought forward | 5\nSand | 10\nLime | 25\nCarried forward | 40")
+    second = grid("Item | Amount\nBrought forward | 40\nClay | 31", page=2)
+    assert labels(first, second) == [["Balance brought forward", "Sand", "Lime", "Clay"]]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (grid(FIRST, caption="Table 1"), grid(SECOND, page=2, caption="Table 10")),
+        (grid(FIRST), grid(SECOND, page=3)),
+        (grid(FIRST), grid(SECOND, index=1)),
+        (grid(FIRST), grid("Item | Weight\nClay | 31", page=2)),
+        (grid(FIRST + "\nTotal | 35"), grid(SECOND, page=2)),
+        (grid(FIRST), grid("Item | Amount\nSand | 12\nLime | 29", page=2)),
+    ],
+)
+def test_another_table_of_the_same_shape_is_not_joined(first, second):
+    assert [table.name for table in infer_tables([first, second])] == ["table_1", "table_2"]
