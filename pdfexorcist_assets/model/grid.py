@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.page import Ballot
+from pdfexorcist_assets.model.structure import Structure
 
 Status = Literal["verified", "corrected", "direct", "unresolved"]
 
@@ -77,6 +78,8 @@ class Grid:
     unclaimed: tuple[tuple[str, Box], ...] = ()  # text inside the table that no cell claimed
     table: str | None = None  # the recipe's table that it belongs to
     sheet: str = ""
+    structure: Structure = Structure()
+    rivals: tuple["Rival", ...] = ()  # of a table in doubt
 
     @property
     def n_rows(self) -> int:
@@ -96,3 +99,11 @@ class Grid:
         }
         cols = range(self.n_cols)
         return [[places[row, col] for col in cols] for row in range(self.n_rows)]
+
+
+@dataclass(frozen=True, slots=True)
+class Rival:
+    """What a proposer that lost the vote made of the same words."""
+
+    source: str
+    grids: tuple[Grid, ...]  # several where it sees several tables

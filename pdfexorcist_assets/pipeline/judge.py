@@ -9,6 +9,7 @@ from pdfexorcist_assets.core.check.approvals import apply_approvals, waive_probl
 from pdfexorcist_assets.core.conform.infer import infer_tables, plain_output
 from pdfexorcist_assets.core.correct import apply_corrections
 from pdfexorcist_assets.core.route.decision import route
+from pdfexorcist_assets.core.route.doubts import doubt_problems
 from pdfexorcist_assets.model.correction import Correction
 from pdfexorcist_assets.model.grid import Cell, CellKey
 from pdfexorcist_assets.model.result import Result, Voted
@@ -53,7 +54,9 @@ def judge(
 
         checks += expect(tables, recipe, suite)
     checks, lapsed = apply_approvals(voted, tables, checks, corrections)
-    problems = waive_problems(voted, (*voted.problems, *stale, *problems, *lapsed), corrections)
+    problems = waive_problems(
+        voted, (*voted.problems, *stale, *doubt_problems(voted.grids), *problems, *lapsed), corrections
+    )
     verdict = route(voted, tables, checks, problems, recipe)
     return Result(voted, tables, _output(tables, declared), checks, problems, verdict)
 
