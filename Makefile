@@ -16,6 +16,7 @@ lint: .venv/.tests
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/deptry .
 
 setup: .venv/.product
 	@sh scripts/install-programs.sh tesseract pdftotext

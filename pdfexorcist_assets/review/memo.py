@@ -1,27 +1,18 @@
 """Remember the last few results of dear work, and do it once however many requests want it."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar
+
+from cachetools import LRUCache, cached
 
 T = TypeVar("T")
 
 
 class Memo(Generic[T]):
-    def __init__(self, size: int) -> None:
-        self._size = size
-        self._lock = threading.Lock()
-        self._slots: OrderedDict[Hashable, tuple[threading.Lock, list[T]]] = OrderedDict()
+    """`get(key, make)`. Neither an error nor None is remembered: None counts as too large to keep."""
 
-    def get(self, key: Hashable, make: Callable[[], T]) -> T:
-        """Neither an error nor None is remembered."""
-        with self._lock:
-            working, kept = self._slots.setdefault(key, (threading.Lock(), []))
-            self._slots.move_to_end(key)
-            while len(self._slots) > self._size:
-                self._slots.popitem(last=False)
-        with working:
-            if not kept or kept[0] is None:
-                kept[:] = [make()]
-            return kept[0]
+    def __init__(self, size: int) -> None:
+        kept: LRUCache[Hashable, T] = LRUCache(size, lambda value: size + 1 if value is None else 1)
+        once = cached(kept, key=lambda key, make: key, condition=threading.Condition())
+        self.get: Callable[[Hashable, Callable[[], T]], T] = once(lambda key, make: make())
