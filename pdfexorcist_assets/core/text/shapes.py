@@ -3,17 +3,24 @@
 import re
 from functools import lru_cache
 
-from pdfexorcist_assets.core.text.values.dates import MONTHS
+from pdfexorcist_assets.core.text.values import signs
+from pdfexorcist_assets.core.text.values.months import month_number
 
 LONGEST_VALUE = 40  # characters
-CURRENCY = "$€£¥₹"
-DASHES = re.escape("-‐‑‒–—−\xad")
+CURRENCY = signs.CURRENCY_PREFIXES
+DASHES = re.escape(f"{signs.DASHES}\xad")
 
-_DIGITS = r"(?:\d{1,3}(?:[ \xa0\u202f\u2009]\d{3})+(?:[.,]\d+)?|[.,]?\d(?:[\d.,'’]*\d)?)"
+_DIGITS = r"(?:\d{1,3}(?:[ \xa0\u202f\u2009]\d{3})+(?:[.,]\d+)?|[.,]?\d(?:[\d.,'’٫٬]*\d)?)"
+_LEAD = rf"[\[<>≤≥~±*{signs.OPENING}{DASHES} ]"
+# Layout sets a raised exponent aside, as it does a footnote mark.
+_POWER = rf"[Ee][+{DASHES}]?\d+|{signs.TIMES_TEN}(?:{signs.RAISED_POWER})?"
 _FIGURE = (
-    rf"[(\[<>≤≥~±+*{DASHES}{CURRENCY} ]{{0,5}}{_DIGITS}(?: ?[%‰{CURRENCY}]|[kKMB]|bn|[Ee][-+]?\d+)?[)\]]?"
+    rf"(?:\(-\) ?|{_LEAD}{{0,2}}(?:{signs.CURRENCY}))?{_LEAD}{{0,5}}{_DIGITS}"
+    rf"(?: ?(?:[%٪％‰]|°[CF]?|{signs.CURRENCY})|[kKMB]|bn|{_POWER})?(?: ?\)|\])?"
 )
-_NUMBER = re.compile(rf"{_FIGURE}%?-?(?: ?(?:[*†‡§¶!#]+|\(\w\)|[a-z]\b))?")
+_NUMBER = re.compile(
+    rf"{_FIGURE}%?(?:[{DASHES}]| ?(?:{signs.CREDIT}|{signs.DEBIT}))?(?: ?(?:[*†‡§¶!#]+|\(\w\)|[a-z]\b))?"
+)
 _NOTHING = re.compile(
     rf"[{DASHES}.…·:*†‡#]{{1,4}}|\(?(?:[xX]|[nN][./]?[aAdDsS]\.?|[Nn]il)\)?|\([A-Z{DASHES}*]\)"
 )
@@ -27,7 +34,7 @@ _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}|\d{1,2}:\d\d(?::\d\d)?")
 _YEAR = re.compile(rf"(?:19|20)\d\d(?:[/{DASHES}]\d{{2,4}})?(?: ?(?:[*†a-z]+|\(\w\)))?")
 _BULLET = re.compile(r"[•◦▪■□●○❖➢►▶✓✔·‣⁃\ue000-\uf8ff]")
 _ENUMERATOR = re.compile(r"\(?(?:\d{1,3}|[A-Za-z]|[ivxIVX]{1,4})[.)]|\[\d{1,3}\]|(?:\d{1,2}\.){2,}")
-_SUFFIX = re.compile(r"[%*†‡§¶!)]+|\(\w\)|[a-z]|\d/")
+_SUFFIX = re.compile(rf"[%*†‡§¶!)]+|\(\w\)|[a-z]|\d/|°[CF]?|{signs.CREDIT}|{signs.DEBIT}")
 _CAPTION = re.compile(
     r"(?:(?:appendix|annex|supplementary|text) )?"
     r"(?:table|tab\.|tableau|tabelle|tabla|tabela|tabella|cuadro|quadro|exhibit|figure|fig\.|chart|graph)"
@@ -110,7 +117,9 @@ def begins_midway(text: str) -> bool:
 
 
 def ends_in_month(text: str) -> bool:
-    return text.rpartition(" ")[2].lower().removesuffix(".") in MONTHS
+    before, _, last = text.rpartition(" ")
+    dated = before.removesuffix(" de").rstrip(".").isdigit()
+    return month_number(last, english_only=not dated) is not None
 
 
 def ends_in_dash(text: str) -> bool:

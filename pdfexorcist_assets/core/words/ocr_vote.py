@@ -9,15 +9,16 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from pdfexorcist_assets.core.text.values.signs import CLOSING, DASHES, OPENING
 from pdfexorcist_assets.model.page import Ballot
 
 FEWEST_WITNESSES = 2
-NUMBER = re.compile(r"[-+($€£]{0,3}[.,]?\d[\d.,]*%?\)?")
+NUMBER = re.compile(rf"[{OPENING}]{{0,3}}[.,]?\d[\d.,]*[{CLOSING}]{{0,2}}")
 
 # Spellings of one printed mark, between which no picture can decide.
 _MARKS = str.maketrans(
     {
-        **dict.fromkeys("‐‑‒–—―−", "-"),
+        **dict.fromkeys(DASHES, "-"),
         **dict.fromkeys("‘’′`´", "'"),
         **dict.fromkeys("“”″", '"'),
         **dict.fromkeys("∗⁎★", "*"),

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from pdfexorcist_assets.core.text.values.signs import CURRENCY_SYMBOLS
 from pdfexorcist_assets.core.words.splitting import GAP_EM, SHIFT_EM
 from pdfexorcist_assets.engines.ink.renderer import Renderer
 from pdfexorcist_assets.engines.ink.visibility import CLEAR_LEVELS, VISIBLE_LEVELS
@@ -22,7 +23,7 @@ DASH_HEIGHTS_EM = {"_": -0.12, "¯": 0.65} | dict.fromkeys(
 MINUS_CLEARANCE_EM = 0.3
 PICTURE_EM = 1.5  # the largest picture of a sign
 HUE_LEVELS = 100  # of 255
-NUMBER_STARTS = DIGITS + ".$€£¥₹"
+NUMBER_STARTS = f"{DIGITS}.{CURRENCY_SYMBOLS}"
 POINT_EM = (0.06, 0.26)  # across
 POINT_HEIGHT_EM = (-0.05, 0.18)  # of its centre above the baseline
 POINT_ROOM_EM = 0.6  # between the digits around it, at most

@@ -11,13 +11,14 @@ from typing import Literal
 
 import numpy as np
 
+from pdfexorcist_assets.core.text.values.signs import CLOSING, OPENING
 from pdfexorcist_assets.core.words.ocr_vote import plain
 from pdfexorcist_assets.engines.ocr.blobs import Blobs, find_blobs
 from pdfexorcist_assets.engines.ocr.crops import TextCrop
 from pdfexorcist_assets.engines.ocr.phrases import stacked
 from pdfexorcist_assets.engines.ocr.widths import advance
 
-FIGURE = re.compile(r"[-+()$€£%/.,\d]*\d[-+()$€£%/.,\d]*")
+FIGURE = re.compile(rf"[{OPENING}{CLOSING}/.,\d]*\d[{OPENING}{CLOSING}/.,\d]*")
 SPECK_CAPS = 0.11  # the side of a square; a mark with less ink may be dirt
 COMMA_DROP_CAPS = 0.075  # a comma hangs lower than this below the digits, and a point does not
 UNSURE_DROP_CAPS = 0.02

@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from pdfexorcist_assets.core.text.values.signs import CLOSING, OPENING
 from pdfexorcist_assets.core.words.ocr_vote import NUMBER
 from pdfexorcist_assets.engines.ocr.looks import Neighbours
 
@@ -16,7 +17,7 @@ _POINT_FOR_COMMA = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(,\d{3})*\.\d{3}(?!\d)")
 _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2},\d{3}(?!\d)")
 _DECIMALS = re.compile(r"\d\.(\d{1,2}|\d{4,})(?!\d)|(?<!\d)0\.\d")
 _SEPARATED = re.compile(r"\d[.,]\d")
-_GAPPED = re.compile(r"[-+($€£]{0,3}[\d,]*\d \d[\d.]*%?\)?")
+_GAPPED = re.compile(rf"[{OPENING}]{{0,3}}[\d,]*\d \d[\d.]*[{CLOSING}]{{0,2}}")
 
 
 class Read(NamedTuple):

@@ -1,5 +1,6 @@
 """Type a long column with the ordinary parser, at the cost of its few spellings and not of its rows."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -25,6 +26,7 @@ DECIMAL_DIGITS = 38
 UNTIDY = (
     r"  |[\x00-\x1f\x{85}\x{a0}\x{1680}\x{2000}-\x{205f}\x{3000}]"  # white space that typing would change
 )
+POWER = re.compile(r"(?i)e|\^|[⁰¹²³⁴-⁹]")
 TIME_OF_DAY = r"[ T]([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d+)?)?$"
 
 
@@ -128,7 +130,7 @@ def _by_shape(texts: pa.Array, parse: Parse, column: "ColumnSpec") -> TypedColum
         )
         step = factor.as_integer_ratio()[1]
         # An exponent, a raised footnote mark or too many digits: the ordinary path takes those rows.
-        if exact is None or "e" in shape.lower() or (exact[:EXAMPLES] // step).tolist() != scaled:
+        if exact is None or POWER.search(shape) or (exact[:EXAMPLES] // step).tolist() != scaled:
             unparsed[rows] = True
             continue
         divides = step == 1 or exact % step == 0

@@ -9,7 +9,8 @@ from typing import Literal, NamedTuple
 from pdfexorcist_assets.core.locate.headers import SAMPLE_ROWS
 from pdfexorcist_assets.core.text.values import Unparsed, decimal_mark, is_null, parse_column
 from pdfexorcist_assets.core.text.values.marks import is_nothing
-from pdfexorcist_assets.core.text.values.numbers import Number, read_number, shown_marks
+from pdfexorcist_assets.core.text.values.numbers import Number, read_number, reversed_sides, shown_marks
+from pdfexorcist_assets.core.text.values.signs import DOWN
 from pdfexorcist_assets.model.table import ColumnType, Value
 
 MAX_INT_DIGITS = 18  # what a 64-bit integer always holds
@@ -22,6 +23,8 @@ _NEGATIVE = re.compile(r"negative|loss|deficit|decrease|credit|outflow|unfavou?r
 _SIGNED = re.compile(rf"{_NEGATIVE.pattern}|change|varia|differ|growth|\bnet\b|margin|return", re.IGNORECASE)
 _UNSIGNED = re.compile(r"%|per ?cent|number of|\bs\.?[ed]\b|standard (?:error|dev)", re.IGNORECASE)
 _CODE = re.compile(r"0[0-9]+")
+_CODE_WITH_E = re.compile(r"[0-9]+[eE][0-9]+")
+_JAPANESE = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
 _SECTION_NUMBER = re.compile(r"[0-9]\.[0-9]+\.[0-9]{2}|[0-9]+\.[0-9]\.[0-9]{2}")
 
 
@@ -32,6 +35,7 @@ class Conventions:
     decimal: str | None
     brackets: Literal["negative", "sample", "other", None]  # None: the table does not say
     has_amounts: bool
+    arrows: bool = False  # it prints ▼, so that ▲ is a rise
 
 
 class Typed(NamedTuple):
@@ -45,14 +49,17 @@ def conventions(columns: Sequence[Sequence[str]], remarks: str) -> Conventions:
     texts = {text for column in columns for text in column}
     decimal = decimal_mark(texts)
     has_amounts = any(read_number(text) for column in columns[1:] for text in column[:SAMPLE_ROWS])
+    arrows = any(text[:1] in DOWN for text in texts if text)
     explaining = " ".join(s for s in re.split(r"(?<=[.;])\s", remarks) if _BRACKETS.search(s))
     if _NEGATIVE.search(explaining):
-        return Conventions(decimal, "negative", has_amounts)
+        return Conventions(decimal, "negative", has_amounts, arrows)
     if _SMALL_SAMPLE.search(explaining):
-        return Conventions(decimal, "sample", has_amounts)
+        return Conventions(decimal, "sample", has_amounts, arrows)
     numbers = (read_number(text) for text in texts if not text[:1].isdigit())
-    has_minus = any(n and not n.bracketed and (n.with_point or n.with_comma or 0) < 0 for n in numbers)
-    return Conventions(decimal, "other" if explaining or has_minus else None, has_amounts)
+    has_minus = any(
+        n and not (n.bracketed or n.side) and (n.with_point or n.with_comma or 0) < 0 for n in numbers
+    )
+    return Conventions(decimal, "other" if explaining or has_minus else None, has_amounts, arrows)
 
 
 def infer_type(texts: Sequence[str], header: str, table: Conventions) -> Typed:
@@ -91,9 +98,8 @@ def _numeric(texts: Sequence[str], numbers: dict[str, Number], header: str, tabl
     for text, number in numbers.items():
         if _CODE.fullmatch(text):
             return _text(texts, f'"{text}" has a leading zero, as a code does')
-        if (
-            len(number.digits) > (MAX_INT_DIGITS if text.isdigit() else MAX_DIGITS)
-            or "e" in text.lower()[1:-1]
+        if len(number.digits) > (MAX_INT_DIGITS if text.isdigit() else MAX_DIGITS) or _CODE_WITH_E.fullmatch(
+            text
         ):
             return _text(texts, f'"{text}" may be a code')
     units = {number.unit for number in numbers.values()} - {""}
@@ -102,7 +108,7 @@ def _numeric(texts: Sequence[str], numbers: dict[str, Number], header: str, tabl
     marks = shown_marks(numbers.values())
     if len(marks) > 1:
         return _text(texts, "it has both decimal points and decimal commas")
-    if doubt := _bracket_doubt(numbers, header, table):
+    if doubt := _bracket_doubt(numbers, header, table) or _side_doubt(numbers, header, table):
         return _text(texts, doubt)
 
     type: ColumnType = "number"
@@ -121,8 +127,15 @@ def _numeric(texts: Sequence[str], numbers: dict[str, Number], header: str, tabl
     if table.brackets == "sample" and any(number.bracketed for number in numbers.values()):
         note = "brackets mark a small sample, not a negative number"
         amounts = [a and (abs(a) if numbers[t].bracketed else a) for t, a in zip(texts, amounts, strict=True)]
+    if table.arrows:
+        amounts = [
+            a and (abs(a) if numbers[t].side == "up" else a) for t, a in zip(texts, amounts, strict=True)
+        ]
+    if "credit" in reversed_sides(numbers.values()):
+        note = "only its credits are marked, so they are negative"
     present = [amount for amount in amounts if amount is not None]
-    if not units and all(a.as_tuple().exponent == 0 and a.adjusted() < MAX_INT_DIGITS for a in present):
+    plain = not units and not any(number.scientific for number in numbers.values())
+    if plain and all(a.as_tuple().exponent == 0 and a.adjusted() < MAX_INT_DIGITS for a in present):
         return Typed("int", [None if amount is None else int(amount) for amount in amounts], note)
     return Typed(type, list(amounts), note)
 
@@ -134,6 +147,15 @@ def _has_other_quantities(numbers: dict[str, Number]) -> bool:
         exponent = (number.with_point or number.with_comma or Decimal(0)).as_tuple().exponent
         places[number.unit != ""] = max(places[number.unit != ""], -int(exponent))
     return places.get(False, 0) > max(places[True], MONEY_PLACES)
+
+
+def _side_doubt(numbers: dict[str, Number], header: str, table: Conventions) -> str:
+    sides = {number.side for number in numbers.values()}
+    if sides == {"up"} and not table.arrows and not _JAPANESE.search(header):
+        return f'the triangle of "{next(iter(numbers))}" may mean a rise or a negative number'
+    if sides == {"", "credit"} and any(n.side and n.unit.startswith(("₹", "Rs")) for n in numbers.values()):
+        return '"Cr" may mean a credit or a crore'
+    return ""
 
 
 def _bracket_doubt(numbers: dict[str, Number], header: str, table: Conventions) -> str:

@@ -5,7 +5,13 @@ from decimal import Decimal
 
 from pdfexorcist_assets.core.text.values.dates import choose_date, possible_orders, read_date
 from pdfexorcist_assets.core.text.values.marks import Unparsed, is_null
-from pdfexorcist_assets.core.text.values.numbers import MAX_CHARACTERS, Number, read_number, shown_marks
+from pdfexorcist_assets.core.text.values.numbers import (
+    MAX_CHARACTERS,
+    Number,
+    read_number,
+    reversed_sides,
+    shown_marks,
+)
 from pdfexorcist_assets.model.table import ColumnType, Value
 
 _NOUNS = {"int": "a whole number", "number": "a number", "money": "an amount", "percent": "a percentage"}
@@ -65,7 +71,13 @@ def _numbers(texts: list[str], type: ColumnType, decimal: str | None) -> dict[st
         elif not is_null(text):
             values[text] = Unparsed(f'"{text}" is not {_NOUNS[type]}')
     mark = decimal or _column_mark(spelled.values(), type, has_small_whole)
-    values.update((text, _amount(text, number, type, mark)) for text, number in spelled.items())
+    sided = any(number.side for number in spelled.values())
+    turned = reversed_sides(list(filter(None, map(read_number, texts)))) if sided else ()
+    for text, number in spelled.items():
+        value = _amount(text, number, type, mark)
+        values[text] = (
+            -value if number.side in turned and isinstance(value, Decimal | int) and value else value
+        )
     return values
 
 

@@ -1,10 +1,12 @@
 """The spellings of a date, and in which order a column writes day, month and year."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime
 
-from pdfexorcist_assets.core.text.values.marks import DASHES, Unparsed
+from pdfexorcist_assets.core.text.values.marks import Unparsed
+from pdfexorcist_assets.core.text.values.months import ENGLISH, month_number
+from pdfexorcist_assets.core.text.values.signs import plain_figures
 
 MAX_CHARACTERS = 80
 FIRST_TWO_DIGIT_YEAR = 1969  # as in strptime: 68 is 2068
@@ -13,10 +15,6 @@ FIRST_TWO_DIGIT_YEAR = 1969  # as in strptime: 68 is 2068
 Readings = Mapping[str, date]
 ANY_ORDER = ""
 
-_NAMES = "january february march april may june july august september october november december"
-MONTHS = {
-    spelling: number for number, name in enumerate(_NAMES.split(), 1) for spelling in (name, name[:3])
-} | {"sept": 9}
 _TIME = re.compile(
     r"(?:t|:|,? (?:at )?)[0-2]?\d:[0-5]\d(?::[0-6]\d(?:[.,]\d+)?)? ?(?:[ap]\.?m\.?)?"
     r" ?(?:z|utc|gmt|[ecmp][sd]t|ces?t)?(?:[-+]\d\d(?::?\d\d)?)?$",
@@ -25,16 +23,17 @@ _TIME = re.compile(
 _WEEKDAY = re.compile(r"^(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\.?,? ")
 _NUMERIC = re.compile(r"([0-9]{1,4}) ?([-/.]) ?([0-9]{1,2}) ?\2 ?([0-9]{1,4})\.?")
 _COMPACT = re.compile(r"((?:19|20)[0-9]{2})([0-9]{2})([0-9]{2})")
-_DAY = r"(?P<day>[0-9]{1,2})(?:st|nd|rd|th)?"
-_MONTH = r"(?P<month>[a-z]{3,9})"
-_YEAR = r"'?(?P<year>[0-9]{4}|[0-9]{2})\.?"
+_EAST_ASIAN = re.compile(r"([0-9]{4}) ?[年년] ?([0-9]{1,2}) ?[月월] ?([0-9]{1,2}) ?[日일]")
+_DAY = r"(?P<day>[0-9]{1,2})(?:st|nd|rd|th|er|[º°])?"
+_NAME = r"(?:[^\W\d_]|[\u0900-\u097f]){3,12}׳?"  # the vowel signs of Devanagari are no letters
+_MONTH = rf"(?P<month>{_NAME})"
+_YEAR = r"'?(?P<year>[0-9]{4}|[0-9]{2})(?:\.| ?[rг]\.)?"
 _GAP = r"[-/., ]"
 _NAMED = (
-    re.compile(rf"{_DAY}(?: of |{_GAP}*){_MONTH}{_GAP}*{_YEAR}"),
+    re.compile(rf"{_DAY}(?: of | de |{_GAP}*){_MONTH}(?:\.? del? |{_GAP}*){_YEAR}"),
     re.compile(rf"{_MONTH}{_GAP}*{_DAY}{_GAP}+{_YEAR}"),
     re.compile(rf"(?P<year>[0-9]{{4}}){_GAP}*{_MONTH}{_GAP}*{_DAY}"),
 )
-_HYPHENS = str.maketrans(dict.fromkeys(DASHES, "-"))
 _DIRECTIVE = {"d": "%d", "m": "%m", "y": "%y"}
 
 
@@ -43,9 +42,9 @@ def read_date(text: str, formats: Sequence[str] = ()) -> Readings:
     if len(text) > MAX_CHARACTERS:
         return {}
     text = " ".join(text.split())
-    day = _TIME.sub("", text.translate(_HYPHENS))
+    day = _TIME.sub("", plain_figures(text))
     for pattern in formats:
-        for spelling in dict.fromkeys((text, day)):
+        for spelling in _spellings(text, day, pattern):
             try:
                 # Without a year, strptime would supply 1900.
                 if re.search("%[YyGcx]", pattern):
@@ -55,12 +54,25 @@ def read_date(text: str, formats: Sequence[str] = ()) -> Readings:
     day = _WEEKDAY.sub("", day.lower())
     if match := _NUMERIC.fullmatch(day):
         return _numeric(*match.groups())
-    if match := _COMPACT.fullmatch(day):
+    if match := _COMPACT.fullmatch(day) or _EAST_ASIAN.fullmatch(day):
         return _valid({ANY_ORDER: (match[1], match[2], match[3])})
     for named in _NAMED:
-        if (match := named.fullmatch(day)) and match["month"] in MONTHS:
-            return _valid({ANY_ORDER: (match["year"], str(MONTHS[match["month"]]), match["day"])})
+        if (match := named.fullmatch(day)) and (month := month_number(match["month"])):
+            return _valid({ANY_ORDER: (match["year"], str(month), match["day"])})
     return {}
+
+
+def _spellings(text: str, day: str, pattern: str) -> Iterator[str]:
+    """With and without its time, and last with its month in English, which is all that strptime knows."""
+    yield from dict.fromkeys((text, day))
+    if "%b" in pattern.lower():
+        letters = None if "%B" in pattern else 3
+
+        def in_english(word: re.Match[str]) -> str:
+            month = month_number(word[0])
+            return ENGLISH[month - 1][:letters] if month else word[0]
+
+        yield re.sub(_NAME, in_english, day)
 
 
 def _numeric(first: str, separator: str, second: str, third: str) -> Readings:
@@ -117,6 +129,6 @@ def choose_date(text: str, readings: Readings, orders: set[str]) -> date | Unpar
 
 
 def _pattern(text: str, order: str) -> str:
-    match = _NUMERIC.search(text.translate(_HYPHENS))
+    match = _NUMERIC.search(plain_figures(text))
     pattern = (match[2] if match else "/").join(_DIRECTIVE[part] for part in order)
     return pattern.replace("%y", "%Y") if match and len(match[4]) == 4 else pattern

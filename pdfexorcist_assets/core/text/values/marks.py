@@ -2,9 +2,11 @@
 
 import re
 
-DASHES = "-‐‑‒–—―−－"
+from pdfexorcist_assets.core.text.values.signs import CURRENCY_SYMBOLS, DASHES
+
 _NOTHING = re.compile(
-    rf"[$€£¥₹]?[{DASHES}._…·\s]*%?|nil|none|\(x\)|not applicable|-0-|\([{DASHES}]\)", re.IGNORECASE
+    rf"(?:R?[{CURRENCY_SYMBOLS}])?[{DASHES}._…·\s]*%?|nil|none|\(x\)|not applicable|-0-|\([{DASHES}]\)",
+    re.IGNORECASE,
 )
 _NOT_GIVEN = re.compile(
     r"n[./ ]{0,2}[ad]\.?|#n/a|null|nan|not available|[:x×*†‡#]|\*{2,6}|\((na|n/a|[dszb])\)",

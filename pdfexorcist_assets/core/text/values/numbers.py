@@ -2,30 +2,40 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from pdfexorcist_assets.core.text.values.marks import DASHES
+from pdfexorcist_assets.core.text.values import signs
 
 MAX_CHARACTERS = 64
 # This many numbers like 1,234 outweigh a single 12,34: that one is more likely a misprint than the key.
 OUTWEIGHS_ONE_WITNESS = 5
 
-_CURRENCY = (
-    r"(?:US|CA|AU|NZ|HK|[ACRS])?\$|[€£¥₹₩₽₺₪₫₱₦฿]|Rs\.?|kr\.?|zł|Kč"
-    r"|USD|EUR|GBP|JPY|INR|CAD|AUD|NZD|CHF|CNY|BRL|MXN|SEK|NOK|DKK|PLN|CZK|ZAR|SGD|HKD"
-)
 _PARTS = re.compile(
     r"(?P<before>\D*?)(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?)"
     r"(?P<exponent>[eE][-+]?[0-9]{1,2})?(?P<after>\D*)"
 )
-_UNIT = re.compile(rf"{_CURRENCY}|%")
+# A power that was typed on the line is told from a product or a range by its caret.
+_POWER = re.compile(
+    rf"(?<=[0-9])(?:{signs.TIMES_TEN}(?: ?({signs.RAISED_POWER})|\^([-+]?[0-9]{{1,2}}))"
+    r"| ?[eE] ?([-+] ?[0-9]{1,2}))(?![0-9⁰¹²³⁴-⁹])"
+)
+_TEN_TO_THE_MINUS = re.compile(r"^(?=10⁻)")
+_LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+", " ")
+_UNIT = re.compile(rf"{signs.CURRENCY}|%")
+_SIDE = re.compile(
+    rf"(?P<credit>{signs.CREDIT})$|(?P<debit>{signs.DEBIT})$|^(?P<up>[{signs.UP}])|^(?P<down>[{signs.DOWN}])"
+)
 # What may stand around the digits, once the unit is taken out, and whether it makes the number negative.
-_SIGNS = {("", ""): False, ("+", ""): False, ("-", ""): True, ("", "-"): True, ("(", ")"): True}
+_SIGNS = {
+    **dict.fromkeys([("", ""), ("+", ""), ("(+)", ""), ("", ",-"), ("", ".-"), ("", "/-")], False),
+    **dict.fromkeys([("-", ""), ("", "-"), ("(", ")"), ("(-)", ""), ("-", ",-"), ("-", ".-")], True),
+}
+_PLUS_AFTER_CENTS = re.compile(r"(?<=[0-9][.,][0-9]{2}) ?\+$")  # 65+ is no amount
 _FOOTNOTE = re.compile(r"^[*†‡]+ ?|(?<=[0-9%)])(?: ?[*†‡]+|(?<!\b10) ?[⁰¹²³⁴-⁹]+)$")
-_PLAIN = str.maketrans({**dict.fromkeys(DASHES, "-"), "’": "'", "·": ".", "％": "%"})
+_SEPARATORS = str.maketrans("·٫٬", "..,")
 
 
 def _spelling(decimal: str, grouping: str) -> re.Pattern[str]:
@@ -48,6 +58,10 @@ class Number(NamedTuple):
     digits: str
     unit: str  # "%", a currency, or ""
     bracketed: bool
+    side: str = (
+        ""  # "credit", "debit", "up" or "down". All but a credit are negative, but see `reversed_sides`
+    )
+    scientific: bool = False
 
     @property
     def ambiguous(self) -> bool:
@@ -64,7 +78,11 @@ def read_number(text: str) -> Number | None:
     if _GROUPED.fullmatch(text):
         with_comma = Decimal(text.replace(",", ".")) if text.count(",") == 1 else None
         return Number(Decimal(text.replace(",", "")), with_comma, text, "", False)
-    parts = _PARTS.fullmatch(_FOOTNOTE.sub("", " ".join(text.split())).translate(_PLAIN))
+    spelled = _TEN_TO_THE_MINUS.sub("1×", signs.plain_figures(" ".join(text.split())))
+    spelled = _POWER.sub(lambda power: f"e{power[power.lastindex or 0].translate(_LOWERED)}", spelled)
+    spelled = _PLUS_AFTER_CENTS.sub("", _FOOTNOTE.sub("", spelled)).translate(_SEPARATORS)
+    side = _SIDE.search(spelled)
+    parts = _PARTS.fullmatch(spelled.replace(side[0], "") if side else spelled)
     if parts is None:
         return None
     before, digits, exponent, after = parts.groups("")
@@ -72,17 +90,29 @@ def read_number(text: str) -> Number | None:
         digits = digits[1:]
     units = _UNIT.findall(before) + _UNIT.findall(after)
     around = _UNIT.sub("", before).replace(" ", ""), _UNIT.sub("", after).replace(" ", "")
-    if len(units) > 1 or around not in _SIGNS:
+    if len(units) > 1 or around not in _SIGNS or (side and any(around)):
         return None
+    named = (side and side.lastgroup) or ""
     with_point, with_comma = (
-        _value(spelling.fullmatch(digits), exponent, _SIGNS[around])
+        _value(spelling.fullmatch(digits), exponent, _SIGNS[around] or named not in ("", "credit"))
         for spelling in (_WITH_POINT, _WITH_COMMA)
     )
+    if "٫" in text or "٬" in text:  # Arabic has marks of its own, each with one meaning
+        with_comma = None
     if exponent and with_point is not None and with_comma is not None:
         with_point, with_comma = (None, with_comma) if "," in digits else (with_point, None)
     if with_point is None and with_comma is None:
         return None
-    return Number(with_point, with_comma, digits, "".join(units), around[0] == "(")
+    return Number(with_point, with_comma, digits, "".join(units), around[0] == "(", named, bool(exponent))
+
+
+def reversed_sides(numbers: Collection[Number]) -> set[str]:
+    """The marks that have the other sign among these numbers than alone.
+
+    Where only credits are marked, as on a bill, they are what is taken off. Beside ▼, ▲ is a rise.
+    """
+    sides = {number.side for number in numbers if number.side or number.with_point or number.with_comma}
+    return ({"credit"} if sides == {"", "credit"} else set()) | ({"up"} if "down" in sides else set())
 
 
 def _value(match: re.Match[str] | None, exponent: str, negative: bool) -> Decimal | None:

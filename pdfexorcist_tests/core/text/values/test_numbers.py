@@ -39,7 +39,7 @@ def test_a_spelling_gives_its_value(text, value):
 
 @pytest.mark.parametrize(
     "text",
-    ["1-10", "12 34", "1,2,3", "1.2.3", "(5", "--5", "5 kg", "<5", "1O5", "10²", "$5%", "٣", "9" * 5000],
+    ["1-10", "12 34", "1,2,3", "1.2.3", "(5", "--5", "5 kg", "<5", "1O5", "10²", "$5%", "9" * 5000],
 )
 def test_what_is_not_one_number_is_refused(text):
     with pytest.raises(Unparsed):
