@@ -23,6 +23,7 @@ from pdfexorcist_assets.model.recipe_tables import (
     Unpivot,
     check_names,
 )
+from pdfexorcist_assets.model.repair import Repair
 
 __all__ = ["TextAnchor", "ColumnSpec", "FieldSpec", "Recipe", "Routing", "TableSpec", "Unpivot"]
 
@@ -61,6 +62,7 @@ class Recipe(Section):
     fields: dict[str, FieldSpec] = {}
     tables: dict[str, TableSpec] = {}
     checks: Labels = ()  # on fields, and across tables as `table.column`
+    repairs: tuple[Repair, ...] = ()  # of the structure of tables, in order
 
     _folder: Path = PrivateAttr(default=Path())
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from pdfexorcist_assets.model.document import Document, Limits
 from pdfexorcist_assets.model.grid import Cell, Grid
+from pdfexorcist_assets.model.page import Page
+from pdfexorcist_assets.model.repair import Repair
 from pdfexorcist_assets.model.table import Table
 from pdfexorcist_assets.model.verdict import Check, Problem, Verdict
 
@@ -29,6 +31,8 @@ class Voted:
     failures: tuple[tuple[str, int, str], ...] = ()  # (engine, page, error)
     long: tuple[tuple[int, int], ...] = ()  # page and index of each grid that is the head of a long sheet
     limits: Limits = Limits()  # under which the rest of such a sheet is read
+    repairs: tuple[Repair, ...] = ()  # the recipe's, which are made with the corrections
+    printed: tuple[Page, ...] = ()  # only the pages whose words a repair needs
 
 
 @dataclass(frozen=True, slots=True)

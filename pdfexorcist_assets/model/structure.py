@@ -29,3 +29,4 @@ class Structure:
     votes: tuple[AspectVote, ...] = ()
     doubts: tuple[Doubt, ...] = ()  # the gravest first; any of them holds the document
     confirmed: bool = False  # a person has repaired or accepted it, which ends the doubts
+    fixed_header: bool = False  # a person said where the header ends, so no later stage may move it
