@@ -22,7 +22,7 @@ setup: .venv/.product
 	@sh scripts/install-programs.sh tesseract pdftotext
 
 .venv/.product: pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info < (3, 15) else "Python 3.11 to 3.14 is needed: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv || { sh scripts/install-programs.sh venv && $(PYTHON) -m venv .venv; }
 	$(BIN)/python -m pip install --quiet --editable .
 	@touch $@

@@ -3,7 +3,9 @@
 import atexit
 import gc
 import importlib
+import io
 import pkgutil
+import sys
 from typing import Any
 
 import click
@@ -29,6 +31,9 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         atexit.register(gc.freeze)  # or the last collection walks every object of every library
+        # Redirected on Windows, it has the system's code page, which lacks most of the world's letters.
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             return super().invoke(ctx)
         except ExorcistError as error:

@@ -10,7 +10,13 @@ import click
 
 from pdfexorcist_assets.core.text.page_ranges import ranges
 from pdfexorcist_assets.engines import registry
-from pdfexorcist_assets.model.document import LIMITS_VARIABLE, Limits, Settings, environment_limits
+from pdfexorcist_assets.model.document import (
+    LIMITS_VARIABLE,
+    Limits,
+    Settings,
+    environment_limits,
+    known_encoding,
+)
 
 
 def _limit_option(**wiring: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -28,12 +34,16 @@ def _export_limits(context: click.Context, option: click.Parameter, limits: tupl
 
 # For the commands on a data folder. It sets the variable, which Dagster's processes inherit.
 limit_option = _limit_option(callback=_export_limits, expose_value=False)
+bom_option = click.option(
+    "--bom", is_flag=True, help="Start CSV files with a byte order mark, by which Excel knows UTF-8."
+)
 
 OPTIONS = (
     click.option("--pages", metavar="1-3,7", help="Read only these pages."),
     click.option("--engines", metavar="A,B", help="Ask these engines in place of the defaults."),
     click.option("--languages", metavar="eng,deu", help="The languages of scans."),
     click.option("--password", envvar="EXORCIST_PASSWORD", show_envvar=True, help="Opens a protected PDF."),
+    click.option("--encoding", metavar="cp1252", help="Of CSV files that are not in UTF-8."),
     click.option("--set", "values", metavar="FIELD=VALUE", multiple=True, help="Give a recipe's field."),
     _limit_option(),
 )
@@ -48,6 +58,7 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
         engines: str | None,
         languages: str | None,
         password: str | None,
+        encoding: str | None,
         values: tuple[str, ...],
         limits: tuple[str, ...],
         **others: Any,
@@ -59,6 +70,7 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
             languages=_listed(languages or "") or Settings().languages,
             values=tuple(_pair(value, "--set") for value in values),
             limits=environment_limits().moved(",".join(limits), "--limit"),
+            encoding=known_encoding(encoding) if encoding else "",
         )
         # A mistake here is the same for every file, so it is reported once, before any is read.
         if engines is not None:

@@ -70,6 +70,8 @@ def draft_recipe(
     for setting in ("pages", "engines", "languages") if settings else ():
         if (chosen := getattr(settings, setting)) != getattr(Settings(), setting):
             head.append(f"{setting} = {value(chosen)}")
+    if voted.document.encoding and voted.document.kind == "sheet":
+        head.append(f"encoding = {value(voted.document.encoding)}")
     if fields and tables:
         head += ["", "# Labelled values on the first page. Remove the # of those that each row should carry."]
         head += _off(["[fields]", *fields])

@@ -4,11 +4,9 @@ import hashlib
 import os
 from pathlib import Path
 
-from pdfexorcist_assets.model.document import Document, Kind, Settings
+from pdfexorcist_assets.model.document import TEXT_SUFFIXES, WORKBOOK_SUFFIXES, Document, Kind, Settings
 from pdfexorcist_assets.model.errors import UnreadableError
 
-SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
 IMAGE_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 HEAD_BYTES = 1024  # within which a PDF must declare itself
 TAIL_BYTES = 65_536  # within which a PDF must end: servers and scanners pad files
@@ -43,7 +41,7 @@ def identify(path: str | os.PathLike[str], settings: Settings) -> Document:
             f"{file.name} has {pages:,} pages, more than the limit of {limits.pages:,}. "
             "Split it, or raise the limit pages."
         )
-    return Document(str(file), file.name, sha256, size, kind, pages)
+    return Document(str(file), file.name, sha256, size, kind, pages, settings.encoding)
 
 
 def needed_password(document: Document, settings: Settings) -> str | None:
@@ -59,10 +57,14 @@ def needed_password(document: Document, settings: Settings) -> str | None:
 def _kind(file: Path, head: bytes) -> Kind:
     if head.startswith(IMAGE_SIGNATURES):
         return "image"
-    if file.suffix.lower() in SHEET_SUFFIXES and not head.startswith(b"%PDF-"):
+    suffix = file.suffix.lower()
+    tabular = b"\t" in head and b"%PDF-" not in head if suffix == ".txt" else not head.startswith(b"%PDF-")
+    if suffix in (*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES) and tabular:
         return "sheet"
     if b"%PDF-" in head:
         return "pdf"
+    if suffix == ".zip":
+        raise UnreadableError(f"{file.name} is an archive. Unpack it, and give the documents themselves.")
     if any(tag in head.lower() for tag in (b"<!doctype html", b"<html", b"<head", b"<body")):
         raise UnreadableError(
             f"{file.name} is a web page (HTML), not a PDF: perhaps a login or error page. Download it again."

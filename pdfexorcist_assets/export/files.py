@@ -6,7 +6,7 @@ from typing import Any
 
 from pdfexorcist_assets.export.json_ import write_json
 from pdfexorcist_assets.export.review_list import ReviewItem, review_list
-from pdfexorcist_assets.export.sheets import Rows, write_csv, write_xlsx
+from pdfexorcist_assets.export.sheets import save_csv, write_xlsx
 from pdfexorcist_assets.model.result import Result
 from pdfexorcist_assets.model.table import Table
 
@@ -14,7 +14,13 @@ FORMATS = ("csv", "xlsx", "parquet", "json")
 
 
 def write(
-    result: Result, format: str, folder: Path, stem: str | None = None, record: dict[str, Any] | None = None
+    result: Result,
+    format: str,
+    folder: Path,
+    stem: str | None = None,
+    record: dict[str, Any] | None = None,
+    *,
+    bom: bool = False,
 ) -> list[Path]:
     """The files written. The last is the review list, where there is anything to review."""
     name = result.voted.document.name
@@ -33,13 +39,13 @@ def write(
         for table in result.output:
             written.append(folder / f"{stem}.{table.name}.{format}")
             if format == "csv":
-                _save_csv(table_rows(table, name), written[-1])
+                save_csv(table_rows(table, name), written[-1], bom)
             else:
                 _save_parquet(table, name, written[-1])
     review = folder / f"{stem}-review.csv"
     if entries := review_list(result):
         written.append(review)
-        _save_csv([ReviewItem._fields, *entries], review)
+        save_csv([ReviewItem._fields, *entries], review, bom)
     else:
         review.unlink(missing_ok=True)  # an earlier run's list would now mislead
     return written
@@ -55,11 +61,6 @@ def table_rows(table: Table, document: str) -> Iterator[Sequence[object]]:
 
     for part in arrow_parts(table, document):
         yield from zip(*(column.to_pylist() for column in part.columns), strict=True)
-
-
-def _save_csv(rows: Rows, path: Path) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        write_csv(rows, file)
 
 
 def _save_parquet(table: Table, document: str, path: Path) -> None:

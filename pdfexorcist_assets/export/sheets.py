@@ -22,6 +22,12 @@ XLSX_FIRST_YEAR = 1900
 SHEET_NAME_LENGTH = 31
 
 
+def save_csv(rows: Rows, path: Path, bom: bool = False) -> None:
+    """Excel takes a file without a byte order mark to be in the system's code page."""
+    with path.open("w", encoding="utf-8-sig" if bom else "utf-8", newline="") as file:
+        write_csv(rows, file)
+
+
 def write_csv(rows: Rows, file: IO[str]) -> None:
     csv.writer(file).writerows([_csv_text(value) for value in row] for row in rows)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import duckdb
 
-from pdfexorcist_assets.export.sheets import write_csv, write_xlsx
+from pdfexorcist_assets.export.sheets import save_csv, write_xlsx
 from pdfexorcist_assets.model.errors import ExorcistError
 from pdfexorcist_assets.store.atomic import replacing
 from pdfexorcist_assets.store.places import Group, warehouse_path
@@ -17,7 +17,9 @@ from pdfexorcist_assets.store.warehouse import schema_name
 BATCH_ROWS = 10_000
 
 
-def export_group(group: Group, format: str, folder: Path, only: Sequence[str] = ()) -> list[Path]:
+def export_group(
+    group: Group, format: str, folder: Path, only: Sequence[str] = (), bom: bool = False
+) -> list[Path]:
     if not group.published.is_dir():
         return []
     tidy(group)  # the views name the folder by its whole path, and it may have been moved
@@ -38,8 +40,8 @@ def export_group(group: Group, format: str, folder: Path, only: Sequence[str] = 
                 return [path]
             paths = [folder / f"{group.name}.{name}.csv" for name in tables]
             for path, rows in zip(paths, tables.values(), strict=True):
-                with replacing(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
-                    write_csv(rows, file)
+                with replacing(path) as partial:
+                    save_csv(rows, partial, bom)
             return paths
     except duckdb.Error as error:
         raise ExorcistError(f"the warehouse cannot be read: {error}") from None

@@ -14,7 +14,7 @@ import pandas as pd
 from pdfexorcist_assets.core.conform.arrow import to_arrow
 from pdfexorcist_assets.export.review_list import ReviewItem, review_list
 from pdfexorcist_assets.library.arguments import File, Names, Pages, settings_of
-from pdfexorcist_assets.model.document import Settings
+from pdfexorcist_assets.model.document import Settings, known_encoding
 from pdfexorcist_assets.model.errors import UsageError
 from pdfexorcist_assets.model.result import Result
 from pdfexorcist_assets.model.table import Table
@@ -41,10 +41,11 @@ def read_tables(
     password: str | None = None,
     languages: Names = None,
     values: Mapping[str, object] | None = None,
+    encoding: str | None = None,
 ) -> "Report":
     """Every table of a document, or those of a recipe (a recipe.toml or its folder).
 
-    `values` gives fields that the recipe takes from the caller.
+    `values` gives fields that the recipe takes from the caller. `encoding` is that of a CSV file.
     """
     loaded = None
     if recipe is not None:
@@ -54,7 +55,11 @@ def read_tables(
     if unknown := [name for name in values or () if loaded is None or name not in loaded.fields]:
         raise UsageError(f"values: the recipe has no field {unknown[0]!r}.")
     given = tuple((name, str(value)) for name, value in (values or {}).items())
-    settings = replace(settings_of(methods, pages, password, languages), values=given)
+    settings = replace(
+        settings_of(methods, pages, password, languages),
+        values=given,
+        encoding=known_encoding(encoding) if encoding else "",
+    )
     with Session(settings, jobs) as session:
         voted = session.vote(session.identify(Path(file), loaded), loaded)
         return Report(judge(voted, loaded), loaded, settings)

@@ -11,6 +11,11 @@ LIMITS_VARIABLE = "EXORCIST_LIMITS"
 
 Kind = Literal["pdf", "image", "sheet"]
 
+TEXT_SUFFIXES = (".csv", ".tsv", ".txt")  # Excel gives the last to its tab-separated files
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
+WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
 
 @dataclass(frozen=True, slots=True)
 class Document:
@@ -20,6 +25,7 @@ class Document:
     size: int  # bytes
     kind: Kind
     pages: int  # frames of an image, sheets of a workbook
+    encoding: str = ""  # of a CSV file, where the caller named one
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,3 +83,12 @@ class Settings:
     families: tuple[tuple[str, str], ...] = ()  # (engine, family), in place of the engine's own
     values: tuple[tuple[str, str], ...] = ()  # (field, text), given by the caller
     limits: Limits = field(default_factory=environment_limits)
+    encoding: str = ""  # of CSV files, in place of the recipe's
+
+
+def known_encoding(encoding: str) -> str:
+    try:
+        "a".encode(encoding)  # unlike codecs.lookup, this refuses codecs that are not for text
+    except (LookupError, ValueError):
+        raise UsageError(f'{encoding!r} is no known encoding, such as "cp1252" or "utf-16"') from None
+    return encoding

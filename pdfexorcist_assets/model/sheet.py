@@ -3,7 +3,16 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+from pdfexorcist_assets.model.verdict import Problem
+
 Place = tuple[int, int]  # row and column, from 0
+
+# The text of a cell whose value the workbook does not tell, with the reason.
+UNCALCULATED = "#NOT CALCULATED"
+UNTOLD = {
+    UNCALCULATED: "its formula was never calculated: open the workbook in Excel and save it, or "
+    "recalculate it in LibreOffice (Ctrl+Shift+F9)",
+}
 
 
 @dataclass(frozen=True)
@@ -12,6 +21,7 @@ class Sheet:
     name: str
     rows: Iterator[list[str]]  # from A1 on, and only once; a row may be short
     merged: Mapping[Place, Place] = field(default_factory=dict)  # the last place of each range, by its first
+    problems: list[Problem] = field(default_factory=list)  # the reader adds those of the rows given so far
 
 
 def address(row: int, col: int) -> str:

@@ -31,7 +31,7 @@ from pdfexorcist_assets.model.result import Result, Voted
 from pdfexorcist_assets.model.sheet import Sheet, row_of
 from pdfexorcist_assets.model.table import Column, Table
 from pdfexorcist_assets.model.verdict import Problem
-from pdfexorcist_assets.pipeline.sheets import HEAD_ROWS, table_sheet
+from pdfexorcist_assets.pipeline.sheets import HEAD_ROWS, encoding_of, sheet_problems, table_sheet
 
 TAIL_ROWS = 50  # where notes and totals stand
 MOST_CELLS = 2_000_000  # that take the ordinary path
@@ -65,6 +65,7 @@ def judge_long(
             continue
         sheet = table_sheet(voted.document, Settings(limits=voted.limits), recipe, grid.table, grid.page)
         body = _body(voted, recipe, grid, sheet)
+        problems += (problem for problem in sheet_problems(sheet, recipe) if problem not in problems)
         obstacle = _obstacle(voted, recipe, grid, sheet) or whole * WHOLE
         picked = np.ones(len(body), bool)
         if recipe and grid.table and not obstacle:
@@ -91,7 +92,11 @@ def judge_long(
 
 def _body(voted: Voted, recipe: Recipe | None, grid: Grid, sheet: Sheet) -> Body:
     plain_csv = not sheet.name and recipe and grid.table and not recipe.tables[grid.table].extractor
-    body = delimited_body(voted.document, voted.limits, recipe.encoding) if recipe and plain_csv else None
+    body = (
+        delimited_body(voted.document, voted.limits, encoding_of(voted.document, recipe))
+        if plain_csv
+        else None
+    )
     return read_body(sheet.rows) if body is None else body
 
 

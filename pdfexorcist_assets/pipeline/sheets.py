@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from pdfexorcist_assets.core.arrange.sheet_grid import Numbered, sheet_grid
 from pdfexorcist_assets.core.text.page_ranges import ranges
 from pdfexorcist_assets.engines.sheets import read_sheets
+from pdfexorcist_assets.engines.sheets.row_widths import SHIFTED
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.grid import Grid
 from pdfexorcist_assets.model.result import Voted
@@ -24,20 +25,22 @@ HEAD_ROWS = 200  # of a long sheet, that are kept as cells
 def vote_sheets(document: Document, settings: Settings, recipe: "Recipe | None") -> Voted:
     declared = recipe if recipe and not recipe.every_table else None
     rows: dict[int, list[Numbered]] = {}
-    grids, long = [], set()
+    grids, long, problems = [], set(), []
     for sheet in sheets_of(document, settings, recipe):
         rows[sheet.number], is_long = _head(sheet)
         long |= {sheet.number} if is_long else set()
         if (declared is None or declared.tables) and (grid := sheet_grid(sheet, rows[sheet.number])):
             grids.append(grid)
-    voted = Voted(replace(document, pages=max(rows, default=1)), tuple(grids), limits=settings.limits)
+            problems += sheet_problems(sheet, declared)
+    document = replace(document, pages=max(rows, default=1))
+    voted = Voted(document, tuple(grids), problems=tuple(problems), limits=settings.limits)
     if declared:
         voted = _declared(voted, settings, declared, long)
         if declared.fields:
             from pdfexorcist_assets.core.locate.sheet_fields import sheet_fields
 
-            fields, problems = sheet_fields(dict(rows), document, settings, declared)
-            voted = replace(voted, fields=fields, problems=(*voted.problems, *problems))
+            fields, trouble = sheet_fields(dict(rows), document, settings, declared)
+            voted = replace(voted, fields=fields, problems=(*voted.problems, *trouble))
         return voted
     return replace(voted, long=tuple((grid.page, grid.index) for grid in grids if grid.page in long))
 
@@ -45,9 +48,7 @@ def vote_sheets(document: Document, settings: Settings, recipe: "Recipe | None")
 def sheets_of(document: Document, settings: Settings, recipe: "Recipe | None") -> Iterator[Sheet]:
     """`pages` picks sheets by their number."""
     spans = ranges(settings.pages or "all")
-    for sheet in read_sheets(
-        document, settings.limits, recipe.encoding if recipe else "utf-8-sig", _mark(recipe)
-    ):
+    for sheet in read_sheets(document, settings.limits, encoding_of(document, recipe), _mark(recipe)):
         if any(first <= sheet.number <= (last or sheet.number) for first, last in spans):
             yield sheet
 
@@ -71,6 +72,19 @@ def table_sheet(
     return replace(plain(), rows=rows, merged={})
 
 
+def sheet_problems(sheet: Sheet, recipe: "Recipe | None") -> list[Problem]:
+    """The reader's, once its rows are read. An extractor makes its own sense of them."""
+    if recipe is None or recipe.every_table:
+        return sheet.problems
+    plain = not all(spec.extractor for spec in recipe.tables.values())
+    # A declared table is held by its unresolved cells, and is indifferent to those that it leaves out.
+    return [problem for problem in sheet.problems if plain and problem.kind == SHIFTED]
+
+
+def encoding_of(document: Document, recipe: "Recipe | None") -> str:
+    return document.encoding or (recipe.encoding if recipe else "utf-8-sig")
+
+
 def _mark(recipe: "Recipe | None") -> str:
     """Stored numbers are written out with the decimal mark that the recipe will read them by."""
     return (recipe.decimal if recipe else None) or "."
@@ -85,7 +99,7 @@ def _declared(voted: Voted, settings: Settings, recipe: "Recipe", long_sheets: s
     from pdfexorcist_assets.core.locate import locate
 
     grids: list[Grid] = []
-    problems: list[Problem] = []
+    problems = list(voted.problems)
     long = []
     for index, (name, spec) in enumerate(recipe.tables.items()):
         wanted = {title.strip().casefold() for title in spec.sheet}

@@ -66,7 +66,7 @@ def test_dates_with_two_readings_are_held_until_a_format_is_given(saved):
     assert rows(judged(path, 'date_format = "%d/%m/%Y"' + RECIPE))[0][1] == date(2024, 4, 3)
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le"])
 def test_another_encoding_names_the_key_that_reads_it(saved, encoding):
     path = saved(CLEAN.replace("007", "é07"), encoding=encoding)
     with pytest.raises(UnreadableError, match="set `encoding`"):
@@ -78,6 +78,9 @@ def test_another_encoding_names_the_key_that_reads_it(saved, encoding):
     ("text", "message"),
     [
         (CLEAN.replace("007", '"007'), "line 2: a quotation mark is never closed"),
+        (CLEAN.replace("007", '"007').replace("012", '12" pipe'), "line 2: a quotation mark is not closed"),
+        (CLEAN.replace("8.25", "8\0.25"), "line 3: it has a NUL character"),
+        ("<html><table><tr><td>1</table>", "is a table in HTML.*save it as .xlsx"),
         ("<!DOCTYPE html><title>Not found</title>", "is a web page"),
     ],
 )
@@ -86,8 +89,73 @@ def test_a_broken_file_gets_its_cause(saved, text, message):
         judged(saved(text), RECIPE)
 
 
-def test_an_unquoted_comma_that_shifts_a_row_holds(saved):
-    assert held(judged(saved(CLEAN.replace("1204.50", "1,204.50")), RECIPE))
+@pytest.mark.parametrize("recipe", [None, RECIPE])
+def test_an_unquoted_comma_that_shifts_a_row_holds(saved, recipe):
+    assert "line 2 has 4 fields" in held(judged(saved(CLEAN.replace("1204.50", "1,204.50")), recipe))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Area,N,Note\nAsh,5,\nElm,1,200,\nOak,7,new\n", "line 3 has 4 fields"),
+        ("Area,N,Note\nAsh,5,\nElm,new\nOak,7,new\n", "line 3 has 2 fields"),
+        ("Area,N\nAsh,1,500\nElm,1,200\nOak,7\n", "line 2 has 3 fields"),
+        ("Name,Town\nLee, Ann,Ayr\nBo,Ely\nCy,Hay\n", "line 2 has 3 fields"),
+        ('sep=,\nTrees\n\nArea,N\n"Ash\nWood",5\nOak,7\nElm,1,200\n', "line 8 has 3 fields"),
+    ],
+)
+def test_a_row_that_may_be_shifted_holds_and_names_its_line(saved, text, message):
+    assert message in held(judged(saved(text)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Area,N,Note\nAsh,5\nElm,12\nOak,7,new\n",
+        "Area,N,Note\nAsh,5,,\nElm,12,,\nOak,7,new,\n",
+        "Area,N,Note,\nAsh,5,\nElm,12,\nOak,7,new\n",
+    ],
+)
+def test_separators_that_a_program_adds_or_drops_at_the_end_are_harmless(saved, text):
+    assert rows(judged(saved(text))) == [["Ash", 5, None], ["Elm", 12, None], ["Oak", 7, "new"]]
+
+
+@pytest.mark.parametrize("separator", ["\t", ",", ";"])
+@pytest.mark.parametrize("dittos", ["1", "12", "13", "123"])
+@pytest.mark.parametrize("columns", [(0,), (1,), (3,), (0, 1), (0, 1, 3)])
+def test_a_ditto_mark_is_text_and_swallows_no_row(saved, separator, dittos, columns):
+    table = [[f"Shire {n}", f"Town {n}", 10 + n, f"Kind {n}"] for n in range(5)]
+    for row in dittos:
+        for col in columns:
+            table[int(row)][col] = '"'
+    text = "".join(separator.join(map(str, row)) + "\n" for row in [["Shire", "Town", "N", "Kind"], *table])
+    result = judged(saved(text))
+    assert [[cell.text for cell in row] for row in result.voted.grids[0].matrix()[1:]] == [
+        list(map(str, row)) for row in table
+    ]
+
+
+@pytest.mark.parametrize("separator", ["\t", ","])
+@pytest.mark.parametrize(
+    "note",
+    ["two\nlines", "\nlow", "Elm Street\nAyr, Scotland", 'a "b"', pytest.param("x" * 200_000, id="long")],
+)
+def test_a_quoted_field_stays_whole(saved, separator, note):
+    quoted = '"' + note.replace('"', '""') + '"'
+    text = f"N{separator}Note\n1{separator}{quoted}\n2{separator}plain\n"
+    assert rows(judged(saved(text))) == [[1, note.strip()], [2, "plain"]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-8"])
+@pytest.mark.parametrize("named", ["", 'encoding = "cp1252"'])
+def test_a_byte_order_mark_names_the_encoding(saved, encoding, named):
+    path = saved("\ufeff" + CLEAN.replace(",", "\t").replace("007", "Łó7"), "costs.txt", encoding)
+    assert rows(judged(path, named + RECIPE)) == [["Łó7", *TRUE[0][1:]], TRUE[1]]
+
+
+def test_notes_in_a_text_file_are_no_table(saved):
+    with pytest.raises(UnreadableError, match="no table with tabs"):
+        judged(saved("Dear all,\n\tthe figures are late.\nSorry.\n", "notes.txt"))
 
 
 def test_too_many_cells_are_refused(saved):
@@ -132,3 +200,7 @@ def test_an_extractor_reads_an_odd_file(saved, tmp_path):
     assert rows(judged(path, RECIPE + 'extractor = "odd.py:costs"')) == TRUE
     with pytest.raises(UnreadableError, match="odd.py:broken failed: KeyError"):
         judged(path, RECIPE + 'extractor = "odd.py:broken"')
+
+
+def test_utf32_is_read_when_it_is_named(saved):
+    assert rows(judged(saved(CLEAN, encoding="utf-32"), 'encoding = "utf-32"' + RECIPE)) == TRUE

@@ -87,6 +87,22 @@ def test_a_quotation_mark_that_is_never_closed_is_refused(tmp_path):
         judged(saved(tmp_path, body), RECIPE)
 
 
+def test_ditto_marks_far_down_swallow_no_row(tmp_path):
+    body = ["x,South,,2,3.00,6.00"] * ROWS
+    body[MIDDLE : MIDDLE + 2] = ['x,",,2,3.00,6.00'] * 2
+    assert len(rows(judged(saved(tmp_path, body), RECIPE))) == ROWS
+
+
+def test_a_long_file_in_utf16_is_read_whole_and_one_with_a_bad_byte_is_refused(tmp_path):
+    path = saved(tmp_path, [line.replace("item", "item" * 3000) for line in lines()])
+    plain, text = rows(judged(path, RECIPE)), path.read_text()
+    path.write_text(text, "utf-16")
+    assert rows(judged(path, RECIPE)) == plain
+    path.write_bytes(text.encode() + b"caf\xe9,South,,2,3.00,6.00\n")
+    with pytest.raises(UnreadableError, match="not text in utf-8"):
+        judged(path, RECIPE)
+
+
 def test_a_total_row_is_checked_against_all_the_rows(tmp_path):
     body = ["x,South,,2,3.00,6.00"] * ROWS
     assert len(rows(judged(saved(tmp_path, body, below=["Total,,,1200,,3600.00"]), RECIPE))) == ROWS

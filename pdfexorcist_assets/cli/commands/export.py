@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from pdfexorcist_assets.cli.data_folder import chosen_groups, data_option
+from pdfexorcist_assets.cli.options import bom_option
 from pdfexorcist_assets.cli.progress import printable
 from pdfexorcist_assets.model.errors import ExorcistError
 
@@ -18,14 +19,17 @@ from pdfexorcist_assets.model.errors import ExorcistError
     "--out", type=click.Path(file_okay=False, path_type=Path), default=".", help="The folder to write to."
 )
 @click.option("--table", "tables", multiple=True, help="Only this table, or a view such as TABLE_latest.")
-def command(groups: tuple[str, ...], data: Path, format: str, out: Path, tables: tuple[str, ...]) -> None:
+@bom_option
+def command(
+    groups: tuple[str, ...], data: Path, format: str, out: Path, tables: tuple[str, ...], bom: bool
+) -> None:
     """Write what GROUPS have published, by default all: a CSV a table, or a workbook a group."""
     from pdfexorcist_assets.groups.exports import export_group
 
     failed = written = 0
     for group in chosen_groups(data, groups):
         try:
-            paths = export_group(group, format, out, tables)
+            paths = export_group(group, format, out, tables, bom)
             if groups and not paths:
                 what = f"no table {' or '.join(tables)}" if tables else "nothing yet"
                 raise ExorcistError(f"it has published {what}. `exorcist status` says why.")

@@ -13,7 +13,7 @@ from urllib.parse import unquote
 
 import click
 
-from pdfexorcist_assets.cli.options import reading_options
+from pdfexorcist_assets.cli.options import bom_option, reading_options
 from pdfexorcist_assets.cli.progress import Bars
 from pdfexorcist_assets.model.document import Settings
 from pdfexorcist_assets.model.errors import ExorcistError, UsageError
@@ -45,6 +45,7 @@ class FileReport(NamedTuple):
 )
 @click.option("--jobs", type=click.IntRange(min=1), default=1, show_default=True, help="Processes that read.")
 @click.option("--save-pages", is_flag=True, help="Also save the pages of each table as a PDF.")
+@bom_option
 @reading_options
 def command(
     files: tuple[str, ...],
@@ -53,6 +54,7 @@ def command(
     out: Path,
     jobs: int,
     save_pages: bool,
+    bom: bool,
     settings: Settings,
 ) -> None:
     """Extract the tables of FILES (paths or URLs), check them, and write them to a folder."""
@@ -65,7 +67,7 @@ def command(
         endings = []
         try:
             with Bars(len(files)) as bars:
-                job = Extraction(session, recipe, format, out, save_pages, bars)
+                job = Extraction(session, recipe, format, out, save_pages, bom, bars)
                 for ending in threads.map(job.run, files, _stems(files, out, format)):
                     bars.echo(ending.text, err=not ending.read)
                     endings.append(ending)
@@ -86,6 +88,7 @@ class Extraction:
     format: str
     out: Path
     save_pages: bool
+    bom: bool
     bars: Bars
 
     def run(self, file: str, stem: str) -> FileReport:
@@ -123,7 +126,7 @@ class Extraction:
             from pdfexorcist_assets.export.record import to_record
 
             record = to_record(result, self.recipe).model_dump(mode="json", by_alias=True)
-        written = write(result, self.format, self.out, stem, record)
+        written = write(result, self.format, self.out, stem, record, bom=self.bom)
         if self.save_pages:
             written[:0] = write_pages(result, self.out, stem, self.session.settings.password)
         return FileReport(summary(result, written), read=True, clean=is_clean(result))
