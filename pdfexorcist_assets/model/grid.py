@@ -31,6 +31,13 @@ class CellKey(NamedTuple):
     col: int
 
 
+class CellLine(NamedTuple):
+    """One printed line of a cell, as it was read."""
+
+    text: str
+    box: Box
+
+
 @dataclass(frozen=True, slots=True)
 class Cell:
     page: int  # in a workbook, the sheet's number
@@ -55,6 +62,7 @@ class Cell:
     settled: bool = False  # the totals chose among its candidates, so they are no check of it
     address: str = ""  # in a spreadsheet, such as "B7"
     correction: str = ""  # the id of the entry in corrections.csv that gave its text
+    lines: tuple[CellLine, ...] = ()  # where in its box the text stands; none for a figure in a low row
 
     @property
     def key(self) -> CellKey:

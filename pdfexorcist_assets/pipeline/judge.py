@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pdfexorcist_assets.core.check import totals
 from pdfexorcist_assets.core.check.approvals import apply_approvals, waive_problems
-from pdfexorcist_assets.core.conform.infer import infer_tables, plain_output
+from pdfexorcist_assets.core.conform.infer import infer, plain_output
 from pdfexorcist_assets.core.correct import apply_corrections
 from pdfexorcist_assets.core.route.decision import route
 from pdfexorcist_assets.core.route.doubts import doubt_problems
@@ -66,8 +66,11 @@ def _checked(voted: Voted, recipe: "Recipe | None") -> Checked:
 
 
 def _discovered(voted: Voted) -> Checked:
-    found = [totals.discover(table) for table in infer_tables(voted.grids)]
-    return Checked(tuple(table for table, _ in found), tuple(c for _, checks in found for c in checks))
+    tables, problems = infer(voted.grids)
+    found = [totals.discover(table) for table in tables]
+    return Checked(
+        tuple(table for table, _ in found), tuple(c for _, checks in found for c in checks), problems
+    )
 
 
 def _declared(voted: Voted, recipe: "Recipe") -> Checked:

@@ -7,12 +7,13 @@ from dataclasses import replace
 from pdfexorcist_assets.core.words.page import INK
 from pdfexorcist_assets.core.words.spelling import comparable
 from pdfexorcist_assets.model.geometry import Box, enclosing
-from pdfexorcist_assets.model.grid import EVIDENCE, Cell, Grid
+from pdfexorcist_assets.model.grid import EVIDENCE, Cell, CellLine, Grid
 from pdfexorcist_assets.model.layout import Layout, Slot
 from pdfexorcist_assets.model.page import Ballot, Page, Word
 
 HIDDEN_REMOVED = "hidden text removed"
 TOUCHING_EM = 0.12  # words nearer than this were parted by something other than a space
+LOW_ROW_EM = 1.9  # a lower row has no room for two lines
 MISSING_VALUE_DOTS = range(2, 6)
 _POWER_BASE = re.compile(r"(?:^|[\s(/\d])(?:[kcdm]?m|ft|in|yd|mi|R|r|χ)$|[x×*·]\s?10$")
 _POWER = re.compile(r"[-−–]?\d{1,2}")
@@ -93,6 +94,23 @@ def _cell(page: Page, slot: Slot, grid: int) -> Cell:
         max((word.size for word in words), default=0.0),
         bool(words) and all(word.bold for word in words),
         any(word.from_pixels for word in words) or (not words and page.scanned),
+        lines=_lines(page, slot, words, glue),
+    )
+
+
+def _lines(page: Page, slot: Slot, words: Sequence[Word], glue: Sequence[str]) -> tuple[CellLine, ...]:
+    if not words or any(word.angle for word in words):
+        return ()
+    # Most cells of a long report are such figures, and their box says enough.
+    if len(words) == 1 and slot.box.height < LOW_ROW_EM * words[0].size and words[0].text[-1:].isdigit():
+        return ()
+    breaks = [n for n in range(1, len(words)) if words[n].box.centre[1] > words[n - 1].box.bottom]
+    return tuple(
+        CellLine(
+            _join([word.text for word in words[start:end]], glue[start : end - 1]),
+            _on_page(page, enclosing(word.box for word in words[start:end])),
+        )
+        for start, end in zip([0, *breaks], [*breaks, len(words)], strict=True)
     )
 
 

@@ -15,7 +15,7 @@ LAPSED = "lapsed_approval"  # a Problem's kind; its subject is the entry's id
 WAIVED = "waived"  # the kind of a Problem that has been approved
 FINGERPRINT_DIGITS = 20
 # Problems that say "data may have been left out here", which a person who looks at the page can deny.
-WAIVABLE = ("unclaimed", "passed_over", "unreadable_page")
+WAIVABLE = ("carry", "shape", "unclaimed", "passed_over", "unreadable_page")
 
 
 def approvable(check: Check, finding: Finding) -> bool:

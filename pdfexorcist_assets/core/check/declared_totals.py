@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from pdfexorcist_assets.core.check import totals
 from pdfexorcist_assets.core.check.summed import factors, summed_columns
-from pdfexorcist_assets.core.conform.roles import is_carried
+from pdfexorcist_assets.core.text.labels import is_carried
 from pdfexorcist_assets.core.text.places import place, row_name
 from pdfexorcist_assets.core.text.values import is_null
 from pdfexorcist_assets.core.text.wording import quoted

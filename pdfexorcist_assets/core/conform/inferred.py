@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from pdfexorcist_assets.core.conform.infer import infer_tables
+from pdfexorcist_assets.core.conform.infer import infer
 from pdfexorcist_assets.core.conform.typed import spellings
 from pdfexorcist_assets.core.text.wording import any_of, squeeze
 from pdfexorcist_assets.model.grid import Grid
@@ -22,10 +22,10 @@ def inferred_table(
     name: str, recipe: "Recipe", grids: Sequence[Grid], mark_totals: MarkTotals
 ) -> tuple[Table, list[Problem]]:
     spec = recipe.tables[name]
-    parts = infer_tables(grids)
+    parts, unsettled = infer(grids)
     if not parts:
         return Table(name, (), ()), []
-    table, problems = replace(parts[0], name=name), []
+    table, problems = replace(parts[0], name=name), [replace(problem, table=name) for problem in unsettled]
     for part in parts[1:]:
         if part.columns == table.columns:
             start = len(table.rows)

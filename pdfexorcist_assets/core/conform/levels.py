@@ -1,11 +1,10 @@
 """Gives each line its level and parent from its indent, across all the pages of a table."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from statistics import median
 from typing import TYPE_CHECKING
 
+from pdfexorcist_assets.core.conform.indents import indent_ranks, is_deeper
 from pdfexorcist_assets.core.conform.rows import PrintedRow
 from pdfexorcist_assets.core.locate.drift import where
 from pdfexorcist_assets.core.locate.headers import is_amount
@@ -16,8 +15,6 @@ if TYPE_CHECKING:
     from pdfexorcist_assets.model.recipe import TableSpec
 
 MAX_PROBLEMS = 20
-STEP_EMS = 0.3  # the least difference between two levels
-DEFAULT_SIZE_POINTS = 3.0  # where the font is unknown, as in a spreadsheet, so that one space is a step
 
 
 def nest(name: str, spec: "TableSpec", lines: Sequence[PrintedRow]) -> list[Problem]:
@@ -57,7 +54,7 @@ def is_over(spec: "TableSpec", line: PrintedRow, following: PrintedRow | None) -
     if not spec.levels or following is None or spec.levels[0] not in line.entries:
         return False
     upper, lower = (each.entries[spec.levels[0]].cell for each in (line, following))
-    return lower.indent - upper.indent > STEP_EMS * (upper.size or DEFAULT_SIZE_POINTS)
+    return is_deeper(lower, upper)
 
 
 def _short_branches(name: str, spec: "TableSpec", lines: Sequence[PrintedRow]) -> Iterator[Problem]:
@@ -86,25 +83,7 @@ def _has_figures(line: PrintedRow, stub: str) -> bool:
 
 
 def _levels(lines: Sequence[PrintedRow], stub: str) -> list[int]:
-    """A table's edge moves when a page has only deep rows, and the page's edge when margins alternate.
-
-    So indents are measured from the header, from the page and from the table, and the tidiest one counts.
-    """
-    cells = [line.entries[stub].cell for line in lines]
     heads = [path[-1].indent if (path := line.header.named[stub].path) else 0.0 for line in lines]
     edges = [line.grid.box.x0 if line.grid.box else 0.0 for line in lines]
-    step = STEP_EMS * (median(cell.size for cell in cells) or DEFAULT_SIZE_POINTS)
-    measures = (
-        [cell.indent - head for cell, head in zip(cells, heads, strict=True)],
-        [cell.indent + edge for cell, edge in zip(cells, edges, strict=True)],
-        [cell.indent for cell in cells],
-    )
-    if not all(line.header.bottom for line in lines):
-        measures = (*measures[1:], measures[0])
-    return min((_ranks(indents, step) for indents in measures), key=max)
-
-
-def _ranks(indents: Sequence[float], step: float) -> list[int]:
-    ordered = sorted(set(indents))
-    starts = [right for left, right in zip(ordered, ordered[1:], strict=False) if right - left > step]
-    return [bisect_right(starts, indent) for indent in indents]
+    cells = [line.entries[stub].cell for line in lines]
+    return indent_ranks(cells, heads, edges, headed=all(line.header.bottom for line in lines))

@@ -13,7 +13,7 @@ from pdfexorcist_assets.core.conform.levels import is_over
 from pdfexorcist_assets.core.conform.rows import PrintedRow, joined
 from pdfexorcist_assets.core.locate.drift import where
 from pdfexorcist_assets.core.locate.headers import is_amount
-from pdfexorcist_assets.core.text.labels import is_bare_total, mentions_total
+from pdfexorcist_assets.core.text.labels import is_bare_total, is_carried, is_continued, mentions_total
 from pdfexorcist_assets.core.text.values import is_null
 from pdfexorcist_assets.core.text.wording import any_of, fold, quoted, squeeze
 from pdfexorcist_assets.model.verdict import Problem
@@ -21,25 +21,14 @@ from pdfexorcist_assets.model.verdict import Problem
 if TYPE_CHECKING:
     from pdfexorcist_assets.model.recipe import Recipe
 
-_CARRIED = re.compile(
-    r"\W*(?:(?:sub-?)?totals?|balance|amount)?\W*(?:(?:carried|brought)\W*(?:forward|over|fwd|down)"
-    r"|carry\W*(?:forward|over)|[bc]/f(?:wd)?|forward|(?:from|to) (?:the )?(?:previous|next|last) page"
-    r"|übertrag|à reporter|suma y sigue)(?:\W*(?:to|from) (?:the )?(?:next |previous )?page)?[\W\d]*",
-    re.IGNORECASE,
-)
 _APPROVAL = re.compile(
     r"\W*(?:(?:approved|accepted|reviewed|authori[sz]ed|prepared|checked|submitted|recommended|signed)"
     r"(?: by\b|\s*:)|(?:\S+ ){0,3}(?:signature|approval|initials)s?\s*(?::|_|$|date\b)|date signed\b"
     r"|(?:approval )?status\s*:|approved\W*$)",
     re.IGNORECASE,
 )
-_CONTINUED = re.compile(r"\W*(?:continued|cont'?d)(?: (?:on|from) .{0,20}| overleaf)?\W*", re.IGNORECASE)
 _NOTE = re.compile(r"[*†‡]|(?:foot)?notes?\b\s*\d*\s*[:.]|(?:data )?sources?\s*:", re.IGNORECASE)
 _FIGURE_AT_END = re.compile(r"\s+\W{0,3}\d[\d.,]*\)?$")
-
-
-def is_carried(label: str) -> bool:
-    return _CARRIED.fullmatch(label) is not None
 
 
 def sort_lines(
@@ -161,7 +150,7 @@ class _Sorter:
             label = self._label(line)
             summary = is_carried(label) or is_bare_total(label) or fold(label) in self.field_labels
             lone_note = in_foot and len(line.printed) == 1 and _NOTE.match(line.text)
-            return bool(_CONTINUED.fullmatch(line.text) or lone_note or (summary and label != line.text))
+            return bool(is_continued(line.text) or lone_note or (summary and label != line.text))
         cols = {col for name in self.figures & line.entries.keys() for col in line.header.named[name].cols}
         labels = [cell for cell in line.printed if not is_amount(cell.text)]
         among_figures = any(cols.intersection(range(c.col, c.col + c.col_span)) for c in labels)

@@ -15,6 +15,7 @@ from pdfexorcist_assets.model.page import Page
 USUALLY = 0.7  # share of a column's rows
 ALWAYS = 0.95
 SAMPLE_ROWS = 30
+ALIGNED_SHARE = 0.8  # of the columns of a continuation
 SLACK_EMS = 1.5  # by which text may pass the ends of a column
 
 
@@ -39,6 +40,18 @@ class ColumnProfile:
         if not self.spans or not self.spans[0][0] - 3 * slack <= x <= self.spans[-1][1] + slack:
             return None
         return sum(x > divider for divider in self.dividers)
+
+    def aligns_with(self, piece: "ColumnProfile") -> bool:
+        """The same columns in the same places, but for a shift of the whole, as on facing pages."""
+        if len(piece.spans) != len(self.spans):
+            return False
+        slack = SLACK_EMS * self.size
+        for shift in (0, piece.spans[0][0] - self.spans[0][0], piece.spans[-1][1] - self.spans[-1][1]):
+            pairs = zip(piece.spans, self.spans, strict=True)
+            overlapping = sum(a - shift < d + slack and c - slack < b - shift for (a, b), (c, d) in pairs)
+            if overlapping >= ALIGNED_SHARE * len(self.spans):
+                return True
+        return False
 
     def holds(self, texts: dict[int, str]) -> bool:
         """Whether these texts, by column, look like one of the table's rows."""

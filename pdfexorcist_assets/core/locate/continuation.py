@@ -4,24 +4,22 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from pdfexorcist_assets.core.locate.column_profile import outline
 from pdfexorcist_assets.core.locate.headers import Matrix, header_height, is_amount, numeric_columns
-from pdfexorcist_assets.core.text.labels import is_bare_total
+from pdfexorcist_assets.core.text.labels import (
+    is_bare_total,
+    is_carried,
+    is_continued,
+    mentions_continued,
+    without_continued,
+)
 from pdfexorcist_assets.model.grid import Cell, Grid
 
 # A continuation starts at the top of its page: lower than this, and than its first part, text came between.
 TOP_OF_PAGE_POINTS = 200
-COLUMN_DRIFT_POINTS = 12
+TOP_DRIFT_POINTS = 12
 JOINT_ROWS = 2  # at each side of a page break, where carried-forward lines stand
 OPENING_LABELS = 3  # a grid that opens with the same labels starts the same list again
-
-_CONTINUED = re.compile(
-    r"\b(?:continued|cont(?:['’]?d)?|concluded|concld|suite|fortsetzung)\b", re.IGNORECASE
-)
-_CARRIED = re.compile(
-    r"\b(?:carr(?:ied|y)|brought)[- ]?(?:forward|fwd|over)\b|\b[bc]/f(?:wd)?\b|\bübertrag\b|\bà reporter\b"
-    r"|\bcontinued (?:on|from|overleaf)\b|^\W*continued\W*$|\bfrom previous page\b",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +32,7 @@ class SplitGrid:
 
 
 def chains(grids: Sequence[Grid]) -> list[list[SplitGrid]]:
-    """The pieces of each table, in order, without the lines that only bridge a page break."""
+    """The pieces of each table, in order."""
     found: list[list[SplitGrid]] = []
     for grid in sorted(grids, key=lambda grid: (grid.page, grid.index)):
         matrix = grid.matrix()
@@ -43,10 +41,7 @@ def chains(grids: Sequence[Grid]) -> list[list[SplitGrid]]:
         height = header_height(matrix, grid.header_rows)
         piece = SplitGrid(replace(grid, header_rows=height), matrix[:height], matrix[height:])
         if found and (body := _continuing_body(found[-1], piece)) is not None:
-            last = found[-1][-1]
-            kept = [*last.body[:-JOINT_ROWS], *_without_carried(last.body[-JOINT_ROWS:])]
-            found[-1][-1] = replace(last, body=kept)
-            found[-1].append(replace(piece, body=[*_without_carried(body[:JOINT_ROWS]), *body[JOINT_ROWS:]]))
+            found[-1].append(replace(piece, body=body))
         else:
             found.append([piece])
     return found
@@ -64,12 +59,14 @@ def _continuing_body(chain: Sequence[SplitGrid], piece: SplitGrid) -> Matrix | N
     height = len(first.header)
     if height and _words(rows[:height]) == _words(first.header):
         body = rows[height:]
-    elif _is_headless(first, piece) and _columns_align(last.body, rows):
+    elif _is_headless(first, piece) and _columns_align(last.grid, piece.grid):
         body = rows
     else:
         return None
     joint = (*last.body[-JOINT_ROWS:], *body[:JOINT_ROWS])
-    if _CONTINUED.search(piece.grid.caption) or any(map(_is_carried, joint)):
+    if mentions_continued(piece.grid.caption) or any(
+        is_carried(cell.text) or is_continued(cell.text) for row in joint for cell in row
+    ):
         return body
     if _is_closed(chain) or _starts_again(first.body, body) or _starts_low(first.grid, piece.grid):
         return None
@@ -78,17 +75,17 @@ def _continuing_body(chain: Sequence[SplitGrid], piece: SplitGrid) -> Matrix | N
 
 def _words(rows: Matrix) -> list[str]:
     columns = (dict.fromkeys(cell.text for cell in cells) for cells in zip(*rows, strict=True))
-    return [re.sub(r"\W", "", _CONTINUED.sub("", " ".join(texts))).casefold() for texts in columns]
+    return [re.sub(r"\W", "", without_continued(" ".join(texts))).casefold() for texts in columns]
 
 
 def _same_caption(first: str, later: str) -> bool:
     a, b = (
-        re.findall(r"\w+", re.sub(r"page \d+(?: of \d+)?", "", _CONTINUED.sub("", text).casefold()))
+        re.findall(r"\w+", re.sub(r"page \d+(?: of \d+)?", "", without_continued(text).casefold()))
         for text in (first, later)
     )
     if not b or a == b:
         return True
-    if _CONTINUED.search(later):
+    if mentions_continued(later):
         return not a or a[: len(b)] == b or b[: len(a)] == a or a[-len(b) :] == b
     return a[: len(b)] == b or a[-len(b) :] == b
 
@@ -108,17 +105,9 @@ def _is_headless(first: SplitGrid, piece: SplitGrid) -> bool:
     return bool(over) and all(map(is_amount, over))
 
 
-def _columns_align(above: Matrix, below: Matrix) -> bool:
-    pairs = [(a, b) for a, b in zip(_extents(above), _extents(below), strict=False) if a and b]
-    return all(max(a[0], b[0]) - min(a[1], b[1]) <= COLUMN_DRIFT_POINTS for a, b in pairs)
-
-
-def _extents(rows: Matrix) -> list[tuple[float, float] | None]:
-    columns = (
-        [cell.box for cell in cells if cell.box and cell.text and cell.col_span == 1]
-        for cells in zip(*rows, strict=True)
-    )
-    return [(min(b.x0 for b in boxes), max(b.x1 for b in boxes)) if boxes else None for boxes in columns]
+def _columns_align(above: Grid, below: Grid) -> bool:
+    table, piece = outline(above, None, above.header_rows), outline(below, None, 0)
+    return not (table.spans and piece.spans) or table.aligns_with(piece)
 
 
 def _label(row: Sequence[Cell]) -> str:
@@ -144,12 +133,4 @@ def _starts_again(first: Matrix, later: Matrix) -> bool:
 def _starts_low(first: Grid, later: Grid) -> bool:
     if first.box is None or later.box is None:
         return False
-    return later.box.top > max(TOP_OF_PAGE_POINTS, first.box.top + COLUMN_DRIFT_POINTS)
-
-
-def _is_carried(row: Sequence[Cell]) -> bool:
-    return any(_CARRIED.search(cell.text) for cell in row)
-
-
-def _without_carried(rows: Matrix) -> Matrix:
-    return [row for row in rows if not _is_carried(row)]
+    return later.box.top > max(TOP_OF_PAGE_POINTS, first.box.top + TOP_DRIFT_POINTS)

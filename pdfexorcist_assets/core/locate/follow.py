@@ -11,7 +11,7 @@ from pdfexorcist_assets.core.locate.headers import is_amount
 from pdfexorcist_assets.core.locate.headings import FLUSH_POINTS, Headings
 from pdfexorcist_assets.core.locate.parts import TablePart, View
 from pdfexorcist_assets.core.locate.text import TextLine
-from pdfexorcist_assets.core.text.labels import mentions_total
+from pdfexorcist_assets.core.text.labels import mentions_continued, mentions_total
 from pdfexorcist_assets.core.text.wording import any_of, fold, quoted
 from pdfexorcist_assets.model.geometry import enclosing
 from pdfexorcist_assets.model.grid import Grid
@@ -21,10 +21,8 @@ ADJACENT_LINES = 2.0  # between a table and a row that it lost
 SURE_COLUMNS = 3  # that a line fills, to count as a row wherever it stands
 MASTHEAD_LINES = 12  # that may stand above the rows which continue a table on a new page
 ROW_GAP_LINES = 1.4  # the most space between two rows that are set as one table
-ALIGNED_SHARE = 0.8  # of the columns of a continuation
 
 _TITLE = re.compile(r"\b(?:table|exhibit|schedule|annex|appendix|statement)\s+[A-Z]?[\dIVX]", re.IGNORECASE)
-_CONTINUED = re.compile(r"\bcont(?:inued|'?d|\.)", re.IGNORECASE)
 
 
 class Follower:
@@ -74,7 +72,7 @@ class Follower:
             return None
         if self.page < grid.page and _is_far_down(view, piece.box.top):
             return None
-        if not _aligned(view.outline(piece), outline):
+        if not outline.aligns_with(view.outline(piece)):
             if self.page == grid.page:
                 return None  # its lines are gathered as strays, with the piece above
             # Columns that are blank on this page are known only from the page before.
@@ -208,7 +206,7 @@ class Follower:
 
 def is_title(text: str) -> bool:
     """Such as "Table 2: Imports", which starts a table of its own."""
-    return _TITLE.match(text) is not None and not _CONTINUED.search(text)
+    return _TITLE.match(text) is not None and not mentions_continued(text)
 
 
 def _is_far_down(view: View, top: float) -> bool:
@@ -250,19 +248,6 @@ def _ends_a_wrap(line: TextLine, below: TextLine, outline: ColumnProfile) -> boo
     columns = {outline.column_at(word.box.centre[0]) for word in line.words}
     flush = any(abs(word.box.x0 - line.box.x0) < FLUSH_POINTS for word in below.words)
     close = below.box.top - line.box.bottom < ROW_GAP_LINES * line.box.height
-    if line.words[0].bold or _CONTINUED.search(line.text):
+    if line.words[0].bold or mentions_continued(line.text):
         return False
     return flush and close and len(columns) == 1 and not columns & {None, *outline.figures}
-
-
-def _aligned(piece: ColumnProfile, table: ColumnProfile) -> bool:
-    """The same columns in the same places, but for a shift of the whole, as on facing pages."""
-    if len(piece.spans) != len(table.spans):
-        return False
-    slack = SLACK_EMS * table.size
-    for shift in (0, piece.spans[0][0] - table.spans[0][0], piece.spans[-1][1] - table.spans[-1][1]):
-        pairs = zip(piece.spans, table.spans, strict=True)
-        overlapping = sum(a - shift < d + slack and c - slack < b - shift for (a, b), (c, d) in pairs)
-        if overlapping >= ALIGNED_SHARE * len(table.spans):
-            return True
-    return False

@@ -85,6 +85,10 @@ def mentions_continued(caption: str) -> bool:
     return _MENTIONS_CONTINUED.search(caption) is not None
 
 
+def without_continued(caption: str) -> str:
+    return _MENTIONS_CONTINUED.sub("", caption)
+
+
 def is_continued(line: str) -> bool:
     """The line says only that the table goes on."""
     return _CONTINUED.fullmatch(line) is not None

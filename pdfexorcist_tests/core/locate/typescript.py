@@ -3,6 +3,7 @@
 import re
 from textwrap import dedent
 
+from pdfexorcist_assets.core import arrange
 from pdfexorcist_assets.core.arrange.cells import vote_grid
 from pdfexorcist_assets.core.check.declared_totals import declared_totals
 from pdfexorcist_assets.core.check.totals import mark_totals
@@ -41,7 +42,7 @@ class Read:
         detected = [
             vote_grid(one, layout, index)
             for one in pages.values()
-            for index, layout in enumerate(detect(one) if detect else ())
+            for index, layout in enumerate(arrange.detect(one) if detect else ())
         ]
         self.grids, problems = locate(pages, detected, self.recipe)
         self.tables, more = conform(Voted(DOCUMENT, self.grids, problems=problems), self.recipe, mark_totals)

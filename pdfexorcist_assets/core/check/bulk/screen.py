@@ -20,14 +20,16 @@ from pdfexorcist_assets.core.check.arithmetic.expression import (
 )
 from pdfexorcist_assets.core.check.bulk.body import anywhere
 from pdfexorcist_assets.core.check.bulk.columns import TypedColumn
-from pdfexorcist_assets.core.conform.roles import is_carried
-from pdfexorcist_assets.core.text.labels import is_bare_total
+from pdfexorcist_assets.core.text.labels import is_bare_total, is_carried
 
 if TYPE_CHECKING:
     from pdfexorcist_assets.model.recipe import ColumnSpec
 
 # Every label that conform takes for a total or a carried-forward line has one of these, or is not in ASCII.
-STRUCTURAL_STEMS = r"(?i)tota|sum|gesamt|ensemble|razem|celkem|carr|brought|forward|[bc]/f|page|[^\x00-\x7f]"
+STRUCTURAL_STEMS = (
+    r"(?i)tota|sum|soma|gesamt|zusammen|ensemble|razem|celkem|toplam|jumlah|gjithsej|ukupno|i alt"
+    r"|carr|brought|forward|[bc]/f|page|trag|report|riport|transport|brengen|przen|[^\x00-\x7f]"
+)
 FLOAT_ERROR = 1e-14  # share of the largest operand by which float arithmetic may be off
 SAFE_SHARE = 0.499  # of the last decimal, by which a result may be off and be sure to pass
 

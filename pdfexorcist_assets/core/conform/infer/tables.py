@@ -1,17 +1,31 @@
 """Build a table from the pieces that the pages print."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from pdfexorcist_assets.core.conform.infer.indents import outline
+from pdfexorcist_assets.core.conform.infer.outline import outline
 from pdfexorcist_assets.core.conform.infer.types import conventions, infer_type
+from pdfexorcist_assets.core.locate.carries import without_carries
 from pdfexorcist_assets.core.locate.continuation import SplitGrid, chains
 from pdfexorcist_assets.core.locate.headers import column_names, header_paths
 from pdfexorcist_assets.model.grid import Cell, Grid
 from pdfexorcist_assets.model.table import Column, Row, Table
+from pdfexorcist_assets.model.verdict import Problem
 
 
 def infer_tables(grids: Sequence[Grid]) -> tuple[Table, ...]:
-    return tuple(_table(f"table_{number}", chain) for number, chain in enumerate(chains(grids), 1))
+    return infer(grids)[0]
+
+
+def infer(grids: Sequence[Grid]) -> tuple[tuple[Table, ...], tuple[Problem, ...]]:
+    """The tables, and what could not be settled about them."""
+    tables: list[Table] = []
+    problems: list[Problem] = []
+    for number, chain in enumerate(chains(grids), 1):
+        chain, unsettled = without_carries(chain)
+        tables.append(_table(f"table_{number}", chain))
+        problems += (replace(problem, table=tables[-1].name) for problem in unsettled)
+    return tuple(tables), tuple(problems)
 
 
 def _table(name: str, chain: Sequence[SplitGrid]) -> Table:
@@ -29,7 +43,11 @@ def _table(name: str, chain: Sequence[SplitGrid]) -> Table:
         )
     )
     stub = stub_column(columns)
-    places = [(0, None)] * len(body) if stub is None else outline([row[stub] for row in body])
+    places = (
+        [(0, None)] * len(body)
+        if stub is None
+        else outline([row[stub] for row in body], [p.grid for p in chain])
+    )
     has_amounts = any(column.type != "text" for column in columns[1:])
     rows = tuple(
         Row(
