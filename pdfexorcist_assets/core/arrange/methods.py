@@ -9,8 +9,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from pdfexorcist_assets.core.propose.geometric.cells import Draft, DraftCell
-from pdfexorcist_assets.core.propose.geometric.runs import space_width
+from pdfexorcist_assets.core.propose.draft import Draft, DraftCell
+from pdfexorcist_assets.core.propose.runs import space_width
 from pdfexorcist_assets.core.text import shapes
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.layout import Opinion

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from pdfexorcist_assets.core.arrange import methods
-from pdfexorcist_assets.core.propose.geometric.cells import Draft
+from pdfexorcist_assets.core.propose.draft import Draft
 from pdfexorcist_assets.model.layout import Opinion
 from pdfexorcist_assets.model.page import Word
 

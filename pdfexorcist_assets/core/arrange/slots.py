@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from pdfexorcist_assets.core.arrange.placement import Placement
-from pdfexorcist_assets.core.propose.geometric.cells import Draft
-from pdfexorcist_assets.core.propose.geometric.runs import bounds, is_content, reading_order, runs_of
+from pdfexorcist_assets.core.propose.draft import Draft
+from pdfexorcist_assets.core.propose.runs import bounds, is_content, reading_order, runs_of
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.layout import Layout, Slot
 from pdfexorcist_assets.model.page import Word

@@ -7,11 +7,11 @@ from dataclasses import replace
 from pdfexorcist_assets.core.arrange.placement import Arbiter, vote_placement
 from pdfexorcist_assets.core.arrange.slots import to_layout
 from pdfexorcist_assets.core.propose.captions import find_caption, find_notes
-from pdfexorcist_assets.core.propose.geometric.cells import Draft
+from pdfexorcist_assets.core.propose.draft import Draft
 from pdfexorcist_assets.core.propose.geometric.detect.regions import find_drafts
-from pdfexorcist_assets.core.propose.geometric.draft import make_draft
-from pdfexorcist_assets.core.propose.geometric.runs import Run, read_runs, to_lines
+from pdfexorcist_assets.core.propose.geometric.drafting import make_draft
 from pdfexorcist_assets.core.propose.ruling import Ruling, Segment, read_ruling
+from pdfexorcist_assets.core.propose.runs import Run, read_runs, to_lines
 from pdfexorcist_assets.core.propose.turning import turn_back, turn_box, turn_page
 from pdfexorcist_assets.model.layout import Layout, Region
 from pdfexorcist_assets.model.page import Page

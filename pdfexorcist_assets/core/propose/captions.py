@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pdfexorcist_assets.core.propose.geometric.runs import Line, Run, to_lines
+from pdfexorcist_assets.core.propose.runs import Line, Run, to_lines
 from pdfexorcist_assets.core.text import shapes
 from pdfexorcist_assets.model.geometry import Box
 

@@ -1,7 +1,7 @@
 import pytest
 
 from pdfexorcist_assets.core.propose.geometric.header.end import holds_data
-from pdfexorcist_assets.core.propose.geometric.runs import make_line, make_run
+from pdfexorcist_assets.core.propose.runs import make_line, make_run
 from pdfexorcist_tests.core.arrange.sketches import HEIGHT, Sketch, only_layout, rows_of, slot_at, tables_of
 
 XS = [50, -200, -260, -320, -380]

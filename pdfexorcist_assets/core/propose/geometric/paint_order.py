@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from pdfexorcist_assets.core.propose.geometric.runs import Line, Run
+from pdfexorcist_assets.core.propose.runs import Line, Run
 
 
 class Stroke(NamedTuple):

@@ -5,10 +5,10 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from pdfexorcist_assets.core.propose.geometric.columns.finding import Columns
+from pdfexorcist_assets.core.propose.draft import Columns
 from pdfexorcist_assets.core.propose.geometric.paint_order import PaintOrder, read_paint_order
-from pdfexorcist_assets.core.propose.geometric.runs import Line, Run
 from pdfexorcist_assets.core.propose.ruling import Ruling
+from pdfexorcist_assets.core.propose.runs import Line, Run
 from pdfexorcist_assets.core.text import shapes
 from pdfexorcist_assets.model.page import Word
 

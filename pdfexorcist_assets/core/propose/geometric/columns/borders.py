@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from pdfexorcist_assets.core.propose.geometric.columns.tracks import Track, lanes_of
-from pdfexorcist_assets.core.propose.geometric.runs import SPACE_EM, WIDE_SPACE_EM, Line, Run, runs_of
+from pdfexorcist_assets.core.propose.runs import SPACE_EM, WIDE_SPACE_EM, Line, Run, runs_of
 from pdfexorcist_assets.core.text import shapes
 
 FEW_RUNS = 2

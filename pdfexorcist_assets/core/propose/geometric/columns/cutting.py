@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from pdfexorcist_assets.core.propose.geometric.columns.finding import Columns
-from pdfexorcist_assets.core.propose.geometric.runs import (
+from pdfexorcist_assets.core.propose.draft import Columns
+from pdfexorcist_assets.core.propose.runs import (
     Line,
     Run,
     make_line,

@@ -2,9 +2,9 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
+from pdfexorcist_assets.core.propose.draft import Columns
 from pdfexorcist_assets.core.propose.geometric.columns.borders import (
     is_fragment,
     is_unconfirmed,
@@ -13,29 +13,11 @@ from pdfexorcist_assets.core.propose.geometric.columns.borders import (
 )
 from pdfexorcist_assets.core.propose.geometric.columns.track_names import attach_names, fill_blanks
 from pdfexorcist_assets.core.propose.geometric.columns.tracks import Track, lanes_of, touched
-from pdfexorcist_assets.core.propose.geometric.runs import Line, Run, runs_of
 from pdfexorcist_assets.core.propose.ruling import Ruling
+from pdfexorcist_assets.core.propose.runs import Line, Run, runs_of
 
 DOUBLE_RULE_PT = 3.5
 RULED_SHARE = 0.3  # of the body's lines, which a vertical rule passes to part two columns
-
-
-@dataclass(frozen=True, slots=True)
-class Columns:
-    lefts: tuple[float, ...]  # of each column's text
-    rights: tuple[float, ...]
-    dividers: tuple[float, ...]  # one fewer
-    ruled: tuple[bool, ...]  # for each divider
-    numeric: tuple[bool, ...]
-
-    def __len__(self) -> int:
-        return len(self.lefts)
-
-    def at(self, x: float) -> int:
-        return bisect_left(self.dividers, x)
-
-    def touched(self, x0: float, x1: float) -> range:
-        return range(bisect_right(self.rights, x0), bisect_left(self.lefts, x1))
 
 
 def find_columns(head: Sequence[Line], body: Sequence[Line], ruling: Ruling) -> Columns:

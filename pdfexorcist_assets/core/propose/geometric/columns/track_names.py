@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 from pdfexorcist_assets.core.propose.geometric.columns.tracks import OVERHANG_EM, Track, lanes_of, touched
-from pdfexorcist_assets.core.propose.geometric.runs import Line, Run, runs_of
+from pdfexorcist_assets.core.propose.runs import Line, Run, runs_of
 
 UNUSUAL_SIDE = 4.0  # times the distance, for a name on the side of its column where names seldom are
 

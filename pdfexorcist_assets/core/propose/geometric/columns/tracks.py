@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pdfexorcist_assets.core.propose.geometric.runs import Run
+from pdfexorcist_assets.core.propose.runs import Run
 from pdfexorcist_assets.core.text import shapes
 
 OVERHANG_EM = 0.3  # by which text may cross a rule and still be on one side of it

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from pdfexorcist_assets.core.propose.geometric.detect.zones import flows
-from pdfexorcist_assets.core.propose.geometric.runs import Line, Run, bounds, to_lines
 from pdfexorcist_assets.core.propose.ruling import Ruling, Segment
+from pdfexorcist_assets.core.propose.runs import Line, Run, bounds, to_lines
 from pdfexorcist_assets.core.text import shapes
 from pdfexorcist_assets.model.geometry import Box
 

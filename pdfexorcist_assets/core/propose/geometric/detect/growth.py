@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from enum import Enum, auto
 
 from pdfexorcist_assets.core.propose.geometric.header.end import holds_data
-from pdfexorcist_assets.core.propose.geometric.runs import Line, Run
 from pdfexorcist_assets.core.propose.ruling import Ruling
+from pdfexorcist_assets.core.propose.runs import Line, Run
 from pdfexorcist_assets.core.text import shapes
 
 ROW_GAP_EM = 1.9  # the white between two rows, beyond which the next must match the columns closely

@@ -12,8 +12,8 @@ from pdfexorcist_assets.core.propose.geometric.detect.growth import (
     white,
 )
 from pdfexorcist_assets.core.propose.geometric.header.end import holds_data
-from pdfexorcist_assets.core.propose.geometric.runs import Line, Run
 from pdfexorcist_assets.core.propose.ruling import Ruling, Segment
+from pdfexorcist_assets.core.propose.runs import Line, Run
 from pdfexorcist_assets.core.text import shapes
 
 HEADER_LINES = 12

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from pdfexorcist_assets.core.propose.geometric.cells import Draft, DraftCell
+from pdfexorcist_assets.core.propose.draft import Draft, DraftCell
 from pdfexorcist_assets.core.propose.geometric.detect.bars import find_bars
 from pdfexorcist_assets.core.propose.geometric.detect.zones import flows
-from pdfexorcist_assets.core.propose.geometric.runs import Run, runs_of
+from pdfexorcist_assets.core.propose.runs import Run, runs_of
 from pdfexorcist_assets.core.text import shapes
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.page import Page, Word

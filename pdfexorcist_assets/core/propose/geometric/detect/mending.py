@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from pdfexorcist_assets.core.propose.geometric.cells import Draft
+from pdfexorcist_assets.core.propose.draft import Draft
 from pdfexorcist_assets.core.propose.geometric.detect.growth import Lanes
 from pdfexorcist_assets.core.propose.geometric.detect.rule_stacks import RuleStack, with_enclosed
-from pdfexorcist_assets.core.propose.geometric.draft import make_draft
+from pdfexorcist_assets.core.propose.geometric.drafting import make_draft
 from pdfexorcist_assets.core.propose.geometric.header.end import holds_data
-from pdfexorcist_assets.core.propose.geometric.runs import Line, Run, bounds, runs_of, to_lines
 from pdfexorcist_assets.core.propose.ruling import Ruling
+from pdfexorcist_assets.core.propose.runs import Line, Run, bounds, runs_of, to_lines
 from pdfexorcist_assets.model.page import Word
 
 MARGIN_EM = 1.5  # by which a row may be wider than those above it

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from pdfexorcist_assets.core.propose.geometric.cells import Draft
+from pdfexorcist_assets.core.propose.draft import Draft
 from pdfexorcist_assets.core.propose.geometric.detect.zones import flows
-from pdfexorcist_assets.core.propose.geometric.runs import Run, runs_of, to_lines
+from pdfexorcist_assets.core.propose.runs import Run, runs_of, to_lines
 from pdfexorcist_assets.core.text import shapes
 from pdfexorcist_assets.model.page import Word
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from pdfexorcist_assets.core.propose.geometric.runs import Run, bounds, to_lines
 from pdfexorcist_assets.core.propose.ruling import Ruling
+from pdfexorcist_assets.core.propose.runs import Run, bounds, to_lines
 from pdfexorcist_assets.core.text import shapes
 from pdfexorcist_assets.model.page import Word
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pdfexorcist_assets.core.propose.geometric.cells import Draft
+from pdfexorcist_assets.core.propose.draft import Draft
 from pdfexorcist_assets.core.propose.geometric.detect import growth
 from pdfexorcist_assets.core.propose.geometric.detect.frames import find_frames, parted_stretches, widen
 from pdfexorcist_assets.core.propose.geometric.detect.growth import Lanes, LineFit
@@ -13,10 +13,10 @@ from pdfexorcist_assets.core.propose.geometric.detect.neighbours import find_sea
 from pdfexorcist_assets.core.propose.geometric.detect.page_columns import split_painted
 from pdfexorcist_assets.core.propose.geometric.detect.rule_stacks import find_stacks, stretches
 from pdfexorcist_assets.core.propose.geometric.detect.zones import split_zones
-from pdfexorcist_assets.core.propose.geometric.draft import make_draft
+from pdfexorcist_assets.core.propose.geometric.drafting import make_draft
 from pdfexorcist_assets.core.propose.geometric.header.end import holds_data
-from pdfexorcist_assets.core.propose.geometric.runs import Line, Run, runs_of, to_lines
 from pdfexorcist_assets.core.propose.ruling import Ruling
+from pdfexorcist_assets.core.propose.runs import Line, Run, runs_of, to_lines
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.page import Page
 

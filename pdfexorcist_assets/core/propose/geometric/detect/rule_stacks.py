@@ -14,8 +14,8 @@ from pdfexorcist_assets.core.propose.geometric.detect.growth import (
 )
 from pdfexorcist_assets.core.propose.geometric.detect.zones import paragraphs
 from pdfexorcist_assets.core.propose.geometric.header.end import holds_data
-from pdfexorcist_assets.core.propose.geometric.runs import Line, Run, bounds, runs_of, to_lines
 from pdfexorcist_assets.core.propose.ruling import Ruling, Segment
+from pdfexorcist_assets.core.propose.runs import Line, Run, bounds, runs_of, to_lines
 from pdfexorcist_assets.core.text import shapes
 
 SAME_END_PT = 3.0

@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
 
-from pdfexorcist_assets.core.propose.geometric.runs import Line, Run, bounds, runs_of, to_lines
 from pdfexorcist_assets.core.propose.ruling import Ruling
+from pdfexorcist_assets.core.propose.runs import Line, Run, bounds, runs_of, to_lines
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.page import Word
 

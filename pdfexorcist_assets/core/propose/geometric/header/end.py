@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from pdfexorcist_assets.core.propose.geometric.paint_order import followers
-from pdfexorcist_assets.core.propose.geometric.runs import Line, Run, bounds, runs_of
 from pdfexorcist_assets.core.propose.ruling import Ruling
+from pdfexorcist_assets.core.propose.runs import Line, Run, bounds, runs_of
 from pdfexorcist_assets.core.text import shapes
 
 FULL_SHARE = 0.85  # of a table's width, which a rule covers to close the header

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from pdfexorcist_assets.core.propose.geometric.cells import DraftCell, ruled_span
+from pdfexorcist_assets.core.propose.draft import Columns, DraftCell, ruled_span
 from pdfexorcist_assets.core.propose.geometric.columns.cutting import cut, cut_at_spaces
-from pdfexorcist_assets.core.propose.geometric.columns.finding import Columns
 from pdfexorcist_assets.core.propose.geometric.header.end import numbers_columns
-from pdfexorcist_assets.core.propose.geometric.runs import Line, Run, make_line, runs_of
 from pdfexorcist_assets.core.propose.ruling import Ruling
+from pdfexorcist_assets.core.propose.runs import Line, Run, make_line, runs_of
 from pdfexorcist_assets.core.text import shapes
 from pdfexorcist_assets.model.page import Word
 

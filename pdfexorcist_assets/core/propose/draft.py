@@ -1,11 +1,29 @@
-"""A cell of the draft: runs with a row and a column, before the placement is voted."""
+"""A table as one proposer lays it out: runs with a row and a column, before any vote."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 
-from pdfexorcist_assets.core.propose.geometric.columns.finding import Columns
-from pdfexorcist_assets.core.propose.geometric.runs import Line, Run
 from pdfexorcist_assets.core.propose.ruling import Ruling
+from pdfexorcist_assets.core.propose.runs import Line, Run
 from pdfexorcist_assets.model.geometry import Box
+
+
+@dataclass(frozen=True, slots=True)
+class Columns:
+    lefts: tuple[float, ...]  # of each column's text
+    rights: tuple[float, ...]
+    dividers: tuple[float, ...]  # one fewer
+    ruled: tuple[bool, ...]  # for each divider
+    numeric: tuple[bool, ...]
+
+    def __len__(self) -> int:
+        return len(self.lefts)
+
+    def at(self, x: float) -> int:
+        return bisect_left(self.dividers, x)
+
+    def touched(self, x0: float, x1: float) -> range:
+        return range(bisect_right(self.rights, x0), bisect_left(self.lefts, x1))
 
 
 @dataclass(slots=True)

@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from pdfexorcist_assets.core.propose.geometric.cells import Draft, DraftCell, ruled_span
+from pdfexorcist_assets.core.propose.draft import Columns, Draft, DraftCell, ruled_span
 from pdfexorcist_assets.core.propose.geometric.columns.cutting import cut, part_under_names
-from pdfexorcist_assets.core.propose.geometric.columns.finding import Columns, drawn_columns, find_columns
+from pdfexorcist_assets.core.propose.geometric.columns.finding import drawn_columns, find_columns
 from pdfexorcist_assets.core.propose.geometric.header.end import count_header_lines
 from pdfexorcist_assets.core.propose.geometric.header.levels import header_pieces
 from pdfexorcist_assets.core.propose.geometric.rows import Filled, fill, group_rows, ruled_columns
-from pdfexorcist_assets.core.propose.geometric.runs import Line, Run, bounds, make_line, runs_of
 from pdfexorcist_assets.core.propose.ruling import Ruling, Segment
+from pdfexorcist_assets.core.propose.runs import Line, Run, bounds, make_line, runs_of
 from pdfexorcist_assets.core.text import shapes
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.page import Word
