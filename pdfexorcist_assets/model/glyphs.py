@@ -35,6 +35,9 @@ class Trait(IntFlag):
     RESTORED = 256  # a ligature, bullet or dash that its font fails to name, and that the ink witness knows
     OVERPRINTED = 512  # a digit on top of another
     DASHED = 1024  # a drawn line near its number may or may not be a minus sign
+    STRUCK = 2048  # a line strikes it out
+    CROSSED = 4096  # a line through it may or may not strike it out
+    TICK = 8192  # a tick, a cross or a check box, read by its shape
 
 
 @dataclass(frozen=True, slots=True)

@@ -62,6 +62,7 @@ class Cell:
     settled: bool = False  # the totals chose among its candidates, so they are no check of it
     address: str = ""  # in a spreadsheet, such as "B7"
     correction: str = ""  # the id of the entry in corrections.csv that gave its text
+    struck: str = ""  # what is printed here and struck out, which `text` is without
     lines: tuple[CellLine, ...] = ()  # where in its box the text stands; none for a figure in a low row
 
     @property

@@ -30,6 +30,8 @@ class Word:
     order: int | None = None  # in which the file paints its words; None for words read from pixels
     spaced: bool = False  # a space character, not a jump, parts it from the word painted before
     from_pixels: bool = False
+    struck: bool = False  # it keeps its place in a table, and is no longer data
+    replaces: str = ""  # the struck figure beside it, whose place it shares
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,3 +72,4 @@ class Page:
     trouble: str | None = None  # why the page, or a part of it, could not be read
     quorate: bool = True  # enough engines answered for an empty place to count as a blank
     inspected: bool = False  # the ink witness looked at the whole page
+    drawings: tuple[Box, ...] = ()  # ink that is no text, rule or shade: icons, pictures, handwriting

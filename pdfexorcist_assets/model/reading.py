@@ -32,6 +32,7 @@ class Sight:
     hidden: Glyphs = Glyphs()  # the places of unprinted characters, without the characters
     patches: tuple[Box, ...] = ()  # ink that looks like text and is not in the text layer
     unit: float = 1.0  # points in the page's own unit, which most libraries ignore
+    drawings: tuple[Box, ...] = ()  # as in a Page
 
 
 @dataclass(frozen=True, slots=True)
