@@ -8,12 +8,11 @@ from typing import Any
 
 import pandas as pd
 
+from pdfexorcist_assets.core.words.keyed.pairs import Normalize, vote_values
 from pdfexorcist_assets.core.words.keyed.parsers import RowKeys
-from pdfexorcist_assets.core.words.keyed.tally import Normalize, Tally, tally
 from pdfexorcist_assets.core.words.keyed.transcript import parse_each, vote_records
-from pdfexorcist_assets.core.words.late_ballot import OCR_QUORUM
 from pdfexorcist_assets.core.words.page import INK
-from pdfexorcist_assets.core.words.tally import TEXT_QUORUM
+from pdfexorcist_assets.core.words.tally import OCR_QUORUM, TEXT_QUORUM, Tally
 from pdfexorcist_assets.engines import registry
 from pdfexorcist_assets.library.arguments import File, Names, Pages, settings_of
 from pdfexorcist_assets.library.checks import SEPARATOR, CellCheck, validate
@@ -170,7 +169,7 @@ def _revoted(
         return "" if value is None else str(value)
 
     read = {e: rewritten(ballot.text) for ballot in cell.ballots for e in ballot.engines if e != INK}
-    vote = tally(read, families, min_agree or (OCR_QUORUM if cell.from_pixels else TEXT_QUORUM))
+    vote = vote_values(read, families, min_agree or (OCR_QUORUM if cell.from_pixels else TEXT_QUORUM))
     others = Evidence.PLACEMENT | Evidence.INK
     if cell.status == "unresolved":
         if (
@@ -183,7 +182,7 @@ def _revoted(
         dropped = cell.text and not vote.text and not rewritten(cell.text)
         return vote, replace(cell, status="verified") if dropped else cell
     # The ink witness can add to what the engines read, as with a minus that is drawn as a line.
-    return replace(vote, text=str(rewritten(cell.text))), cell
+    return vote._replace(text=str(rewritten(cell.text))), cell
 
 
 def _failed(result: Result) -> dict[Ref, list[str]]:

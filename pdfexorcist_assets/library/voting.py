@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from pdfexorcist_assets.core.words.keyed.tally import ParsedCell, Tally, pair_by_key
+from pdfexorcist_assets.core.words.keyed.pairs import ParsedCell, pair_by_key
 from pdfexorcist_assets.core.words.keyed.transcript import Parsed, parsed
-from pdfexorcist_assets.core.words.tally import TEXT_QUORUM
+from pdfexorcist_assets.core.words.tally import TEXT_QUORUM, Tally
 from pdfexorcist_assets.engines import registry
 from pdfexorcist_assets.export.review_list import ballot_text
 from pdfexorcist_assets.model.errors import UsageError

@@ -8,7 +8,8 @@ from functools import cache, partial
 import numpy as np
 
 from pdfexorcist_assets.core.words import ocr_vote
-from pdfexorcist_assets.core.words.ocr_vote import Glance, Outcome
+from pdfexorcist_assets.core.words.ocr_vote import Glance, OcrOutcome
+from pdfexorcist_assets.core.words.tally import OCR_QUORUM
 from pdfexorcist_assets.engines.ocr.crops import TextCrop
 from pdfexorcist_assets.engines.ocr.fit import find_glyphs, fits
 from pdfexorcist_assets.engines.ocr.looks import Neighbours, first_lines, sample
@@ -114,7 +115,7 @@ class OcrVoter:
         testimony: Callable[[int, Sequence[str]], Mapping[str, str | None]],
         families: Mapping[str, str],
         tailless: Sequence[bool],
-    ) -> list[Outcome]:
+    ) -> list[OcrOutcome]:
         """The vote on each word.
 
         `testimony` gives what other witnesses say, given what the engines read. `tailless` marks the words in
@@ -150,7 +151,7 @@ class OcrVoter:
         if self.legible and len(self.engines) - len(self.failures) > 1:
             for name in self.engines:
                 self._look_again(name, {n: cases[n] for n in doubtful}, neighbours)
-        quorum = self.runner.settings.min_agree or ocr_vote.FEWEST_WITNESSES
+        quorum = self.runner.settings.min_agree or OCR_QUORUM
         outcomes = []
         for n, case in enumerate(cases):
             readings: dict[str, str | None] = {

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 from rapidfuzz.distance import Levenshtein
 
-from pdfexorcist_assets.core.words.ocr_vote import FEWEST_WITNESSES
+from pdfexorcist_assets.core.words.tally import OCR_QUORUM
 from pdfexorcist_assets.engines import registry
 from pdfexorcist_assets.engines.ocr.crops import TextCrop
 from pdfexorcist_assets.engines.ocr.placing import font_size, texts_by_place, with_signs_joined, word_box
@@ -148,7 +148,7 @@ def _trouble(voter: OcrVoter, sheet: ScanImage, words: Sequence[Word]) -> str | 
         return None
     runner = voter.runner
     working = {runner.family(name) for name in runner.names("ocr") if name not in voter.failures}
-    quorum = runner.settings.min_agree or FEWEST_WITNESSES
+    quorum = runner.settings.min_agree or OCR_QUORUM
     if len(working) >= quorum and not voter.failures:
         return ILLEGIBLE
     causes = [f"{name} failed ({error})" for name, error in voter.failures.items()] + [

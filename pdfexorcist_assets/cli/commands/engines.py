@@ -3,8 +3,7 @@
 import click
 
 from pdfexorcist_assets.cli.listing import echo_rows
-from pdfexorcist_assets.core.words.late_ballot import OCR_QUORUM
-from pdfexorcist_assets.core.words.tally import TEXT_QUORUM
+from pdfexorcist_assets.core.words.tally import OCR_QUORUM, TEXT_QUORUM
 from pdfexorcist_assets.engines import registry
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from pdfexorcist_assets.core.words.keyed.tally import ParsedCell, Tally
+from pdfexorcist_assets.core.words.keyed.pairs import ParsedCell
 from pdfexorcist_assets.core.words.keyed.transcript import Transcript, vote_records
+from pdfexorcist_assets.core.words.tally import Tally
 from pdfexorcist_assets.model.grid import Cell, Evidence, Grid
 
 if TYPE_CHECKING:

@@ -4,10 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from pdfexorcist_assets.core.words.spelling import comparable
-from pdfexorcist_assets.core.words.tally import TEXT_QUORUM, Electorate, tally
+from pdfexorcist_assets.core.words.tally import OCR_QUORUM, TEXT_QUORUM, Electorate, tally
 from pdfexorcist_assets.model.page import Ballot, Word
-
-OCR_QUORUM = 2
 
 
 def with_ballot(

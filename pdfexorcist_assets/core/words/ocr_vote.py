@@ -10,9 +10,9 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from pdfexorcist_assets.core.text.values.signs import CLOSING, DASHES, OPENING
+from pdfexorcist_assets.core.words.tally import OCR_QUORUM, Electorate, count_votes
 from pdfexorcist_assets.model.page import Ballot
 
-FEWEST_WITNESSES = 2
 NUMBER = re.compile(rf"[{OPENING}]{{0,3}}[.,]?\d[\d.,]*[{CLOSING}]{{0,2}}")
 
 # Spellings of one printed mark, between which no picture can decide.
@@ -41,7 +41,7 @@ class Glance(NamedTuple):
     confidence: float
 
 
-class Outcome(NamedTuple):
+class OcrOutcome(NamedTuple):
     text: str
     ballots: tuple[Ballot, ...]
     agreed: bool
@@ -95,31 +95,19 @@ def vote(
     families: Mapping[str, str],
     fits: Callable[[str], bool],
     *,
-    quorum: int = FEWEST_WITNESSES,
+    quorum: int = OCR_QUORUM,
     among_figures: bool = False,
-) -> Outcome:
+) -> OcrOutcome:
     """A strict majority of the families asked, and at least `quorum`. None is a witness that failed.
 
     Where the readings tie, the first leads. `among_figures` lets a look-alike letter count for the digit
     that another witness read.
     """
-    backers: dict[str | None, list[str]] = defaultdict(list)
-    notes = {}
-    for name, text in readings.items():
-        if text and (figure := _spelling(text, readings.values(), among_figures)) != text:
-            notes[figure] = f"{name} read the look-alike {text}"
-            text = figure
-        backers[text].append(name)
-
-    def weight(text: str) -> int:
-        """The families all of whose working engines read this."""
-        others = {families[n] for other, names in backers.items() if other not in (text, None) for n in names}
-        return len({families[name] for name in backers[text]} - others)
-
-    candidates = sorted((text for text in backers if text), key=lambda text: (-weight(text), not fits(text)))
-    order = [*candidates, *(text for text in backers if not text)]
-    ballots = tuple(Ballot(text, tuple(backers[text]), notes.get(text or "", "")) for text in order)
-    if not candidates:
-        return Outcome("", ballots, agreed=False, inked=False)
-    leader, asked = candidates[0], len({families[name] for name in readings})
-    return Outcome(leader, ballots, weight(leader) >= max(quorum, asked // 2 + 1), fits(leader))
+    spelled = {n: text and _spelling(text, readings.values(), among_figures) for n, text in readings.items()}
+    notes = {
+        spelled[n]: f"{n} read the look-alike {text}" for n, text in readings.items() if text != spelled[n]
+    }
+    electorate = Electorate({name: families[name] for name in readings}, quorum)
+    text, agreed, _, ballots = count_votes(spelled, electorate, rank=lambda ballot: fits(ballot.text or ""))
+    ballots = tuple(ballot._replace(note=notes.get(ballot.text, "")) for ballot in ballots)
+    return OcrOutcome(text, ballots, agreed, bool(text) and fits(text))

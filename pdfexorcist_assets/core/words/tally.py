@@ -1,13 +1,18 @@
-"""The vote on one word's characters."""
+"""The vote on characters, whether they were read from a text layer, from pixels or by a parser.
+
+A family backs what all of its working engines read, and abstains if they differ. A blank is a ballot.
+"""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from pdfexorcist_assets.core.words.spelling import comparable
 from pdfexorcist_assets.model.page import Ballot
 
-TEXT_QUORUM = 3
+TEXT_QUORUM = 3  # families
+OCR_QUORUM = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,37 +25,59 @@ class Electorate:
         return max(self.min_agree or TEXT_QUORUM, len(set(self.families.values())) // 2 + 1)
 
 
-def tally(texts: Mapping[str, str | None], electorate: Electorate) -> tuple[tuple[Ballot, ...], bool]:
-    """The ballots, with the leading candidate first, and whether that one has the quorum."""
+class Tally(NamedTuple):
+    text: str  # the leading candidate; blank only if nobody read anything
+    agreed: bool
+    support: int  # families that read it
+    ballots: tuple[Ballot, ...]  # the candidates by rank, and then the blanks and the failures
+
+
+Texts = Mapping[str, str | None]  # by engine: "" where it read nothing, and None where it failed
+Spelling = Callable[[str], str | None]  # what a reading counts as
+
+
+def count_votes(
+    texts: Texts, electorate: Electorate, spelling: Spelling = str, rank: Callable[[Ballot], Any] = bool
+) -> Tally:
+    """Of candidates with equal support the one of highest `rank` leads, and then the first."""
     backers: dict[str | None, list[str]] = {}
     for engine, text in texts.items():
-        backers.setdefault(text and comparable(text), []).append(engine)
-    votes: Counter[str | None] = Counter()
-    for family in set(electorate.families.values()):
-        members = [texts[name] for name, own in electorate.families.items() if own == family]
-        said = Counter(comparable(text) for text in members if text is not None)
-        votes.update(text for text, count in said.items() if 2 * count > said.total())
-    quorum = electorate.quorum
-    # Short of a quorum, a text leads before a blank: someone must look at it.
-    ranked = sorted(backers, key=lambda text: (votes[text] < quorum, not text, text is None, -votes[text]))
-    ballots = tuple(Ballot(texts[backers[text][0]], tuple(backers[text])) for text in ranked)
-    if votes[ranked[0]] < quorum and (cased := _usual_case(ballots, votes, quorum)):
-        return (cased, *(ballot for ballot in ballots if ballot != cased)), True
-    return ballots, votes[ranked[0]] >= quorum
+        backers.setdefault(text and (spelling(text) or text), []).append(engine)
+    votes = _votes(texts, electorate, spelling)
+    cast = {key: Ballot(texts[engines[0]], tuple(engines)) for key, engines in backers.items()}
+    candidates = [key for key, ballot in cast.items() if ballot.text and spelling(ballot.text)]
+    candidates.sort(key=lambda key: (votes[key], rank(cast[key])), reverse=True)
+    others = sorted((key for key in cast if key not in candidates), key=lambda key: (not key, key is None))
+    ballots = tuple(cast[key] for key in (*candidates, *others))
+    if not candidates:
+        return Tally("", False, 0, ballots)
+    support = votes[candidates[0]]
+    return Tally(ballots[0].text or "", support >= electorate.quorum, support, ballots)
 
 
-def _usual_case(ballots: Sequence[Ballot], votes: Counter[str | None], quorum: int) -> Ballot | None:
-    """Settles a split that is about letter case alone.
+def tally(texts: Texts, electorate: Electorate) -> tuple[tuple[Ballot, ...], bool]:
+    """A text layer's ballots, with the leading one first, and whether that one has the quorum.
 
-    Fonts give small capitals either case at random. Some engines follow the font, and others the text that
-    the file supplies for such a run.
+    Here a blank can win. So can a split about letter case alone: fonts give small capitals either case at
+    random, and some engines follow the font, and others the text that the file supplies.
     """
-    for ballot in sorted(ballots, key=lambda ballot: _oddness(ballot.text or "")):
-        if text := ballot.text:
-            folded = comparable(text).casefold()
-            if sum(count for other, count in votes.items() if other and other.casefold() == folded) >= quorum:
-                return ballot
-    return None
+    _, agreed, _, ballots = count_votes(texts, electorate, comparable)
+    if not agreed:
+        votes: Counter[str] = Counter()
+        for text, count in _votes(texts, electorate, comparable).items():
+            votes[(text or "").casefold()] += count
+        for ballot in sorted(ballots, key=lambda ballot: _oddness(ballot.text or "")):
+            if ballot.text is not None and votes[comparable(ballot.text).casefold()] >= electorate.quorum:
+                return (ballot, *(other for other in ballots if other != ballot)), True
+    return ballots, agreed
+
+
+def _votes(texts: Texts, electorate: Electorate, spelling: Spelling) -> Counter[str | None]:
+    said: dict[str, set[str]] = {}
+    for engine, family in electorate.families.items():
+        if (text := texts[engine]) is not None and (counted := spelling(text)) is not None:
+            said.setdefault(family, set()).add(counted)
+    return Counter(min(own) for own in said.values() if len(own) == 1)
 
 
 def _oddness(text: str) -> tuple[bool, int]:

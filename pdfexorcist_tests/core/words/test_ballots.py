@@ -84,6 +84,9 @@ def test_one_dissenter_is_overruled_and_keeps_its_ballot(line, dissent):
         ([LINE, LINE, LINE], {"families": "aab"}, False),
         ([LINE, LINE, LINE, LINE], {"families": "aabc"}, True),
         ([LINE, "Totel 1,264 856", LINE, LINE], {"families": "aabc"}, False),
+        ([LINE, LINE, "Totel 1,264 856", LINE, LINE], {"families": "aaabc"}, False),
+        ([LINE, " ", LINE, LINE], {"families": "aabc"}, False),
+        ([LINE, None, LINE, LINE], {"families": "aabc"}, True),
     ],
 )
 def test_a_label_or_a_number_needs_a_strict_majority_of_the_families_asked(lines, options, verified):

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from pdfexorcist_assets.core.words.keyed.tally import Normalize, ParsedCell, Tally, pair_by_key, tally
-from pdfexorcist_assets.core.words.late_ballot import OCR_QUORUM
-from pdfexorcist_assets.core.words.tally import TEXT_QUORUM
+from pdfexorcist_assets.core.words.keyed.pairs import Normalize, ParsedCell, pair_by_key, vote_values
+from pdfexorcist_assets.core.words.tally import OCR_QUORUM, TEXT_QUORUM, Tally
 from pdfexorcist_assets.model.lines import PageLines, Parser
 from pdfexorcist_assets.model.verdict import Problem
 
@@ -62,7 +61,7 @@ def parsed(
     quorum: int,
 ) -> Parsed:
     """`silent` is the ballot of each engine that was asked, should it have no record."""
-    vote = tally(
+    vote = vote_values(
         {**silent, **{name: record["value"] for name, record in by_engine.items()}}, families, quorum
     )
     records = list(by_engine.values())
