@@ -54,3 +54,10 @@ def failures(result: Result) -> Iterator[Failure]:
         for finding in check.findings:
             if finding.outcome == "failed":
                 yield Failure(key(finding.at), key(finding.suspect), bool(finding.approval))
+    yield from (Failure(key, None, False) for key in unparsed_cells(result))
+
+
+def unparsed_cells(result: Result) -> Iterator[CellKey]:
+    """Those whose text is not of their column's type."""
+    cells = (row.cells[col] for table in result.tables for row in table.rows for col in row.unparsed)
+    return (cell.key for cell in cells if cell)

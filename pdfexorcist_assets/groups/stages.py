@@ -83,7 +83,9 @@ def vote_stage(job: Job, session: Session, *, force: bool = False, progress: Pro
             with reporting(job.group, job.name, progress) as report, opened(job, session) as document:
                 voted = _at_home(job, session.vote(document, job.rules.recipe, report))
             save_vote(job.group, job.name, _vote_key(job), voted, tally(voted))
-        return voted
+        if (fuller := _for_repairs(job, session, voted)) is not voted:
+            save_vote(job.group, job.name, _vote_key(job), fuller, tally(fuller))
+        return fuller
 
 
 def agreement(job: Job, session: Session, *, again: bool = False) -> tuple[Agreement, ...]:
@@ -128,7 +130,7 @@ def rehearse(job: Job, session: Session, *, force: bool = False, progress: Progr
         if voted is None:
             with opened(job, session) as document:
                 voted = session.vote(document, job.rules.recipe, progress)
-        return summarise(judge_vote(job, voted), job.inputs, [])
+        return summarise(judge_vote(job, _for_repairs(job, session, voted)), job.inputs, [])
     except Exception as error:
         return quarantined(job, error)
 
@@ -164,6 +166,13 @@ def opened(job: Job, session: Session) -> Iterator[Document]:
         raise UnreadableError(str(error).replace(str(path), job.name)) from None
     finally:
         require_same_file(job)
+
+
+def _for_repairs(job: Job, session: Session, voted: Voted) -> Voted:
+    fuller = session.for_repairs(voted, job.rules.recipe, job.rules.corrections.get(job.inputs.source, ()))
+    if fuller is not voted:
+        require_same_file(job)
+    return fuller
 
 
 def _documents_own(error: Exception, session: Session) -> bool:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from pdfexorcist_assets.export.marks import unparsed_cells
 from pdfexorcist_assets.groups.dissent import tally
 from pdfexorcist_assets.model.grid import CellKey
 from pdfexorcist_assets.model.result import Result
@@ -50,9 +51,12 @@ def split_pages(result: Result) -> list[StoredPage]:
         for finding in check.findings:
             for number, part in _by_page(_place(check, finding, tables)):
                 findings[number].append(part)
+    unparsed = defaultdict(list)
+    for key in unparsed_cells(result):
+        unparsed[key.page].append(key)
     return [
-        StoredPage(number, tuple(grids[number]), tuple(fields[number]), tuple(findings[number]))
-        for number in sorted({*grids, *fields})
+        StoredPage(n, tuple(grids[n]), tuple(fields[n]), tuple(findings[n]), tuple(unparsed[n]))
+        for n in sorted({*grids, *fields})
     ]
 
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
 
 from pdfexorcist_assets.model.errors import ExorcistError
+from pdfexorcist_assets.model.repair import REPAIR_ACTIONS, Repair, RepairAction
 
-Action = Literal["set", "add_below", "add_above", "drop_row", "approve", "undo"]
+Action = Literal["set", "add_below", "add_above", "drop_row", "approve", "undo", RepairAction]
+
+SAME_ACTION = timedelta(milliseconds=1)  # between the entries that one action writes, and between no others
 
 
 class CorrectionError(ExorcistError):
@@ -23,10 +26,14 @@ class Anchor:
     sheet: str = ""
     address: str = ""
     field: str = ""
+    added: str = ""  # the id of the entry that added the cell's row, which is printed nowhere
+    col: int = 0  # in that row
 
     def __str__(self) -> str:
         if self.field:
             return f"field {self.field}" + (f" on page {self.page}" if self.page else "")
+        if self.added:
+            return f"page {self.page}, in the row that {self.added} added"
         if self.address:
             return f"{self.sheet}!{self.address}" if self.sheet else self.address
         if self.point:
@@ -40,7 +47,8 @@ class Correction:
 
     `was` and `now` hold one text for `set`, and a row's texts for the row actions: the row that is
     dropped, or the anchor's cell with its neighbour and then the new row. An approval's `was` is a
-    fingerprint of the table, and its `now` the failure in words.
+    fingerprint of the table, and its `now` the failure in words. A repair's `was` is the anchor's cell,
+    the one below and the recipe's name for the table, and its `now` the keys of the Repair.
     """
 
     action: Action
@@ -61,19 +69,26 @@ class Correction:
         return f"{who}: {self.why}" if self.why else who
 
     @property
+    def repair(self) -> Repair | None:
+        return Repair.from_texts(self.action, self.now) if self.action in REPAIR_ACTIONS else None
+
+    @property
     def summary(self) -> str:
         """What it does, in words."""
-        if self.action == "set":
+        if repair := self.repair:
+            what = repair.summary
+        elif self.action == "set":
             was, now = (f"“{texts[0]}”" if texts[0] else "blank" for texts in (self.was, self.now))
             what = f"Confirmed {now}" if was == now else f"Changed {was} to {now}"
         elif self.action == "approve":
-            return "Approved as printed" + "".join(f": {text.rstrip('.')}" for text in self.now)
+            return "Approved" + "".join(f": {text.rstrip('.')}" for text in self.now)
         elif self.action == "undo":
             return f"Undid {self.undoes}"
         else:
             verb, row = ("Dropped", self.was) if self.action == "drop_row" else ("Added", self.now)
             what = f"{verb} the row “{' | '.join(row)}”"
-        return f"{what}, page {self.anchor.page}" if self.anchor.point else f"{what}, {self.anchor}"
+        on_a_page = self.anchor.point or self.anchor.added
+        return f"{what}, page {self.anchor.page}" if on_a_page else f"{what}, {self.anchor}"
 
 
 def standing(corrections: Iterable[Correction], sha256: str) -> tuple[Correction, ...]:
@@ -81,3 +96,15 @@ def standing(corrections: Iterable[Correction], sha256: str) -> tuple[Correction
     mine = [entry for entry in corrections if entry.sha256 == sha256]
     undone = {entry.undoes for entry in mine if entry.action == "undo"}
     return tuple(entry for entry in mine if entry.action != "undo" and entry.id not in undone)
+
+
+def actions(entries: Iterable[Correction]) -> list[tuple[Correction, ...]]:
+    """The entries by what a person did at once, such as approving the two totals that one misprint fails."""
+    found: list[tuple[Correction, ...]] = []
+    for entry in entries:
+        last = found[-1][-1] if found else None
+        if last and last.when and last.who == entry.who and entry.when == last.when + SAME_ACTION:
+            found[-1] += (entry,)
+        else:
+            found.append((entry,))
+    return found

@@ -64,10 +64,16 @@ class Cell:
     correction: str = ""  # the id of the entry in corrections.csv that gave its text
     struck: str = ""  # what is printed here and struck out, which `text` is without
     lines: tuple[CellLine, ...] = ()  # where in its box the text stands; none for a figure in a low row
+    added: str = ""  # the id of the entry that added its row
 
     @property
     def key(self) -> CellKey:
         return CellKey(self.page, self.grid, self.row, self.col)
+
+    @property
+    def typist(self) -> str:
+        """Who corrected it."""
+        return self.reason.partition(": ")[0] if self.status == "corrected" else ""
 
 
 FIELDS_GRID = -1

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pdfexorcist_assets.core.check import totals
 from pdfexorcist_assets.core.check.approvals import apply_approvals, waive_problems
+from pdfexorcist_assets.core.check.typed_cells import name_typists
 from pdfexorcist_assets.core.conform.infer import infer, plain_output
 from pdfexorcist_assets.core.correct import apply_corrections
 from pdfexorcist_assets.core.route.decision import route
@@ -53,6 +54,8 @@ def judge(
         from pdfexorcist_assets.core.check.expectations import expect
 
         checks += expect(tables, recipe, suite)
+    if corrections:
+        checks = name_typists(tables, checks)
     checks, lapsed = apply_approvals(voted, tables, checks, corrections)
     problems = waive_problems(
         voted, (*voted.problems, *stale, *doubt_problems(voted.grids), *problems, *lapsed), corrections

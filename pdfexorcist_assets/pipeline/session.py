@@ -13,6 +13,7 @@ import msgspec
 
 from pdfexorcist_assets.core.text.page_ranges import parse_pages
 from pdfexorcist_assets.engines import registry
+from pdfexorcist_assets.model.correction import Correction
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.errors import UnreadableError, UsageError
 from pdfexorcist_assets.model.grid import Grid
@@ -108,6 +109,22 @@ class Session:
     def vote(
         self, document: Document, recipe: "Recipe | None" = None, progress: Progress | None = None
     ) -> Voted:
+        voted = self._vote(document, recipe, progress)
+        if recipe is None or not recipe.repairs:
+            return voted
+        return self.for_repairs(replace(voted, repairs=recipe.repairs), recipe)
+
+    def for_repairs(
+        self, voted: Voted, recipe: "Recipe | None", corrections: Sequence[Correction] = ()
+    ) -> Voted:
+        """With the pages whose words its repairs need. It is the same object if it has them all."""
+        from pdfexorcist_assets.core.correct import pages_needed
+
+        if not (numbers := pages_needed(voted, corrections)):
+            return voted
+        return replace(voted, printed=(*voted.printed, *self.pages(voted.document, numbers, recipe).values()))
+
+    def _vote(self, document: Document, recipe: "Recipe | None", progress: Progress | None) -> Voted:
         if document.kind == "sheet":
             # A recipe's page numbers are those of its PDFs.
             settings = replace(self._settings(recipe), pages=self.settings.pages)
@@ -132,9 +149,11 @@ class Session:
         task = replace(self._task(document, None), every_page=True, detect=False, keep_lines=True)
         return transcript(task, self._pool.read_pages(task))
 
-    def pages(self, document: Document, numbers: Iterable[int] | None = None) -> Mapping[int, Page]:
+    def pages(
+        self, document: Document, numbers: Iterable[int] | None = None, recipe: "Recipe | None" = None
+    ) -> Mapping[int, Page]:
         """These pages as they are printed, whether or not they hold a table."""
-        task = replace(self._task(document, None, numbers), every_page=True, detect=False, keep_pages=True)
+        task = replace(self._task(document, recipe, numbers), every_page=True, detect=False, keep_pages=True)
         answers = self._pool.read_pages(task)
         for answer in answers:
             if answer.problems and not answer.page:

@@ -13,15 +13,16 @@ import re
 import secrets
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import MAXYEAR, UTC, datetime, timedelta
+from datetime import MAXYEAR, UTC, datetime
 from pathlib import Path
 from typing import cast, get_args
 
 from filelock import FileLock, Timeout
 
-from pdfexorcist_assets.model.correction import Action, Anchor, Correction, CorrectionError
+from pdfexorcist_assets.model.correction import SAME_ACTION, Action, Anchor, Correction, CorrectionError
+from pdfexorcist_assets.model.repair import REPAIR_ACTIONS
 
-VERSION = "1"
+VERSION = 2  # an entry has the lowest version that can say it
 COLUMNS = (
     *("version", "id", "when", "who", "action", "document", "page", "point", "sheet", "address", "field"),
     *("was", "now", "why", "undoes", "hash"),
@@ -30,6 +31,7 @@ SEPARATORS = ",;\t|"
 LOCK_SECONDS = 30
 TEXT_CHARACTERS = 30_000  # Excel cuts a cell at 32,767
 ROW_ACTIONS = ("add_below", "add_above", "drop_row")
+LISTING_ACTIONS = (*ROW_ACTIONS, *REPAIR_ACTIONS)  # their texts are JSON lists
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,9 +74,10 @@ def append_corrections(
 def _stamped(new: Sequence[Correction], old: Sequence[Correction]) -> Iterator[Correction]:
     # Time orders the entries, whatever a sort or a merge does to the lines; so it must never run backwards.
     when = datetime.now(UTC)
-    when = max([when.replace(microsecond=when.microsecond // 1000 * 1000), *(e.when for e in old if e.when)])
+    when = when.replace(microsecond=when.microsecond // 1000 * 1000)
+    when = max([when, *(entry.when + SAME_ACTION for entry in old if entry.when)])
     for entry in new:
-        when += timedelta(milliseconds=1)
+        when += SAME_ACTION
         yield replace(entry, id=f"c-{secrets.token_hex(4)}", when=when)
 
 
@@ -158,20 +161,22 @@ def _separator(path: Path, text: str) -> str:
 
 def _record(entry: Correction) -> dict[str, str]:
     def texts(values: tuple[str, ...]) -> str:
-        if entry.action in ROW_ACTIONS and values:
+        if entry.action in LISTING_ACTIONS and values:
             return json.dumps(values, ensure_ascii=False)
         return f"[{values[0]}]" if values else ""
 
     anchor = entry.anchor
+    point = f"x={anchor.point[0]:.1f} y={anchor.point[1]:.1f}" if anchor.point else ""
+    is_ordered = entry.action in ("add_below", "add_above") and len(entry.was) > 2
     return {
-        "version": VERSION,
+        "version": "2" if anchor.added or is_ordered or entry.action in REPAIR_ACTIONS else "1",
         "id": entry.id,
         "when": entry.when.isoformat(timespec="milliseconds").replace("+00:00", "Z") if entry.when else "",
         "who": _guarded(entry.who),
         "action": entry.action,
         "document": _guarded(entry.document),
         "page": str(anchor.page or ""),
-        "point": f"x={anchor.point[0]:.1f} y={anchor.point[1]:.1f}" if anchor.point else "",
+        "point": f"row={anchor.added} column={anchor.col + 1}" if anchor.added else point,
         "sheet": _guarded(anchor.sheet),
         "address": anchor.address,
         "field": _guarded(anchor.field),
@@ -194,8 +199,10 @@ def _bare(text: str) -> str:
 
 
 def _entry(record: dict[str, str]) -> Correction:
-    if _whole(record["version"]) != int(VERSION):
-        raise ValueError(f"its version is “{record['version']}”, and this release reads version {VERSION}")
+    if _whole(record["version"]) not in range(1, VERSION + 1):
+        raise ValueError(
+            f"its version is “{record['version']}”, and this release reads up to {VERSION}: upgrade"
+        )
     action = record["action"].lower()
     if action not in get_args(Action):
         raise ValueError(f"the action “{record['action']}” is none of {', '.join(get_args(Action))}")
@@ -236,7 +243,8 @@ def _anchor(record: dict[str, str]) -> Anchor:
         raise ValueError(f"the page “{record['page']}” is not a page number")
     number = r"(-?[0-9]{1,9}(?:\.[0-9]+)?)"
     point = re.fullmatch(rf"x={number}\s+y={number}", record["point"].lower())
-    if record["point"] and not (point and page):
+    added = re.fullmatch(r"row=(\S+)\s+column=([1-9][0-9]{0,8})", record["point"].lower())
+    if record["point"] and not ((point or added) and page):
         raise ValueError(f"the point “{record['point']}” needs a page, and the form x=120.5 y=300")
     if record["address"] and not re.fullmatch(r"[A-Za-z]+[0-9]+", record["address"]):
         raise ValueError(f"the address “{record['address']}” is not one like B7")
@@ -246,6 +254,8 @@ def _anchor(record: dict[str, str]) -> Anchor:
         sheet=_bare(record["sheet"]),
         address=record["address"].upper(),
         field=_bare(record["field"]),
+        added=added[1] if added else "",
+        col=int(added[2]) - 1 if added else 0,
     )
 
 
@@ -253,7 +263,7 @@ def _texts(record: dict[str, str], column: str, action: str) -> tuple[str, ...]:
     text = record[column]
     if not text:
         return ()
-    if action not in ROW_ACTIONS:
+    if action not in LISTING_ACTIONS:
         return (_bare(text),)
     try:
         texts = json.loads(text)
@@ -265,7 +275,7 @@ def _texts(record: dict[str, str], column: str, action: str) -> tuple[str, ...]:
 
 
 def _complete(entry: Correction) -> None:
-    placed = entry.anchor.point or entry.anchor.address
+    placed = entry.anchor.point or entry.anchor.address or entry.anchor.added
     if entry.action == "undo" and not entry.undoes:
         raise ValueError("an undo needs the id of the entry that it undoes")
     if entry.action == "approve" and not (entry.why.strip() and entry.was):
@@ -276,5 +286,7 @@ def _complete(entry: Correction) -> None:
         raise ValueError("it needs a page and a point, an address, or a field")
     if entry.action in ROW_ACTIONS and not (placed and entry.was):
         raise ValueError("it needs “was”, with a page and a point or an address")
-    if entry.action in ("add_below", "add_above") and not (len(entry.was) == 2 and entry.now):
+    if entry.action in ("add_below", "add_above") and not (len(entry.was) >= 2 and entry.now):
         raise ValueError("an added row needs its two neighbours in “was” and its cells in “now”")
+    if entry.repair and not (placed and len(entry.was) == 3):
+        raise ValueError("a repair needs a place, and three texts in “was”")

@@ -48,6 +48,7 @@ class StoredPage:
     grids: tuple[Grid, ...]  # with corrections applied
     fields: tuple[Field, ...]
     findings: tuple[PlacedFinding, ...]  # those that touch this page, with only this page's parts
+    unparsed: tuple[CellKey, ...] = ()  # cells whose text is not of their column's type
 
 
 @dataclass(frozen=True, slots=True)

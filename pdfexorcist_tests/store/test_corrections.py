@@ -105,7 +105,7 @@ def test_processes_that_append_at_once_lose_nothing(path):
 @pytest.mark.parametrize(
     ("column", "text", "said"),
     [
-        ("version", "2", "reads version 1"),
+        ("version", "3", "reads up to 2: upgrade"),
         ("action", "delete", "none of set"),
         ("hash", "1.23E+63", "hexadecimal"),
         ("when", "01/02/2026", "the time"),

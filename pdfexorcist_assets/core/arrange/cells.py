@@ -12,6 +12,7 @@ from pdfexorcist_assets.model.layout import Layout, Slot
 from pdfexorcist_assets.model.page import Ballot, Page, Word
 
 HIDDEN_REMOVED = "hidden text removed"
+UNPLACED = "the layout methods do not agree on its row and column"  # and nothing else is wrong
 TOUCHING_EM = 0.12  # words nearer than this were parted by something other than a space
 LOW_ROW_EM = 1.9  # a lower row has no room for two lines
 MISSING_VALUE_DOTS = range(2, 6)
@@ -73,7 +74,7 @@ def _cell(page: Page, slot: Slot, grid: int) -> Cell:
         )
         reason = next(notes_of_ink, "the rendered page does not show these characters")
     elif not slot.placed:
-        reason = "the layout methods do not agree on its row and column"
+        reason = UNPLACED
     return Cell(
         page.number,
         grid,

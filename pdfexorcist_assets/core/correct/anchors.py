@@ -26,7 +26,7 @@ def reads(cell: Cell, text: str) -> bool:
 
 
 def anchor_of(voted: Voted, cell: Cell) -> Anchor | None:
-    """None for a cell that is printed nowhere, such as one of an added row."""
+    """None for a cell that is printed nowhere, and in no row that a person added."""
     if cell.grid == FIELDS_GRID:
         name = next((field.name for field in voted.fields if field.cell.key == cell.key), None)
         per_page = sum(field.name == name for field in voted.fields) > 1
@@ -35,7 +35,7 @@ def anchor_of(voted: Voted, cell: Cell) -> Anchor | None:
         sheet = next((grid.sheet for grid in voted.grids if grid.page == cell.page), "")
         return Anchor(page=cell.page, sheet=sheet, address=cell.address)
     if cell.box is None:
-        return None
+        return Anchor(page=cell.page, added=cell.added, col=cell.col) if cell.added else None
     x, y = cell.box.centre
     return Anchor(page=cell.page, point=(round(x, 1), round(y, 1)))
 
@@ -48,7 +48,9 @@ def cells_at(grids: Sequence[Grid], anchor: Anchor) -> list[tuple[int, Cell]]:
     """
     found = []
     for position, grid in enumerate(grids):
-        if anchor.address:
+        if anchor.added:
+            found += [(position, c) for c in grid.cells if (c.added, c.col) == (anchor.added, anchor.col)]
+        elif anchor.address:
             if _on_sheet(grid, anchor):
                 found += [(position, cell) for cell in grid.cells if cell.address == anchor.address]
         elif anchor.point and grid.page == anchor.page and (cell := _nearest(grid, *anchor.point)):

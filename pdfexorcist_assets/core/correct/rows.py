@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pdfexorcist_assets.core.correct.anchors import Misfit, fitting, reads, squash
+from pdfexorcist_assets.core.correct.anchors import Misfit, cells_at, fitting, reads, squash
 from pdfexorcist_assets.model.correction import Correction
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.grid import Cell, Grid
+
+NEW_ROW = "new"  # its own place, where an entry lists the ids of the rows that were added to its gap
 
 
 def row_texts(grid: Grid, row: int) -> tuple[str, ...]:
@@ -26,7 +28,7 @@ class RowEdits:
     """Gathers the row corrections against the grids as they were read, then applies them at once."""
 
     def __init__(self, grids: Sequence[Grid]) -> None:
-        self._read = grids
+        self.read = grids
         self._dropped: dict[int, set[int]] = defaultdict(set)
         self._added: dict[int, list[tuple[int, Cell, Correction]]] = defaultdict(list)
 
@@ -36,11 +38,19 @@ class RowEdits:
         else:
             self._add(entry)
 
-    def apply(self, grids: Sequence[Grid]) -> tuple[Grid, ...]:
+    def adding(self, entry_id: str) -> Correction | None:
+        return next((e for added in self._added.values() for _, _, e in added if e.id == entry_id), None)
+
+    def added_with(self, entry: Correction) -> list[Correction]:
+        """The rows that are added in the gap that this entry fills, from the top."""
+        position, cell = cells_at(self.read, entry.anchor)[0]
+        return [other for gap, _, other in self._added.get(position, ()) if gap == _gap(cell, entry)]
+
+    def apply(self, grids: Sequence[Grid]) -> list[Grid]:
         edited = list(grids)
         for position in self._dropped.keys() | self._added.keys():
             edited[position] = _rebuild(grids[position], self._dropped[position], self._added[position])
-        return tuple(grid for position, grid in enumerate(edited) if grid.cells or not grids[position].cells)
+        return [grid for position, grid in enumerate(edited) if grid.cells or not grids[position].cells]
 
     def _drop(self, entry: Correction) -> None:
         def fits(grid: Grid, cell: Cell) -> bool:
@@ -49,24 +59,33 @@ class RowEdits:
                 return True
             return squash("".join(other.text for other in row)) == squash("".join(entry.was))
 
-        for position, cell in fitting(self._read, entry.anchor, fits):
+        for position, cell in fitting(self.read, entry.anchor, fits):
             self._dropped[position].add(cell.row)
 
     def _add(self, entry: Correction) -> None:
         below = entry.action == "add_below"
-        for position, cell in fitting(self._read, entry.anchor, lambda _, cell: reads(cell, entry.was[0])):
-            grid = self._read[position]
+        for position, cell in fitting(self.read, entry.anchor, lambda _, cell: reads(cell, entry.was[0])):
+            grid = self.read[position]
             if len(entry.now) != grid.n_cols:
                 raise Misfit(f"it adds {len(entry.now)} cells, and the table has {grid.n_cols} columns")
-            gap = cell.row + cell.row_span if below else cell.row
+            gap = _gap(cell, entry)
             if squash(beyond := neighbour(grid, cell, below)) != squash(entry.was[1]):
                 if _same(row_texts(grid, gap if below else gap - 1), entry.now):
                     continue  # The engines now read this row themselves.
                 raise Misfit(f"the next row has changed, and reads “{beyond}”")
-            # Two people who saw the same gap and both filled it add one row; one person may add twins.
-            earlier = [other for at, _, other in self._added[position] if at == gap]
-            if not any(_same(other.now, entry.now) and other.who != entry.who for other in earlier):
-                self._added[position].append((gap, cell, entry))
+            added, order = self._added[position], entry.was[2:]
+            # Two people who saw the same gap empty and both filled it add one row; one person may add twins.
+            twins = (other for at, _, other in added if at == gap and _same(other.now, entry.now))
+            if order or not any(other.who != entry.who for other in twins):
+                following = order[order.index(NEW_ROW) + 1 :] if NEW_ROW in order else ()
+                place = next(
+                    (at for at, (_, _, other) in enumerate(added) if other.id in following), len(added)
+                )
+                added.insert(place, (gap, cell, entry))
+
+
+def _gap(cell: Cell, entry: Correction) -> int:
+    return cell.row + cell.row_span if entry.action == "add_below" else cell.row
 
 
 def _same(these: Sequence[str], those: Sequence[str]) -> bool:
@@ -101,7 +120,9 @@ def _rebuild(grid: Grid, dropped: set[int], added: list[tuple[int, Cell, Correct
             if (row, col) not in spanned:
                 like = matrix[beside.row][col]
                 new = Cell(grid.page, grid.index, row, col, text, "corrected", reason=entry.credit)
-                cells.append(replace(new, indent=like.indent, size=like.size, correction=entry.id))
+                cells.append(
+                    replace(new, indent=like.indent, size=like.size, correction=entry.id, added=entry.id)
+                )
         typed = squash("".join(entry.now))
         unclaimed = tuple(
             (text, box)

@@ -1,15 +1,16 @@
 """Set the text of a cell or a field."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pdfexorcist_assets.core.correct.anchors import Misfit, describe, fitting, reads, squash
 from pdfexorcist_assets.model.correction import Correction
-from pdfexorcist_assets.model.grid import FIELDS_GRID, Cell
+from pdfexorcist_assets.model.grid import FIELDS_GRID, Cell, Grid
 from pdfexorcist_assets.model.result import Field, Voted
 
 
-def set_cell(voted: Voted, entry: Correction) -> Voted:
-    grids = list(voted.grids)
+def set_cell(grids: Sequence[Grid], entry: Correction) -> list[Grid]:
+    grids = list(grids)
     for position, old in fitting(grids, entry.anchor, lambda _, cell: _fits(cell, entry)):
         grid, new = grids[position], _corrected(old, entry)
         unclaimed = tuple(
@@ -19,7 +20,7 @@ def set_cell(voted: Voted, entry: Correction) -> Voted:
         )
         cells = tuple(new if cell is old else cell for cell in grid.cells)
         grids[position] = replace(grid, cells=cells, unclaimed=unclaimed)
-    return replace(voted, grids=tuple(grids))
+    return grids
 
 
 def set_field(voted: Voted, entry: Correction) -> Voted:

@@ -38,7 +38,7 @@ def chains(grids: Sequence[Grid]) -> list[list[SplitGrid]]:
         matrix = grid.matrix()
         if not matrix:
             continue
-        height = header_height(matrix, grid.header_rows)
+        height = grid.header_rows if grid.structure.fixed_header else header_height(matrix, grid.header_rows)
         piece = SplitGrid(replace(grid, header_rows=height), matrix[:height], matrix[height:])
         if found and (body := _continuing_body(found[-1], piece)) is not None:
             found[-1].append(replace(piece, body=body))

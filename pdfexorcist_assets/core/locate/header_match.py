@@ -114,6 +114,8 @@ class HeaderMatcher:
         filled = last_filled_rows(grid)
         best: tuple[tuple[int, ...], Header] | None = None
         for bottom, row in enumerate(rows, start=1):
+            if grid.structure.fixed_header and bottom != grid.header_rows:
+                continue
             if not any(cell.text and self.ends_a_label(cell.text) for cell in row) and self._all:
                 continue
             whole = all(cell.row + cell.row_span <= bottom for cell in row if cell.text)

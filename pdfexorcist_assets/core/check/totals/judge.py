@@ -65,7 +65,8 @@ def judge_terms(
     if holds:
         return finding("passed", printed=printed or ZERO, computed=computed)
     cell = table.rows[at.row].cells[at.col]
-    message = f"{place(table, at)}: the printed total is {cell.text if cell else printed}, "
+    origin = "typed" if cell and cell.status == "corrected" else "printed"
+    message = f"{place(table, at)}: the {origin} total is {cell.text if cell else printed}, "
     message += f"but its parts come to {computed:,f}"
     withheld = [ref for ref, (kind, _) in zip(refs, terms, strict=True) if kind == "withheld"]
     if withheld:
@@ -77,4 +78,5 @@ def _trouble(table: Table, ref: Ref) -> str:
     cell = table.rows[ref.row].cells[ref.col]
     if cell is None:
         return "is not a number"
-    return "is unresolved" if cell.status == "unresolved" else f'prints "{cell.text}", which is not a number'
+    verb = "holds" if cell.status == "corrected" else "prints"
+    return "is unresolved" if cell.status == "unresolved" else f'{verb} "{cell.text}", which is not a number'

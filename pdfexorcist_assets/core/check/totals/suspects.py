@@ -59,5 +59,7 @@ def _pointing(finding: Finding, suspect: Ref, tables: dict[str, Table]) -> str:
         return f"{message}. The other checks point at this cell"
     table = tables[suspect.table]
     cell = table.rows[suspect.row].cells[suspect.col]
-    prints = "" if cell is None else f", which prints {cell.text}" if cell.text else ", which is blank"
+    prints = ""
+    if cell and cell.status != "corrected":
+        prints = f", which prints {cell.text}" if cell.text else ", which is blank"
     return f"{message}. The checks point at {cell_name(table, suspect)}{prints}"
