@@ -216,7 +216,9 @@ class _Applied:
         if self.result is None:
             return f"{lead}: the left side is {found} and the right side {self.shown(printed, printed)}"
         difference = f" (off by {self.shown(abs(computed.amount - printed), printed)})"
-        return f"{lead}: printed {self.shown(printed, printed)}, computed {found}" + (
+        cell = self.tables[at.table].rows[at.row].cells[at.col] if at else None
+        origin = "typed" if cell and cell.status == "corrected" else "printed"
+        return f"{lead}: {origin} {self.shown(printed, printed)}, computed {found}" + (
             "" if self.result.type == "date" else difference
         )
 
