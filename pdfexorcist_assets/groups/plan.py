@@ -1,7 +1,7 @@
 """Compare an inbox with its records, to find what needs doing. No document is opened but to hash it."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from pdfexorcist_assets.groups.links import may_own, partition_key
 from pdfexorcist_assets.model.errors import UsageError
 from pdfexorcist_assets.store.formats import require_known_format
 from pdfexorcist_assets.store.inbox import InboxFile, scan
-from pdfexorcist_assets.store.places import Group, list_groups
+from pdfexorcist_assets.store.places import Group, known_groups
 from pdfexorcist_assets.store.published import intact
 from pdfexorcist_assets.store.records import DocumentState, Inputs, load_records
 
@@ -25,7 +25,13 @@ class Job:
     file: InboxFile | None  # None if it has left the inbox
     record: DocumentState | None = None  # None if it is new
     duplicate_of: str | None = None
-    superseded: bool = False  # the edition that it has published now lies in the inbox under another name
+    renamed_to: str | None = None  # the other name under which its last edition now lies in the inbox
+    renamed_from: str | None = None  # the document that has this edition's rows published
+
+    @property
+    def superseded(self) -> bool:
+        """Its published rows belong to another name now."""
+        return bool(self.renamed_to and self.record and self.record.published)
 
     @property
     def inputs(self) -> Inputs:
@@ -65,17 +71,32 @@ def plan(group: Group, *, settle_seconds: float = 0, remember: bool = True) -> l
     records = load_records(group)
     originals = _originals(files, records)
     # An inbox that is not there at all is more likely an unmounted disk than a wish to withdraw everything.
-    names = {*files, *records} if group.inbox.is_dir() else set()
+    removed = {name for name, record in records.items() if record.route == "removed"}
+    names = {*files, *records} if group.inbox.is_dir() else removed
+    renamed = {
+        name: originals[last]
+        for name, record in records.items()
+        if originals.get(last := (record.published or record.inputs).source, name) != name
+    }
+    forerunners = {new: old for old, new in renamed.items() if records[old].published}
     jobs = []
     for name in sorted(names):
         file, record = files.get(name), records.get(name)
         original = originals.get(file.sha256, name) if file else name
-        published = record.published.source if record and record.published else ""
         duplicate_of = original if original != name else None
         jobs.append(
-            Job(group, name, rules, file, record, duplicate_of, originals.get(published, name) != name)
+            Job(group, name, rules, file, record, duplicate_of, renamed.get(name), forerunners.get(name))
         )
     return jobs
+
+
+def in_turns(jobs: Sequence[Job]) -> Iterator[list[Job]]:
+    """Batches, in which a file's new name comes before its old one and so can take over its rows."""
+    left = {job.name: job for job in jobs}
+    while left:
+        ready = [job for job in left.values() if not (job.superseded and job.renamed_to in left)]
+        # Where files have swapped their names, one has to go first.
+        yield [left.pop(job.name) for job in ready or [next(iter(left.values()))]]
 
 
 def find_job(group: Group, name: str) -> Job:
@@ -86,7 +107,7 @@ def find_job(group: Group, name: str) -> Job:
 
 
 def find_partition(data: Path, key: str) -> Job:
-    for group in list_groups(data):
+    for group in known_groups(data):
         for job in plan(group) if may_own(group.name, key) else ():
             if partition_key(group.name, job.name) == key:
                 return job

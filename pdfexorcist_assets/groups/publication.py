@@ -1,12 +1,14 @@
 """The gate. Rows reach _published only through `publish`, which asks no caller whether they may."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from pdfexorcist_assets.groups.inputs import load_rules
 from pdfexorcist_assets.groups.plan import Job
 from pdfexorcist_assets.model.errors import ExorcistError
 from pdfexorcist_assets.store.inbox import listed
-from pdfexorcist_assets.store.locks import document_lock
+from pdfexorcist_assets.store.locks import document_lock, if_free
 from pdfexorcist_assets.store.outcomes import Summary, discard_outcome, extract_files, load_summary
 from pdfexorcist_assets.store.published import commit, staging
 from pdfexorcist_assets.store.records import DocumentState, Fate, Publication, load_record
@@ -53,7 +55,8 @@ def publish(job: Job) -> DocumentState:
         retry = _lost_a_ballot(summary) and not repeated
         record = replace(_record(job, summary), published=Publication(job.inputs.source, rows), retry=retry)
         files |= write_catalog(group, record, summary.checks, folder)
-        return commit(group, record, files, folder, keyings=keyings_of(job.rules.recipe))
+        with _forerunner(job) as old:
+            return commit(group, record, files, folder, keyings=keyings_of(job.rules.recipe), instead_of=old)
 
 
 def hold(job: Job, summary: Summary) -> DocumentState:
@@ -62,8 +65,9 @@ def hold(job: Job, summary: Summary) -> DocumentState:
         previous = load_record(job.group, job.name)
         old = previous.published if previous and not job.superseded else None
         stale = old if old and old.source != job.inputs.source else None
-        retry = _lost_a_ballot(summary)
-        return _record_only(job, replace(_record(job, summary), published=stale, retry=retry), summary)
+        record = replace(_record(job, summary), published=stale, retry=_lost_a_ballot(summary))
+        withdrawn = not stale and _loses_rows(previous, record)
+        return _record_only(job, replace(record, withdrawn=withdrawn), summary)
 
 
 def set_aside(job: Job) -> DocumentState:
@@ -73,6 +77,7 @@ def set_aside(job: Job) -> DocumentState:
         job.name, job.inputs, route, reasons=(_why_unread(job),), duplicate_of=job.duplicate_of
     )
     with document_lock(job.group, job.name):
+        record = replace(record, withdrawn=_loses_rows(load_record(job.group, job.name), record))
         record = _record_only(job, record, None)
         discard_outcome(job.group, job.name)
         discard_vote(job.group, job.name)
@@ -92,6 +97,25 @@ def require_current(job: Job) -> None:
             f"The recipe, corrections or suite changed while {job.name} was being read. "
             "The next run takes it up again."
         )
+
+
+@contextmanager
+def _forerunner(job: Job) -> Iterator[DocumentState | None]:
+    """The file's record under its old name, unless another process is dealing with that already."""
+    if job.renamed_from is None:
+        yield None
+        return
+    path = job.group.work_file("locks", job.renamed_from)
+    with if_free(path) as free:
+        record = load_record(job.group, job.renamed_from) if free else None
+        yield record if record and record.published and record.published.source == job.inputs.source else None
+
+
+def _loses_rows(previous: DocumentState | None, now: DocumentState) -> bool:
+    """Rows go with this record, or went with an earlier one of the same file that it repeats."""
+    if previous is None:
+        return False
+    return bool(previous.published) or (previous.withdrawn and previous.inputs.source == now.inputs.source)
 
 
 def _record_only(job: Job, record: DocumentState, summary: Summary | None) -> DocumentState:
@@ -129,6 +153,8 @@ def _lost_a_ballot(summary: Summary) -> bool:
 
 
 def _why_unread(job: Job) -> str:
+    if job.file is None and job.renamed_to:
+        return f"It was renamed to {job.renamed_to}."
     if job.file is None:
         return "It is no longer in the inbox."
     return f"It has the same bytes as {job.duplicate_of}."

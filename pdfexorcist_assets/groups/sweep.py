@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
-from pdfexorcist_assets.groups.plan import Job, find_job
+from pdfexorcist_assets.groups.plan import Job, find_job, in_turns
 from pdfexorcist_assets.groups.publication import ChangedError
 from pdfexorcist_assets.groups.stages import process, rehearse
 from pdfexorcist_assets.model.errors import ExorcistError, UsageError
@@ -40,12 +40,9 @@ class Sweep:
         return job.due() or job.again or (present and (self.force or self.dry_run))
 
     def run(self, jobs: Sequence[Job]) -> Iterator[Ending]:
-        # Rows go before their like arrive under another name, so that a renamed file is never counted twice.
-        leaving = [job for job in jobs if not job.stands or job.superseded]
-        arriving = [job for job in jobs if job.stands and not job.superseded]
         pool = ThreadPoolExecutor(self.threads)
         try:
-            for batch in (leaving, arriving):
+            for batch in in_turns(jobs):
                 yield from pool.map(self._one, batch)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)

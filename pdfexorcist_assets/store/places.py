@@ -42,6 +42,10 @@ class Group:
         return self.folder / "expectations.json"
 
     @property
+    def exists(self) -> bool:
+        return self.inbox.is_dir() or self.recipe.is_file()
+
+    @property
     def work(self) -> Path:
         return self.data / "_work" / "groups" / self.name
 
@@ -91,11 +95,13 @@ def list_groups(data: Path) -> list[Group]:
     if not data.is_dir():
         return []
     groups = (Group(data.absolute(), folder.name) for folder in sorted(data.iterdir()))
-    return [
-        group
-        for group in groups
-        if not group.name.startswith(("_", ".")) and (group.inbox.is_dir() or group.recipe.is_file())
-    ]
+    return [group for group in groups if not group.name.startswith(("_", ".")) and group.exists]
+
+
+def known_groups(data: Path) -> list[Group]:
+    """Also those whose folder is gone, but whose documents have records."""
+    recorded = (Group(data.absolute(), path.name) for path in Group(data, "").records.glob("[!.]*/"))
+    return sorted({*list_groups(data), *recorded}, key=lambda group: group.name)
 
 
 def find_group(data: Path, name: str) -> Group:

@@ -35,12 +35,16 @@ def commit(
     *,
     keep_rows: bool = False,
     keyings: dict[str, Keying] | None = None,
+    instead_of: DocumentState | None = None,
 ) -> DocumentState:
     """Makes the staged files, by their paths below _published, the only ones that the document has there.
 
     Every file is complete before the first one moves, so a full disk leaves the old edition whole. Until the
     last step the record is incomplete, so whatever stops this leaves the document due. `folder` is from
     `staging`.
+
+    `instead_of` is another document, whose lock the caller holds too. Each of its tables becomes this one's
+    in one step, so the rows of a renamed file are never missing and never there twice.
     """
     root, name = published_folder(group.data), record.name
     changed = {target: path for target, path in staged.items() if not _same(path, root / target)}
@@ -50,12 +54,21 @@ def commit(
         rows = _row_files(group, name)
         kept = [*rows, group.catalog_file("cells", name)] if keep_rows else []
         owned = [*rows, *(group.catalog_file(view, name) for view in warehouse.OWN_VIEWS)]
+        inherited = _row_files(group, instead_of.name) if instead_of else []
+        if instead_of:
+            rows += inherited
+            owned += [*inherited, *(group.catalog_file(v, instead_of.name) for v in warehouse.OWN_VIEWS)]
         dropped = [target for target in owned if target not in staged and target not in kept]
         for target in rows:
             if target in changed or target in dropped:
                 _keep_in_history(root, target, scratch)
         published = record.published if keep_rows else None
         save_record(group, replace(record, published=published, complete=False), scratch)
+        if instead_of:
+            save_record(group, replace(instead_of, published=None, files=(), complete=False), scratch)
+        for source in inherited:
+            if (target := f"{os.path.dirname(source)}/{slug(name)}.parquet") in changed:
+                os.replace(root / source, root / target)
         for target in dropped:
             if target in rows and record.published is None:
                 _keep_columns(root / target, scratch)
@@ -75,7 +88,7 @@ def commit(
     sizes = tuple((target, (root / target).stat().st_size) for target in present)
     record = replace(record, files=sizes, complete=False)
     try:
-        postgres.mirror(group, [name])
+        postgres.mirror(group, [name, instead_of.name] if instead_of else [name])
         record = replace(record, complete=True)
     finally:
         save_record(group, record, folder)

@@ -48,6 +48,7 @@ class DocumentState:
         tuple[str, int], ...
     ] = ()  # its path below _published, and size, for each file it owns there
     complete: bool = True  # false while those files are being moved, so that a crash is seen and mended
+    withdrawn: bool = False  # it had published rows, and a hold or its removal took them away
 
     @property
     def stale(self) -> bool:
