@@ -28,7 +28,7 @@ from pdfexorcist_assets.model.document import Settings
 from pdfexorcist_assets.model.grid import Grid
 from pdfexorcist_assets.model.recipe import Recipe, TableSpec
 from pdfexorcist_assets.model.result import Result, Voted
-from pdfexorcist_assets.model.sheet import Sheet, row_of
+from pdfexorcist_assets.model.sheet import UNTOLD, Sheet, row_of
 from pdfexorcist_assets.model.table import Column, Table
 from pdfexorcist_assets.model.verdict import Problem
 from pdfexorcist_assets.pipeline.sheets import HEAD_ROWS, encoding_of, sheet_problems, table_sheet
@@ -140,6 +140,8 @@ def _screened(
         column, texts = spec.columns[name], body.columns[printed.cols[0]][start:].combine_chunks()
         typed[name] = own = typed_column(texts, column, spec.values.get(name, {}), recipe)
         below |= screen.breaking_rules(own, column) | screen.as_mask(pc.equal(texts, printed.text))
+        if grid.sheet:
+            below |= screen.as_mask(pc.is_in(texts, pa.array(list(UNTOLD))))
         below[own.witnesses] = True
         below |= len(printed.cols) > 1 or not column.numeric and screen.structural(texts)
     known = {col for printed in header.named.values() for col in printed.cols}

@@ -1,5 +1,7 @@
 """A spreadsheet through the pipeline, in this process."""
 
+import zipfile
+
 from pdfexorcist_assets.core.conform.arrow import to_arrow
 from pdfexorcist_assets.model.document import Document, Limits, Settings
 from pdfexorcist_assets.pipeline.judge import judge
@@ -24,3 +26,19 @@ def rows(result):
 def held(result):
     assert result.verdict.route != "publish"
     return " ".join(result.verdict.reasons)
+
+
+def save_ods(path, body):
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+            f'<table:table table:name="Costs">{body}</table:table>'
+            "</office:spreadsheet></office:body></office:document-content>",
+        )

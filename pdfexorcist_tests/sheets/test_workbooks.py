@@ -1,4 +1,3 @@
-import zipfile
 from datetime import date, datetime
 from decimal import Decimal
 
@@ -7,7 +6,7 @@ import pytest
 import xlwt
 
 from pdfexorcist_assets.model.errors import UnreadableError
-from pdfexorcist_tests.sheets.reading import held, judged, rows
+from pdfexorcist_tests.sheets.reading import held, judged, rows, save_ods
 
 RECIPE = '[tables.t]\ncolumns = { zip = "text", day = "date", share = "percent", cost = "money" }\n'
 HEADER = ["Zip", "Day", "Share", "Cost"]
@@ -64,19 +63,7 @@ def test_ods_values_are_as_shown(tmp_path):
             ('office:value-type="currency" office:value="0.3"', "$0.30"),
         ]
     )
-    spaces = " ".join(
-        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
-        for name in ("office", "table", "text")
-    )
-    with zipfile.ZipFile(tmp_path / "a.ods", "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", "<manifest/>")
-        archive.writestr(
-            "content.xml",
-            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
-            f'<table:table table:name="Costs">{body}</table:table>'
-            "</office:spreadsheet></office:body></office:document-content>",
-        )
+    save_ods(tmp_path / "a.ods", body)
     assert rows(judged(tmp_path / "a.ods", RECIPE)) == TRUE
 
 
@@ -103,7 +90,7 @@ def test_a_title_two_header_rows_merged_cells_spacers_and_notes_are_ordinary(tmp
     assert (result.output[0].caption, result.output[0].notes) == ("Permits issued", "Note: provisional")
 
 
-@pytest.mark.parametrize(("stored", "shown"), [("#REF!", "#REF!"), ("=1+1", "#NOT CALCULATED")])
+@pytest.mark.parametrize(("stored", "shown"), [("#REF!", "#REF!"), ("=1+1", "never calculated")])
 def test_an_error_or_an_uncalculated_formula_is_no_blank(tmp_path, stored, shown):
     path = workbook(tmp_path / "a.xlsx", [["Area", "N"], ["North", 1], ["South", stored]])
     assert shown in held(judged(path, '[tables.t]\ncolumns = { area = "text", n = "int?" }'))

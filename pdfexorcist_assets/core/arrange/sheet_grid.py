@@ -6,7 +6,7 @@ from statistics import median_low
 
 from pdfexorcist_assets.core.text.values.numbers import read_number
 from pdfexorcist_assets.model.grid import Cell, Evidence, Grid
-from pdfexorcist_assets.model.sheet import Place, Sheet, address
+from pdfexorcist_assets.model.sheet import UNTOLD, Place, Sheet, address
 
 Numbered = tuple[int, list[str]]  # a row, with its index in the sheet
 
@@ -106,7 +106,8 @@ def _cells(sheet: Sheet, index: int, body: Sequence[Numbered], width: int) -> It
                 row,
                 col,
                 plain,
-                "direct",
+                "unresolved" if plain in UNTOLD else "direct",
+                reason=UNTOLD.get(plain, ""),
                 evidence=EXACT,
                 row_span=rows,
                 col_span=cols,

@@ -10,7 +10,7 @@ from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.page import Page, Word
 from pdfexorcist_assets.model.result import Field
-from pdfexorcist_assets.model.sheet import address
+from pdfexorcist_assets.model.sheet import UNTOLD, address
 from pdfexorcist_assets.model.verdict import Problem
 
 if TYPE_CHECKING:
@@ -36,6 +36,8 @@ def sheet_fields(
         page, addresses = laid[cell.page]
         own = next((a for w, a in zip(page.words, addresses, strict=True) if w.box.overlaps(cell.box)), "")
         status = "direct" if cell.status == "verified" else cell.status
+        if untold := next((text for text in UNTOLD if text.split()[0] in cell.text), None):
+            status, cell = "unresolved", replace(cell, reason=UNTOLD[untold])
         return replace(field, cell=replace(cell, status=status, box=None, address=own, evidence=EXACT))
 
     return tuple(map(direct, fields)), tuple(replace(problem, box=None) for problem in problems)

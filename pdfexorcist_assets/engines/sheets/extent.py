@@ -4,7 +4,8 @@ import re
 import zipfile
 from xml.etree import ElementTree
 
-from pdfexorcist_assets.engines.sheets.formats import ODS, column_index
+from pdfexorcist_assets.engines.sheets.formats import ODS
+from pdfexorcist_assets.model.sheet import column_index
 
 MEASURED_BYTES = 2_000_000  # of a sheet's XML: measuring a longer one would slow every honest workbook
 
