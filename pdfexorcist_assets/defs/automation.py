@@ -10,6 +10,7 @@ from pdfexorcist_assets.defs import keys
 from pdfexorcist_assets.defs.environment import data_folder
 from pdfexorcist_assets.defs.runs import fail_abandoned_runs
 from pdfexorcist_assets.groups.backlog import Backlog, Requests, backlog, to_request
+from pdfexorcist_assets.groups.eviction import evict
 
 SENSOR_SECONDS = 5
 MOST_RUNS_WAITING = 200  # a larger backlog is fed in as the queue drains
@@ -51,7 +52,8 @@ def inbox_sensor(context: dg.SensorEvaluationContext) -> dg.SensorResult:
     job=process_document, cron_schedule="17 * * * *", default_status=dg.DefaultScheduleStatus.RUNNING
 )
 def hourly_sweep(context: dg.ScheduleEvaluationContext) -> Iterator[dg.RunRequest]:
-    """Runs what is still due, and what is held because an engine failed."""
+    """Runs what is still due, and what is held because an engine failed. Clears the cache of dead entries."""
+    evict(data_folder())
     instance = context.instance
     fail_abandoned_runs(instance, data_folder())
     known, busy = set(instance.get_dynamic_partitions(str(keys.DOCUMENTS.name))), _busy(instance)

@@ -45,7 +45,7 @@ def require_same_setup(home: Path) -> None:
 def _setup() -> dict[str, str]:
     engines = [engine for engine in registry.all_engines().values() if engine.installed]
     return {
-        "the program": code_version("model", "engines", "core", "pipeline", "export", "groups"),
+        "the program": code_version("verdict"),
         **{f"the engine {engine.name}": registry.version(engine) for engine in engines},
         **{f"the limit {name}": str(value) for name, value in asdict(environment_limits()).items()},
     }

@@ -14,7 +14,7 @@ from pdfexorcist_assets.model.correction import Correction, standing
 from pdfexorcist_assets.model.document import Settings
 from pdfexorcist_assets.model.errors import RecipeError, UsageError
 from pdfexorcist_assets.model.recipe import Recipe
-from pdfexorcist_assets.pipeline.versions import code_version, voting_version
+from pdfexorcist_assets.pipeline.versions import verdict_version
 from pdfexorcist_assets.store.corrections import load_corrections
 from pdfexorcist_assets.store.places import Group
 from pdfexorcist_assets.store.recipes import load_recipe
@@ -60,7 +60,7 @@ def _parse(group: Group, recipe: str, suite: str, corrections: str, python: str)
         by_file[entry.sha256].append(entry)
     parsed = load_recipe(group.recipe) if recipe else None
     try:
-        code = voting_version(_settings(parsed)) + code_version("export", "groups")
+        code = verdict_version(_settings(parsed))
     except UsageError as error:
         raise RecipeError(f"{group.recipe}: {error}") from None
     rules = Rules(

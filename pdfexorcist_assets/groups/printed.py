@@ -24,6 +24,7 @@ from pdfexorcist_assets.model.verdict import Problem
 from pdfexorcist_assets.pipeline.session import Session
 from pdfexorcist_assets.pipeline.sheets import table_sheet
 from pdfexorcist_assets.store import codec
+from pdfexorcist_assets.store.places import slug
 
 T = TypeVar("T")
 
@@ -76,7 +77,7 @@ def _kept(
     # A mapping of values is no part of the key, so that confirming one opens no document.
     inputs = job.inputs
     key = digest(repr((inputs.source, inputs.corrections, inputs.code, locating_key(recipe))).encode())
-    path = job.group.work_file("printed", f"{job.name}/{what}")
+    path = job.group.work_file("printed", job.name, f".{slug(what)}")
     stored = codec.load(path, tuple[str, type_])  # type: ignore[valid-type]
     if stored and stored[0] == key:
         return stored[1]

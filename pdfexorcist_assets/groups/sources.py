@@ -78,13 +78,13 @@ def fetch(group: Group) -> list[Fetched]:
             return [Fetched(shown(source.url), "failed", str(error))]
         # Beside the published rows, since _work may be deleted and this says which file is whose.
         ledger = published_folder(group.data) / CATALOG / "sources" / slug(group.name)
-        known = codec.load(ledger, dict[str, Known]) or {}
-        visit = _Visit(group, source, client, session, scratch, ledger, known)
+        known = codec.load_kept(ledger, dict[str, Known]) or {}
+        visit = _Fetch(group, source, client, session, scratch, ledger, known)
         return [visit.fetch(url) for url in urls]
 
 
 @dataclass(frozen=True)
-class _Visit:
+class _Fetch:
     group: Group
     source: Source
     client: httpx.Client

@@ -13,7 +13,7 @@ from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.errors import UnreadableError
 from pdfexorcist_assets.model.reading import Reading
 from pdfexorcist_assets.pipeline.versions import code_version
-from pdfexorcist_assets.store.cache import Cache
+from pdfexorcist_assets.store.cache import Cache, CacheKey
 
 T = TypeVar("T")
 
@@ -70,8 +70,7 @@ class EngineRunner:
         if error := self.lost.get((name, page)) or self.lost.get((name, EVERY_PAGE)):
             return EngineFailure(error)
         cache = self._cache if kind is not None and not self._engine(name).function else None
-        key = self._key(name, page, question) if cache else ""
-        if cache and (known := cache.get(self.document.sha256, key, kind)) is not None:
+        if cache and (known := cache.get(self._key(name, page, question), kind)) is not None:
             return known
         self._confirm_file()
         outer, self._running = self._running, name
@@ -86,7 +85,7 @@ class EngineRunner:
             self._announce(outer)
         self._confirm_file()
         if cache:
-            cache.put(self.document.sha256, key, answer)
+            cache.put(self._key(name, page, question), answer)
         return answer
 
     def close(self) -> None:
@@ -99,11 +98,13 @@ class EngineRunner:
         # An engine that is not asked for a ballot may still be needed, as pymupdf is to survey a page.
         return self._by_name.get(name) or registry.ENGINES[name]
 
-    def _key(self, name: str, page: int, question: str) -> str:
-        versions = registry.version(self._engine(name)), code_version("model", "engines")
-        return repr(
-            (name, page, question, versions, self.settings.languages, self.settings.limits.megapixels)
+    def _key(self, name: str, page: int, question: str) -> CacheKey:
+        setting = (
+            registry.version(self._engine(name)),
+            self.settings.languages,
+            self.settings.limits.megapixels,
         )
+        return CacheKey(code_version("reading"), self.document.sha256, repr((name, page, question, setting)))
 
     def _confirm_file(self) -> None:
         """Refuse to read, or to cache, bytes other than those that the document's hash names."""

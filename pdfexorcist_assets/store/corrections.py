@@ -35,7 +35,7 @@ LISTING_ACTIONS = (*ROW_ACTIONS, *REPAIR_ACTIONS)  # their texts are JSON lists
 
 
 @dataclass(frozen=True, slots=True)
-class _Sheet:
+class _CorrectionsFile:
     """The file as it was last saved, which an append must match."""
 
     entries: tuple[Correction, ...] = ()
@@ -81,7 +81,7 @@ def _stamped(new: Sequence[Correction], old: Sequence[Correction]) -> Iterator[C
         yield replace(entry, id=f"c-{secrets.token_hex(4)}", when=when)
 
 
-def _write(path: Path, sheet: _Sheet, new: Sequence[Correction]) -> None:
+def _write(path: Path, sheet: _CorrectionsFile, new: Sequence[Correction]) -> None:
     ending = "\r\n" if "\r\n" in sheet.text else "\n"
     lines = [] if sheet.text.strip() else [sheet.header]
     for entry in new:
@@ -108,17 +108,17 @@ def _write(path: Path, sheet: _Sheet, new: Sequence[Correction]) -> None:
     draft.replace(path)
 
 
-def _load(path: Path) -> _Sheet:
+def _load(path: Path) -> _CorrectionsFile:
     try:
         text = path.read_bytes().decode("utf-8-sig")
     except FileNotFoundError:
-        return _Sheet()
+        return _CorrectionsFile()
     except UnicodeDecodeError as error:
         raise CorrectionError(f"{path} is not UTF-8 text. Save it again as “CSV UTF-8”.") from error
     except OSError as error:
         raise CorrectionError(f"{path} cannot be read: {error.strerror}.") from error
     if not text.strip():
-        return _Sheet()
+        return _CorrectionsFile()
     separator = _separator(path, text)
     reader = csv.reader(
         io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True
@@ -144,7 +144,9 @@ def _load(path: Path) -> _Sheet:
         raise CorrectionError(
             f"{path}, line {reader.line_num}: {error}. Mend or remove that line."
         ) from error
-    return _Sheet(tuple(sorted(entries.values(), key=lambda e: (e.when, e.id))), header, separator, text)
+    return _CorrectionsFile(
+        tuple(sorted(entries.values(), key=lambda e: (e.when, e.id))), header, separator, text
+    )
 
 
 def _is_header(line: Sequence[str]) -> bool:

@@ -41,7 +41,7 @@ _EXPECTED = {
 }  # fmt: skip
 
 
-class _Fault(NamedTuple):
+class _Mistake(NamedTuple):
     keys: tuple[str | int, ...]
     message: str
 
@@ -106,29 +106,31 @@ def _syntax_message(error: str, text: str, origin: str | Path) -> str:
     return f"{origin}, line {number}: this is not TOML: {error.split(' (at ')[0]}: {line[:80]!r}. {advice}"
 
 
-def _explain(details: ErrorDetails) -> _Fault:
+def _explain(details: ErrorDetails) -> _Mistake:
     keys, kind, context = details["loc"], details["type"], details.get("ctx", {})
     error = context.get("error")
     if isinstance(error, Misplaced):
-        return _Fault((*keys, *error.keys), f"{error}.{_suggest(error.word, error.known)}")
+        return _Mistake((*keys, *error.keys), f"{error}.{_suggest(error.word, error.known)}")
     if kind == "extra_forbidden":
-        return _Fault(keys, f"unknown key.{_suggest(str(keys[-1]), _keys_at(keys[:-1]))}")
+        return _Mistake(keys, f"unknown key.{_suggest(str(keys[-1]), _keys_at(keys[:-1]))}")
     if kind == "literal_error":
         allowed = re.findall(r"'([^']*)'", context["expected"])
-        return _Fault(keys, f"{details['input']!r} is not allowed.{_suggest(str(details['input']), allowed)}")
+        return _Mistake(
+            keys, f"{details['input']!r} is not allowed.{_suggest(str(details['input']), allowed)}"
+        )
     if "area" in keys and kind in ("missing", "too_long"):
-        return _Fault(keys, "an area is four numbers: [left, top, right, bottom].")
+        return _Mistake(keys, "an area is four numbers: [left, top, right, bottom].")
     if kind == "missing":
-        return _Fault(keys, f"add the key {keys[-1]!r}.")
+        return _Mistake(keys, f"add the key {keys[-1]!r}.")
     if kind == "string_pattern_mismatch" and "parser" in keys:
-        return _Fault(keys, 'write "parse_rows", "parse_by_columns" or "file.py:function".')
+        return _Mistake(keys, 'write "parse_rows", "parse_by_columns" or "file.py:function".')
     if kind == "string_pattern_mismatch" and "extractor" in keys:
-        return _Fault(keys, 'write "file.py:function".')
+        return _Mistake(keys, 'write "file.py:function".')
     if kind == "too_short":
-        return _Fault(keys, "this list cannot be empty.")
+        return _Mistake(keys, "this list cannot be empty.")
     if kind in _EXPECTED:
-        return _Fault(keys, f"this must be {_EXPECTED[kind]}.")
-    return _Fault(keys, f"{error or details['msg'].replace('Input should', 'this must')}.")
+        return _Mistake(keys, f"this must be {_EXPECTED[kind]}.")
+    return _Mistake(keys, f"{error or details['msg'].replace('Input should', 'this must')}.")
 
 
 def _suggest(word: str, known: Iterable[str]) -> str:
@@ -160,7 +162,7 @@ def _sections_in(kind: Any) -> Iterator[type[BaseModel]]:
         yield from _sections_in(inner)
 
 
-def _check_faults(recipe: Recipe) -> Iterator[_Fault]:
+def _check_faults(recipe: Recipe) -> Iterator[_Mistake]:
     shared = [*recipe.fields, *(f"{name}.{c}" for name, spec in recipe.tables.items() for c in spec.columns)]
     for name, table in (("", None), *recipe.tables.items()):
         keys = ("tables", name, "checks") if table else ("checks",)
@@ -169,13 +171,13 @@ def _check_faults(recipe: Recipe) -> Iterator[_Fault]:
             try:
                 expression = parse_check(text)
             except ValueError as error:
-                yield _Fault(keys, f"in {text[:80]!r}: {error}.")
+                yield _Mistake(keys, f"in {text[:80]!r}: {error}.")
                 continue
             for word in expression.names:
                 # A table that declares no columns has those that the document prints.
                 owner = recipe.tables.get(word.partition(".")[0]) if "." in word else table
                 if word not in known and (owner is None or owner.columns):
-                    yield _Fault(
+                    yield _Mistake(
                         keys, f"in {text!r}: no column or field is named {word!r}.{_suggest(word, known)}"
                     )
 

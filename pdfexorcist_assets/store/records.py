@@ -44,9 +44,7 @@ class DocumentState:
     unresolved: int = 0  # cells
     duplicate_of: str | None = None
     published: Publication | None = None
-    files: tuple[
-        tuple[str, int], ...
-    ] = ()  # its path below _published, and size, for each file it owns there
+    files: tuple[tuple[str, int], ...] = ()  # path and size of each file that it owns below _published
     complete: bool = True  # false while those files are being moved, so that a crash is seen and mended
     withdrawn: bool = False  # it had published rows, and a hold or its removal took them away
 
@@ -57,11 +55,11 @@ class DocumentState:
 
 
 def load_record(group: Group, name: str) -> DocumentState | None:
-    return codec.load(group.records / slug(name), DocumentState)
+    return codec.load_kept(group.records / slug(name), DocumentState)
 
 
 def load_records(group: Group) -> dict[str, DocumentState]:
-    records = (codec.load(path, DocumentState) for path in group.records.glob("[!.]*"))
+    records = (codec.load_kept(path, DocumentState) for path in group.records.glob("[!.]*"))
     return {record.name: record for record in records if record}
 
 

@@ -34,7 +34,7 @@ def save_keyings(group: Group, keyings: dict[str, Keying], scratch: Path) -> Non
 
 
 def load_keyings(group: Group) -> dict[str, Keying]:
-    return codec.load(_path(group), dict[str, Keying]) or {}
+    return codec.load_kept(_path(group), dict[str, Keying]) or {}
 
 
 def latest(table: str, keying: Keying) -> str:

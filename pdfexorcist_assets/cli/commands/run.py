@@ -13,6 +13,7 @@ from pdfexorcist_assets.cli import group_report
 from pdfexorcist_assets.cli.data_folder import chosen_groups, data_option
 from pdfexorcist_assets.cli.options import limit_option
 from pdfexorcist_assets.cli.progress import Bars, printable
+from pdfexorcist_assets.groups.eviction import evict
 from pdfexorcist_assets.groups.history import history_warnings
 from pdfexorcist_assets.groups.plan import plan
 from pdfexorcist_assets.groups.stages import open_session
@@ -69,6 +70,8 @@ def command(groups: tuple[str, ...], data: Path, force: bool, dry_run: bool, job
             # With several workers, one more thread keeps them busy while a document is checked and written.
             sweep = Sweep(session, jobs + (jobs > 1), force, dry_run)
             scores = [_run_group(group, sweep, recorder) for group in chosen]
+            if not dry_run:
+                evict(data)
     except OSError as error:
         raise ExorcistError(f"{error.filename or data}: {error.strerror or error}.") from error
     click.echo("Nothing was written." if dry_run else printable(f"Warehouse: {warehouse_path(data)}"))

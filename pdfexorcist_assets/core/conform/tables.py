@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 MAX_UNPARSED_PER_COLUMN = 20  # problems; the rows mark all of them
 
 
-class _Record(NamedTuple):
+class _RowRecord(NamedTuple):
     """A row to be: a line, or one of its unpivoted cells."""
 
     line: PrintedRow
@@ -89,8 +89,8 @@ def _declared_table(name: str, recipe: "Recipe", grids: Sequence[Grid]) -> tuple
     return table, [*problems, *_unparsed(table, parsed)]
 
 
-def _records(spec: "TableSpec", lines: Sequence[PrintedRow]) -> list[_Record]:
-    records: list[_Record] = []
+def _records(spec: "TableSpec", lines: Sequence[PrintedRow]) -> list[_RowRecord]:
+    records: list[_RowRecord] = []
     own: list[dict[str, Entry]] = []
     numbers: dict[tuple[int | None, str], int] = {}  # by line and unpivoted header
     for index, line in enumerate(lines):
@@ -106,7 +106,7 @@ def _records(spec: "TableSpec", lines: Sequence[PrintedRow]) -> list[_Record]:
         lanes = [(head.text, {turn.header: head, turn.value: value}) for head, value in line.turned if turn]
         for lane, extra in lanes or [("", {})]:
             numbers[index, lane] = len(records)
-            records.append(_Record(line, entries | extra, numbers.get((line.parent, lane))))
+            records.append(_RowRecord(line, entries | extra, numbers.get((line.parent, lane))))
     return records
 
 
@@ -116,7 +116,7 @@ def _text(entry: Entry | None, pattern: str | None) -> str:
     return respaced(entry.text, pattern) if pattern and entry.cell.from_pixels else entry.text
 
 
-def _row(spec: "TableSpec", record: _Record, parsed: Sequence[Value | Unparsed]) -> Row:
+def _row(spec: "TableSpec", record: _RowRecord, parsed: Sequence[Value | Unparsed]) -> Row:
     line = record.line
     cells = tuple(entry.cell if (entry := record.entries.get(key)) else None for key in spec.columns)
     unparsed = [col for col, value in enumerate(parsed) if isinstance(value, Unparsed)]

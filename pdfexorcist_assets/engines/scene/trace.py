@@ -43,7 +43,7 @@ class Scene:
 
 def trace(page: pymupdf.Page, most_characters: int) -> Scene:
     width, height = page.rect.width, page.rect.height
-    device = _Recorder(Box(0, 0, width, height), most_characters, _ALL_CALLS)
+    device = _Tracer(Box(0, 0, width, height), most_characters, _ALL_CALLS)
     # With no usage, layers that are switched off are run too: other engines read their text.
     sheet = mupdf.pdf_page_from_fz_page(page.this)
     mupdf.pdf_run_page_with_usage(sheet, device, mupdf.FzMatrix(), None, mupdf.FzCookie())
@@ -54,7 +54,7 @@ def trace(page: pymupdf.Page, most_characters: int) -> Scene:
 
 def listed_spans(listing: Any, scene: Scene) -> list[Span]:
     """The spans that the scene's display list holds, at addresses that last as long as the list."""
-    device = _Recorder(Box(0, 0, scene.width, scene.height), scene.characters, _TEXT_CALLS)
+    device = _Tracer(Box(0, 0, scene.width, scene.height), scene.characters, _TEXT_CALLS)
     everywhere = mupdf.FzRect(mupdf.FzRect.Fixed_INFINITE)
     mupdf.fz_run_display_list(listing, device, mupdf.FzMatrix(), everywhere, mupdf.FzCookie())
     mupdf.fz_close_device(device)
@@ -69,7 +69,7 @@ def _within(box: Box, clip: Box) -> Box:
     return Box(max(box[0], clip[0]), max(box[1], clip[1]), min(box[2], clip[2]), min(box[3], clip[3]))
 
 
-class _Recorder(mupdf.FzDevice2):
+class _Tracer(mupdf.FzDevice2):
     """MuPDF calls each method with its context first, and then the arguments of `fz_device`."""
 
     def __init__(self, page: Box, most_characters: int, calls: str) -> None:

@@ -29,7 +29,7 @@ VALUE_BONUS = 0.25  # in likeness, for text that has a fitting value beside it
 
 
 @dataclass(slots=True)
-class _Seen:
+class _Sighting:
     """The candidates of one field by rank: each label in its order, then a pattern alone."""
 
     ranks: dict[int, list[Candidate]] = field(default_factory=lambda: defaultdict(list))
@@ -67,7 +67,7 @@ def find_fields(
     sought = {name: Sought(spec, recipe, labels, headers) for name, spec in recipe.fields.items()}
     printed = [name for name, spec in recipe.fields.items() if spec.source == "page" and name not in supplied]
     columns = {name: col for col, name in enumerate(recipe.fields)}
-    seen = {name: _Seen() for name in printed}
+    seen = {name: _Sighting() for name in printed}
     fields: list[Field] = []
     leading: list[Form] = []
     for number in sorted(pages) if printed else ():
@@ -76,7 +76,7 @@ def find_fields(
             leading.append(form)
         for name in printed:
             by_page = recipe.fields[name].scope == "page"
-            into = _Seen() if by_page else seen[name]
+            into = _Sighting() if by_page else seen[name]
             _look(form, name, sought[name], into)
             if by_page and into.ranks:
                 fields.append(settle(name, columns[name], into.best(), sought[name]))
@@ -92,7 +92,7 @@ def find_fields(
     return tuple(fields), ()
 
 
-def _look(form: Form, name: str, sought: Sought, seen: _Seen) -> None:
+def _look(form: Form, name: str, sought: Sought, seen: _Sighting) -> None:
     labels = sought.spec.labels(name)
     for rank, label in enumerate(labels):
         if isinstance(label, str):
