@@ -21,6 +21,7 @@ from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.errors import UsageError
 
 ENTRY_POINTS = "pdfexorcist_assets.engines"
+OLDEST_POPPLER = "21.03"  # which gave pdftotext the option -cropbox
 
 EngineKind = Literal["text", "ink", "ocr", "vision", "layout"]
 
@@ -42,6 +43,7 @@ class Engine:
     identity: str = ""
     boxes: bool = False
     in_process: bool = False
+    oldest: str = ""  # version of its program that will do
 
     @property
     def installed(self) -> bool:
@@ -70,6 +72,7 @@ ENGINES: dict[str, Engine] = {
             "text",
             f"{_HERE}.text.pdftotext_:PdftotextReader",
             program=("pdftotext", "-v"),
+            oldest=OLDEST_POPPLER,
             remedy="install Poppler: apt or dnf install poppler-utils, or brew install poppler",
         ),
         Engine(
@@ -205,6 +208,13 @@ def version(engine: Engine) -> str:
         setting = repr([os.environ[name] for name in engine.environment])
         parts.append(f"endpoint {hashlib.sha256(setting.encode()).hexdigest()[:8]}")
     return ", ".join([*parts, engine.identity] if engine.identity else parts)
+
+
+def too_old(engine: Engine) -> bool:
+    if not (engine.oldest and engine.installed):
+        return False
+    found, oldest = (re.findall(r"\d+", text) for text in (_program_version(engine.program), engine.oldest))
+    return bool(found) and list(map(int, found)) < list(map(int, oldest))
 
 
 @cache

@@ -62,17 +62,19 @@ def page_size(document: Document, settings: Settings, page: int) -> tuple[float,
         return rect.width, rect.height
     with open_image(document.path, document.name, settings.limits, page) as image:
         across, down = (float(dpi) for dpi in image.info.get("dpi", (0, 0)))
+        sideways = image.getexif().get(EXIF_ORIENTATION) in (5, 6, 7, 8)
+        if sideways and image.format == "TIFF":  # Pillow turns its size by itself, but not its resolution
+            across, down, sideways = down, across, False
         if not (min(across, down) > 0 and max(across, down) >= LOWEST_SCAN_DPI):
             across = down = max(image.size) * POINTS_PER_INCH / ASSUMED_LONG_SIDE_PT
         width, height = image.width * POINTS_PER_INCH / across, image.height * POINTS_PER_INCH / down
-        # Pillow turns a TIFF by itself.
-        sideways = image.format != "TIFF" and image.getexif().get(EXIF_ORIENTATION) in (5, 6, 7, 8)
     return (height, width) if sideways else (width, height)
 
 
 def open_image(path: str, name: str, limits: Limits, page: int = 1) -> Image.Image:
     try:
         image = Image.open(path, formats=("PNG", "JPEG", "TIFF"))
+        image.filename = ""  # or Pillow maps an uncompressed TIFF, and scrambles one that lies on its side
         image.seek(page - 1)
     except (OSError, SyntaxError, ValueError, EOFError) as error:
         raise UnreadableError(f"{name} is a damaged or truncated image. Get a new copy.") from error

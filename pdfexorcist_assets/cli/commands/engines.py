@@ -14,13 +14,19 @@ def command() -> None:
     rows = [("ENGINE", "READS", "FAMILY", "ASKED", "STATE")]
     for engine in engines:
         state = registry.version(engine) or "ready" if engine.installed else f"missing: {engine.remedy}"
+        if registry.too_old(engine):
+            state = f"too old: {state}. Install version {engine.oldest} or later"
         reads = {"text": "text layer"}.get(engine.kind, "pixels")
         rows.append(
             (engine.name, reads, engine.family, "by default" if engine.default else "if named", state)
         )
     echo_rows(rows)
     for kind, quorum, subject in (("text", TEXT_QUORUM, "Text"), ("ocr", OCR_QUORUM, "A scan")):
-        ready = {e.family for e in engines if e.kind == kind and e.default and e.installed}
+        ready = {
+            e.family
+            for e in engines
+            if e.kind == kind and e.default and e.installed and not registry.too_old(e)
+        }
         if len(ready) < quorum:
             click.echo(
                 f"\n{subject} needs {quorum} engines to agree and has {len(ready)}, so it stays unresolved."

@@ -3,11 +3,11 @@
 import base64
 import io
 import os
-import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import httpx
 from PIL import Image
+from tenacity import RetryCallState, Retrying, retry_if_result
 
 from pdfexorcist_assets.engines.render import render
 from pdfexorcist_assets.model.document import Document, Settings
@@ -16,6 +16,9 @@ from pdfexorcist_assets.model.geometry import Box
 CROP_DPI, PAGE_DPI = 400, 150
 CROP_MARGIN_PT = 1.0
 CROP_TOKENS, PAGE_TOKENS = 64, 8192
+REASONING_TOKENS = 4096  # models that refuse max_tokens count their reasoning in its successor
+MALFORMED = (400, 422)
+COMPLAINT_CHARACTERS = 300
 TRIES = 3
 BUSY = (429, 502, 503, 504)
 LONGEST_WAIT_SECONDS = 30
@@ -35,6 +38,7 @@ class VisionError(Exception):
 class VisionReader:
     def __init__(self, document: Document, settings: Settings) -> None:
         self._document, self._settings = document, settings
+        self._refused: set[str] = set()  # options that the endpoint does not take
         key = os.environ.get("EXORCIST_VISION_KEY")
         self._client = httpx.Client(
             base_url=os.environ["EXORCIST_VISION_URL"],
@@ -63,31 +67,64 @@ class VisionReader:
         request = {
             "model": os.environ["EXORCIST_VISION_MODEL"],
             "messages": [{"role": "user", "content": content}],
-            "temperature": 0,
-            "max_tokens": tokens,
             "stream": False,
         }
-        return _text(self._post(request))
+        while True:
+            options = {
+                name: v
+                for name, v in (("temperature", 0), ("max_tokens", tokens))
+                if name not in self._refused
+            }
+            if "max_tokens" in self._refused and "max_completion_tokens" not in self._refused:
+                options["max_completion_tokens"] = tokens + REASONING_TOKENS
+            response = self._post(request | options)
+            if response.is_success:
+                return _text(response)
+            complaint = _complaint(response)
+            refused = {name for name in options if name in response.text}
+            if response.status_code not in MALFORMED or not refused:
+                status = f"{response.status_code} {response.reason_phrase}"
+                raise VisionError(f"the endpoint answered {status}{complaint and ': '}{complaint}")
+            self._refused |= refused
 
-    def _post(self, request: dict[str, object]) -> httpx.Response:
-        for attempt in range(TRIES):
-            try:
-                response = self._client.post("chat/completions", json=request)
-            except httpx.TimeoutException:
-                raise VisionError("the endpoint did not answer in time") from None
-            except httpx.HTTPError as error:
-                raise VisionError(f"the endpoint cannot be reached ({type(error).__name__})") from None
-            asked = response.headers.get("Retry-After", "")
-            wait = int(asked) if asked.isdecimal() else 2**attempt
-            if response.status_code not in BUSY or wait > LONGEST_WAIT_SECONDS or attempt == TRIES - 1:
-                break
-            time.sleep(wait)
-        if not response.is_success:
-            raise VisionError(f"the endpoint answered {response.status_code} {response.reason_phrase}")
-        return response
+    def _post(self, request: Mapping[str, object]) -> httpx.Response:
+        retrying = Retrying(
+            retry=retry_if_result(lambda response: response.status_code in BUSY),
+            wait=_wait,
+            stop=lambda state: state.attempt_number >= TRIES or _wait(state) > LONGEST_WAIT_SECONDS,
+            retry_error_callback=_last_response,
+        )
+        try:
+            return retrying(self._client.post, "chat/completions", json=request)
+        except httpx.TimeoutException:
+            raise VisionError("the endpoint did not answer in time") from None
+        except httpx.HTTPError as error:
+            raise VisionError(f"the endpoint cannot be reached ({type(error).__name__})") from None
 
     def close(self) -> None:
         self._client.close()
+
+
+def _last_response(state: RetryCallState) -> httpx.Response:
+    assert state.outcome
+    return state.outcome.result()
+
+
+def _wait(state: RetryCallState) -> float:
+    asked = _last_response(state).headers.get("Retry-After", "")
+    return int(asked) if asked.isdecimal() else 2 ** (state.attempt_number - 1)
+
+
+def _complaint(response: httpx.Response) -> str:
+    """What an error's body says. Some repeat the key, and messages are stored."""
+    try:
+        error = response.json()["error"]
+        text = str(error["message"] if isinstance(error, dict) else error)
+    except (ValueError, LookupError, TypeError):
+        text = response.text
+    if key := os.environ.get("EXORCIST_VISION_KEY"):
+        text = text.replace(key, "…")
+    return " ".join(text.split())[:COMPLAINT_CHARACTERS]
 
 
 def _text(response: httpx.Response) -> str:

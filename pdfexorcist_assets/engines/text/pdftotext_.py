@@ -4,6 +4,7 @@ import html
 import re
 import subprocess
 
+from pdfexorcist_assets.engines.registry import OLDEST_POPPLER
 from pdfexorcist_assets.engines.survey import needed_password
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.geometry import Box
@@ -69,6 +70,10 @@ class PdftotextReader:
             [*command, source, "-"], input=piped or b"", capture_output=True, timeout=seconds
         )
         pages = done.stdout.decode(errors="replace").split("<page ")[1:]
+        if done.returncode and b"Usage:" in done.stderr:  # it does not know an option
+            raise RuntimeError(
+                f"pdftotext is too old, or not Poppler's: install Poppler {OLDEST_POPPLER} or later."
+            )
         if done.returncode or len(pages) != last - first + 1:
             complaint = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
             raise RuntimeError(f"pdftotext ended with status {done.returncode}. {complaint}".strip())

@@ -110,7 +110,8 @@ def test_it_points_at_the_pages_of_a_missing_table(permits, endpoint):
     ("reply", "cause"),
     [
         ((429, ""), "429"),
-        ((401, ""), "401"),
+        ((401, '{"error": {"message": "Wrong token: key"}}'), "401 Unauthorized: Wrong token: …"),
+        ((400, "No such\nmodel"), "400 Bad Request: No such model"),
         ((200, "<html>"), "not a chat completion"),
         ((200, '{"choices": []}'), "not a chat completion"),
         (completion(None), "no text"),
@@ -124,6 +125,22 @@ def test_a_bad_reply_is_a_failure_and_never_a_ballot(permits, endpoint, reply, c
     with pytest.raises(vision.VisionError, match=cause):
         vision.VisionReader(identify(permits, settings), settings).crop(1, Box(200, 110, 240, 125))
     assert len(endpoint.requests) == (vision.TRIES if reply[0] == 429 else 1)
+
+
+def test_options_that_the_endpoint_refuses_are_dropped_once_and_for_all(permits, endpoint):
+    refusals = (
+        "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens'.",
+        "Unsupported value: 'temperature' does not support 0 with this model.",
+    )
+    endpoint.replies = [*((400, json.dumps({"error": {"message": r}})) for r in refusals), completion("877")]
+    reader = vision.VisionReader(identify(permits, Settings()), Settings())
+    assert [reader.crop(1, Box(200, 110, 240, 125)) for _ in range(2)] == ["877"] * 2
+    assert [sorted(body.keys() - {"model", "messages", "stream"}) for *_, body in endpoint.requests] == [
+        ["max_tokens", "temperature"],
+        ["max_completion_tokens", "temperature"],
+        ["max_completion_tokens"],
+        ["max_completion_tokens"],
+    ]
 
 
 @pytest.mark.skipif("EXORCIST_VISION_URL" not in os.environ, reason="no real vision endpoint is named")

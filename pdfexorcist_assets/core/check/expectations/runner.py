@@ -1,5 +1,6 @@
 """The one place that calls Great Expectations. It takes seconds to import, so it is imported on use."""
 
+import copy
 import threading
 import warnings
 from collections.abc import Mapping
@@ -31,6 +32,19 @@ def _batches() -> Any:
     )
     source = gx.get_context(project_config=config, mode="ephemeral").data_sources.add_pandas("exorcist")
     return source.add_dataframe_asset("table").add_batch_definition_whole_dataframe("rows")
+
+
+def with_parameters(arguments: Mapping[str, Any], parameters: Any) -> Mapping[str, Any]:
+    """Each {"$PARAMETER": ...} is worked out from the suite's parameters. Raises ValueError."""
+    if not any(isinstance(value, dict) and "$PARAMETER" in value for value in arguments.values()):
+        return arguments
+    with _ONE_AT_A_TIME:  # its parser keeps one stack
+        from great_expectations.core.suite_parameters import build_suite_parameters
+
+        try:
+            return build_suite_parameters(copy.deepcopy(dict(arguments)), parameters)[0]
+        except Exception as error:
+            raise ValueError(f'{_one_line(str(error))} Give it under "suite_parameters"') from None
 
 
 def validate(frame: "pandas.DataFrame", type: str, arguments: Mapping[str, Any]) -> Answer:

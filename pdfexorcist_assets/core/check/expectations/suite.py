@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from pdfexorcist_assets.core.check.expectations.columns import data_values, failures
-from pdfexorcist_assets.core.check.expectations.runner import validate
+from pdfexorcist_assets.core.check.expectations.runner import validate, with_parameters
 from pdfexorcist_assets.model.table import Table
 from pdfexorcist_assets.model.verdict import Check, Finding
 
@@ -16,7 +16,10 @@ ADVISORY = ("warning", "info")  # severities that do not hold a document
 
 
 def suite_checks(tables: Sequence[Table], suite: Mapping[str, Any]) -> Iterator[Check]:
-    frames: dict[str, tuple[Sequence[int], pandas.DataFrame]] = {}
+    from pdfexorcist_assets.core.check.expectations.suite_data import plain_frame
+
+    frames: dict[str, pandas.DataFrame] = {}
+    parameters = suite.get("suite_parameters") or suite.get("evaluation_parameters") or {}
     for number, entry in enumerate(suite.get("expectations", ()), 1):
         entry = entry if isinstance(entry, Mapping) else {}
         type, arguments = entry.get("type") or entry.get("expectation_type"), entry.get("kwargs", {})
@@ -38,8 +41,8 @@ def suite_checks(tables: Sequence[Table], suite: Mapping[str, Any]) -> Iterator[
             yield Check(name, "expectations", named, (Finding("unjudged", message),), blocking)
         for table in targets:
             if table.name not in frames:
-                frames[table.name] = _frame(table)
-            findings = _findings(table, *frames[table.name], name, type, arguments)
+                frames[table.name] = plain_frame(table)
+            findings = _findings(table, frames[table.name], name, type, arguments, parameters)
             yield Check(name, "expectations", table.name, findings, blocking)
 
 
@@ -63,33 +66,23 @@ def _targets(tables: Sequence[Table], named: str, suite_name: Any, columns: Sequ
     return [table for table in tables if table.name not in ("fields", "page_fields")] or list(tables)
 
 
-def _frame(table: Table) -> tuple[Sequence[int], "pandas.DataFrame"]:
-    """Amounts become floats here: the library's statistics take nothing else."""
-    import pandas
-
-    rows: Sequence[int] = ()
-    series = {}
-    for col, column in enumerate(table.columns):
-        rows, values = data_values(table, col)
-        if column.type in ("text", "date"):
-            series[column.name] = pandas.Series(values, dtype=object)
-        elif column.type == "int" and None not in values:
-            series[column.name] = pandas.Series(values)
-        else:
-            series[column.name] = pandas.Series(values, dtype=object).astype(float)
-    return rows, pandas.DataFrame(series)
-
-
 def _findings(
     table: Table,
-    rows: Sequence[int],
     frame: "pandas.DataFrame",
     name: str,
     type: str,
     arguments: Mapping[str, Any],
+    parameters: Any,
 ) -> tuple[Finding, ...]:
+    from pdfexorcist_assets.core.check.expectations.suite_data import posed
+
     lead = f"{FILE}: {name} on {table.name}"
-    answer = validate(frame, type, arguments)
+    try:
+        arguments = with_parameters(arguments, parameters)
+        question = posed(table, frame, type, arguments)
+    except ValueError as error:
+        return (Finding("unjudged", f"{lead} could not be run: {error}"),)
+    answer = validate(question.frame, type, question.arguments)
     if answer.error:
         return (Finding("unjudged", f"{lead} could not be run: {answer.error}"),)
     columns = [column for column in _columns(arguments) if column in frame]
@@ -101,8 +94,11 @@ def _findings(
     given = ", ".join(f"{key} = {value}" for key, value in arguments.items() if not key.startswith("column"))
     wanted = f" ({given[:200]})" if given else ""
     if not (columns and answer.unexpected):
-        observed = "" if answer.observed is None else f": it found {str(answer.observed)[:200]}"
+        observed = (
+            "" if answer.observed is None else f": it found {str(question.shown(answer.observed))[:200]}"
+        )
         return (Finding("failed", f"{lead} failed{wanted}{observed}"),)
-    values = {rows[position]: frame[columns[0]].iloc[position] for position in answer.unexpected}
     col = frame.columns.get_loc(columns[0])
+    rows, every = data_values(table, col)
+    values = {rows[position]: every[position] for position in answer.unexpected}
     return failures(table, col, list(values), lambda row: f"{values[row]} breaks {type}{wanted} of {FILE}")
