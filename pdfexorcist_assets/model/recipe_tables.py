@@ -71,8 +71,8 @@ def _page_ranges(given: Any) -> Any:
 
 def _date_formats(formats: tuple[str, ...]) -> tuple[str, ...]:
     for text in formats:
-        if "%" not in text:
-            raise ValueError(f'{text!r} is no format of a date: write it like "%d/%m/%Y"')
+        if "%" not in text and text not in ("excel", "excel-1904"):
+            raise ValueError(f'{text!r} is no format of a date: write it like "%d/%m/%Y", or "excel"')
     return formats
 
 

@@ -204,3 +204,12 @@ def test_an_extractor_reads_an_odd_file(saved, tmp_path):
 
 def test_utf32_is_read_when_it_is_named(saved):
     assert rows(judged(saved(CLEAN, encoding="utf-32"), 'encoding = "utf-32"' + RECIPE)) == TRUE
+
+
+@pytest.mark.parametrize(
+    ("format", "serial"), [("excel", "45366"), ("excel", "45366.75"), ("excel-1904", "43904")]
+)
+def test_excels_numbers_of_days_are_dates_once_they_are_declared(saved, format, serial):
+    path = saved(CLEAN.replace("2024-03-15", serial))
+    assert 'format = "excel"' in held(judged(path, RECIPE))
+    assert rows(judged(path, f'date_format = "{format}"' + RECIPE)) == TRUE
