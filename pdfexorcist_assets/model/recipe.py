@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PrivateAttr, field_validator, model_validator
 
-from pdfexorcist_assets.model.document import Limits, Settings
+from pdfexorcist_assets.model.document import Limits, Settings, known_encoding
 from pdfexorcist_assets.model.recipe_fields import FieldSpec
 from pdfexorcist_assets.model.recipe_source import Source
 from pdfexorcist_assets.model.recipe_tables import (
@@ -84,11 +84,7 @@ class Recipe(Section):
     @field_validator("encoding")
     @classmethod
     def _encoding_exists(cls, encoding: str) -> str:
-        try:
-            "a".encode(encoding)  # unlike codecs.lookup, this refuses codecs that are not for text
-        except (LookupError, ValueError):
-            raise ValueError(f'{encoding!r} is no known encoding, such as "cp1252" or "utf-16"') from None
-        return encoding
+        return known_encoding(encoding)
 
     @field_validator("limits")
     @classmethod

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 from pdfexorcist_assets.core.text.values.marks import Unparsed
 from pdfexorcist_assets.core.text.values.months import ENGLISH, month_number
@@ -14,6 +14,10 @@ FIRST_TWO_DIGIT_YEAR = 1969  # as in strptime: 68 is 2068
 # A date under each order that it can be read in: "dmy", "mdy", "ymd", or ANY_ORDER alone.
 Readings = Mapping[str, date]
 ANY_ORDER = ""
+
+# Day 0 of Excel's serial numbers. It counts a 29 February 1900, so the days before 61 are left out.
+SERIAL_EPOCHS = {"excel": (date(1899, 12, 30), 61), "excel-1904": (date(1904, 1, 1), 0)}
+_SERIAL = re.compile(r"([0-9]{1,5})(?:[.,][0-9]+)?")
 
 _TIME = re.compile(
     r"(?:t|:|,? (?:at )?)[0-2]?\d:[0-5]\d(?::[0-6]\d(?:[.,]\d+)?)? ?(?:[ap]\.?m\.?)?"
@@ -44,6 +48,9 @@ def read_date(text: str, formats: Sequence[str] = ()) -> Readings:
     text = " ".join(text.split())
     day = _TIME.sub("", plain_figures(text))
     for pattern in formats:
+        if pattern in SERIAL_EPOCHS and (serial := _SERIAL.fullmatch(text)):
+            epoch, first = SERIAL_EPOCHS[pattern]
+            return {ANY_ORDER: epoch + timedelta(int(serial[1]))} if int(serial[1]) >= first else {}
         for spelling in _spellings(text, day, pattern):
             try:
                 # Without a year, strptime would supply 1900.
@@ -125,6 +132,8 @@ def choose_date(text: str, readings: Readings, orders: set[str]) -> date | Unpar
         return Unparsed(f'"{text}" can be {either}: in the recipe, set format = {choices}', ambiguous=True)
     if readings:
         return Unparsed(f'"{text}" has its day and month in another order than the recipe\'s format')
+    if (serial := _SERIAL.fullmatch(text)) and len(serial[1]) == 5:
+        return Unparsed(f'"{text}" is not a date; if it is Excel\'s number of a day, set format = "excel"')
     return Unparsed(f'"{text}" is not a date; if it is, give its format in the recipe, such as "%B %Y"')
 
 
