@@ -28,7 +28,7 @@ MARGIN_POINTS = 6  # around the areas, so that no glyph is cut and a rule can be
 
 def read_scan(runner: EngineRunner, number: int, layer: Reading | None) -> Page:
     """A whole page. `layer` is the text that a scanner's own OCR left in the file."""
-    if found := _sheet(runner, number, None):
+    if found := _prepared(runner, number, None):
         from pdfexorcist_assets.pipeline.scan import voted_page
 
         page = voted_page(*found, layer)
@@ -39,7 +39,7 @@ def read_scan(runner: EngineRunner, number: int, layer: Reading | None) -> Page:
 
 def read_patches(runner: EngineRunner, page: Page, areas: Sequence[Box], angle: int = 0) -> Page:
     """The page with the words added that are printed in some areas of it, reading at `angle`."""
-    if not areas or not (found := _sheet(runner, page.number, areas, angle)):
+    if not areas or not (found := _prepared(runner, page.number, areas, angle)):
         return page
     from pdfexorcist_assets.pipeline.scan import voted_page
 
@@ -65,14 +65,14 @@ def read_engine(
     runner: EngineRunner, number: int, engine: str, areas: Sequence[Box] | None, angle: int = 0
 ) -> Reading:
     """What one engine reads at first sight, in the whole page or in some areas."""
-    if (areas is not None and not areas) or not (found := _sheet(runner, number, areas, angle)):
+    if (areas is not None and not areas) or not (found := _prepared(runner, number, areas, angle)):
         return Reading(engine, number, *page_size(runner.document, runner.settings, number))
     from pdfexorcist_assets.pipeline.scan import engine_reading
 
     return engine_reading(*found, engine) if engine in found[0].engines else runner.read(engine, number)
 
 
-def _sheet(
+def _prepared(
     runner: EngineRunner, number: int, areas: Sequence[Box] | None, angle: int = 0
 ) -> "tuple[OcrVoter, ScanImage] | None":
     """The picture made ready for the engines, or None if it has no ink."""
@@ -84,13 +84,13 @@ def _sheet(
     if _is_bare(image):
         return None
     from pdfexorcist_assets.pipeline.ocr_voter import OcrVoter
-    from pdfexorcist_assets.pipeline.scan import areas_sheet, page_sheet
+    from pdfexorcist_assets.pipeline.scan import areas_scan, page_scan
 
     dpi = image.info["dpi"][0]
     voter, scale = OcrVoter(runner, number, min(native or dpi, dpi)), dpi / POINTS_PER_INCH
     if clip and areas:
-        return voter, areas_sheet(voter, image, scale, clip, areas, angle)
-    return voter, page_sheet(voter, image, scale)
+        return voter, areas_scan(voter, image, scale, clip, areas, angle)
+    return voter, page_scan(voter, image, scale)
 
 
 def _is_bare(image: Image.Image) -> bool:

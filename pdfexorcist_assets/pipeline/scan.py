@@ -27,52 +27,52 @@ TAIL_CAPS = 0.15  # of paper under the baseline, in which a tail shows
 LAYER_LIKENESS = 0.6  # text less like the print than this may be what somebody covered up
 
 
-def page_sheet(voter: OcrVoter, image: Image.Image, scale: float) -> ScanImage:
+def page_scan(voter: OcrVoter, image: Image.Image, scale: float) -> ScanImage:
     cv2.setNumThreads(1)
     grey = np.asarray(image)
-    sheet = prepare_page(grey, scale)
-    if voter.upside_down([run for run in sheet.runs if run.role == "text" and not run.angle]):
-        sheet = prepare_page(grey, scale, flipped=True)
-    if voter.hopeless(_text(sheet)):
-        return ScanImage(sheet.width, sheet.height, textured=True)
-    return _with_turned_runs_upright(voter, sheet)
+    scan = prepare_page(grey, scale)
+    if voter.upside_down([crop for crop in scan.crops if crop.role == "text" and not crop.angle]):
+        scan = prepare_page(grey, scale, flipped=True)
+    if voter.is_texture(_text(scan)):
+        return ScanImage(scan.width, scan.height, textured=True)
+    return _with_turned_crops_upright(voter, scan)
 
 
-def areas_sheet(
+def areas_scan(
     voter: OcrVoter, image: Image.Image, scale: float, clip: Box, areas: Sequence[Box], angle: int
 ) -> ScanImage:
     cv2.setNumThreads(1)
-    return _with_turned_runs_upright(voter, prepare_areas(np.asarray(image), scale, clip, areas, angle))
+    return _with_turned_crops_upright(voter, prepare_areas(np.asarray(image), scale, clip, areas, angle))
 
 
-def engine_reading(voter: OcrVoter, sheet: ScanImage, name: str) -> Reading:
+def engine_reading(voter: OcrVoter, scan: ScanImage, name: str) -> Reading:
     """One engine's first look, which the vote will find in the cache."""
     tokens = tuple(
-        Token(glance.text, word_box(sheet, piece.run, glance.text), glance.confidence)
-        for piece in voter.first_look(_text(sheet), [name])
-        if (glance := piece.glances.get(name)) and glance.text
+        Token(glance.text, word_box(scan, word_crop.crop, glance.text), glance.confidence)
+        for word_crop in voter.first_look(_text(scan), [name])
+        if (glance := word_crop.glances.get(name)) and glance.text
     )
     error = voter.failures.get(name)
     return Reading(
-        name, voter.page, sheet.width, sheet.height, tokens, sheet.rules, sheet.fills, sheet.to_page, error
+        name, voter.page, scan.width, scan.height, tokens, scan.rules, scan.fills, scan.to_page, error
     )
 
 
-def voted_page(voter: OcrVoter, sheet: ScanImage, layer: Reading | None) -> Page:
+def voted_page(voter: OcrVoter, scan: ScanImage, layer: Reading | None) -> Page:
     runner = voter.runner
-    pieces = voter.first_look(_text(sheet), voter.engines)
+    word_crops = voter.first_look(_text(scan), voter.engines)
     others = {
         name: runner.read(name, voter.page)
         for name in runner.names("ocr")
-        if name not in voter.engines and pieces
+        if name not in voter.engines and word_crops
     }
     voter.failures |= {name: reading.error for name, reading in others.items() if reading.error}
     if layer and layer.tokens:
         others[LAYER] = layer
-    places = [word_box(sheet, piece.run, "") for piece in pieces]
-    said = {name: texts_by_place(sheet, places, reading.tokens) for name, reading in others.items()}
+    places = [word_box(scan, word_crop.crop, "") for word_crop in word_crops]
+    said = {name: texts_by_place(scan, places, reading.tokens) for name, reading in others.items()}
 
-    def testimony(index: int, read: Sequence[str]) -> Mapping[str, str | None]:
+    def other_readings(index: int, read: Sequence[str]) -> Mapping[str, str | None]:
         texts = {name: None if others[name].error else said[name][index] for name in others}
         # The layer is text that is not printed, so it may speak only as a reading of what is.
         if text := texts.get(LAYER):
@@ -81,12 +81,12 @@ def voted_page(voter: OcrVoter, sheet: ScanImage, layer: Reading | None) -> Page
         return texts
 
     families = {name: runner.family(name) for name in runner.names("ocr")} | {LAYER: LAYER}
-    outcomes = voter.decide(pieces, testimony, families, _tailless(sheet, pieces, voter.dpi))
-    blots = np.array(sheet.blots).reshape(-1, 4)
-    words = [_word(sheet, run, "...") for run in sheet.runs if run.role == "leader"]
+    outcomes = voter.decide(word_crops, other_readings, families, _tailless(scan, word_crops, voter.dpi))
+    blots = np.array(scan.blots).reshape(-1, 4)
+    words = [_word(scan, crop, "...") for crop in scan.crops if crop.role == "leader"]
     unread = []
-    for piece, outcome in zip(pieces, outcomes, strict=True):
-        word = _word(sheet, piece.run, outcome.text)
+    for word_crop, outcome in zip(word_crops, outcomes, strict=True):
+        word = _word(scan, word_crop.crop, outcome.text)
         if not outcome.text:
             unread.append(word.box)
         # A stamp or a pen stroke may have swallowed the glyphs next to it.
@@ -96,54 +96,56 @@ def voted_page(voter: OcrVoter, sheet: ScanImage, layer: Reading | None) -> Page
         words.append(replace(word, ballots=outcome.ballots, agreed=agreed, inked=inked))
     return Page(
         voter.page,
-        sheet.width,
-        sheet.height,
+        scan.width,
+        scan.height,
         with_signs_joined(words),
-        sheet.rules,
-        sheet.fills,
-        sheet.figures,
-        unread=(*unread, *sheet.blots),
+        scan.rules,
+        scan.fills,
+        scan.figures,
+        unread=(*unread, *scan.blots),
         engines=(*runner.names("ocr"), *([LAYER] if LAYER in others else [])),
         failures=tuple(voter.failures.items()),
         scanned=True,
         quorate=any(word.agreed for word in words),
-        to_page=sheet.to_page,
-        trouble=_trouble(voter, sheet, words),
+        to_page=scan.to_page,
+        trouble=_trouble(voter, scan, words),
     )
 
 
-def _text(sheet: ScanImage) -> list[TextCrop]:
+def _text(scan: ScanImage) -> list[TextCrop]:
     """The footnote marks come last, where they are in each other's company and not in a number's."""
-    return sorted((run for run in sheet.runs if run.role != "leader"), key=lambda run: run.role == "note")
+    return sorted(
+        (crop for crop in scan.crops if crop.role != "leader"), key=lambda crop: crop.role == "note"
+    )
 
 
-def _tailless(sheet: ScanImage, pieces: Sequence[WordCrop], dpi: float) -> list[bool]:
+def _tailless(scan: ScanImage, word_crops: Sequence[WordCrop], dpi: float) -> list[bool]:
     """Whether each word is too coarse to show the tail of a comma, or stands on a rule that would hide it."""
-    left, top, right, _ = np.array([rule.box for rule in sheet.rules if rule.horizontal]).reshape(-1, 4).T
+    left, top, right, _ = np.array([rule.box for rule in scan.rules if rule.horizontal]).reshape(-1, 4).T
     found = []
-    for run in (piece.run for piece in pieces):
-        box, cap = sheet.in_points(run.place), run.cap / sheet.scale
-        drop = (top - box.top - run.baseline / sheet.scale) / cap
+    for crop in (word_crop.crop for word_crop in word_crops):
+        box, cap = scan.in_points(crop.place), crop.cap / scan.scale
+        drop = (top - box.top - crop.baseline / scan.scale) / cap
         ruled = np.any((left < box.x1) & (right > box.x0) & (np.abs(drop) < TAIL_CAPS))
         found.append(bool(ruled) or cap * dpi / POINTS_PER_INCH < COARSE_PIXELS)
     return found
 
 
-def _word(sheet: ScanImage, run: TextCrop, text: str) -> Word:
-    box, size = word_box(sheet, run, text), font_size(sheet, run)
-    return Word(text, box, size, role=run.role, angle=run.angle, from_pixels=True)
+def _word(scan: ScanImage, crop: TextCrop, text: str) -> Word:
+    box, size = word_box(scan, crop, text), font_size(scan, crop)
+    return Word(text, box, size, role=crop.role, angle=crop.angle, from_pixels=True)
 
 
-def _with_turned_runs_upright(voter: OcrVoter, sheet: ScanImage) -> ScanImage:
+def _with_turned_crops_upright(voter: OcrVoter, scan: ScanImage) -> ScanImage:
     """Headers that are set on end are taken to read upward until an engine finds otherwise."""
-    if voter.upside_down([run for run in sheet.runs if run.angle]):
-        return replace(sheet, runs=tuple(run.upside_down() if run.angle else run for run in sheet.runs))
-    return sheet
+    if voter.upside_down([crop for crop in scan.crops if crop.angle]):
+        return replace(scan, crops=tuple(crop.upside_down() if crop.angle else crop for crop in scan.crops))
+    return scan
 
 
-def _trouble(voter: OcrVoter, sheet: ScanImage, words: Sequence[Word]) -> str | None:
+def _trouble(voter: OcrVoter, scan: ScanImage, words: Sequence[Word]) -> str | None:
     if not words:
-        return ILLEGIBLE if sheet.textured or sheet.figures else None
+        return ILLEGIBLE if scan.textured or scan.figures else None
     if any(word.agreed for word in words):
         return None
     runner = voter.runner

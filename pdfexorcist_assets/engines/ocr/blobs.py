@@ -7,6 +7,10 @@ import numpy as np
 
 SMALLEST_GLYPH_PIXELS = 5
 CAP_QUANTILE = 0.72  # of glyph heights: above the small letters, below the brackets
+WIDEST_GLYPH_HEIGHTS = 6
+TALLEST_GLYPH_WIDTHS = 12
+INKED_SHARE = 0.12  # of a glyph's box, at least
+HEAVIEST_MEDIANS = 4  # the most that one blob weighs
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,13 +47,17 @@ def find_blobs(mask: np.ndarray) -> Blobs:
 def cap_height(blobs: Blobs) -> float | None:
     """The usual height of a capital in pixels, or None if nothing is shaped like a glyph."""
     heights, widths = blobs.heights, blobs.widths
-    glyphs = (heights >= SMALLEST_GLYPH_PIXELS) & (widths < 6 * heights) & (heights < 12 * widths)
-    glyphs &= blobs.areas > 0.12 * heights * widths
+    glyphs = (
+        (heights >= SMALLEST_GLYPH_PIXELS)
+        & (widths < WIDEST_GLYPH_HEIGHTS * heights)
+        & (heights < TALLEST_GLYPH_WIDTHS * widths)
+    )
+    glyphs &= blobs.areas > INKED_SHARE * heights * widths
     if not glyphs.any():
         return None
     ranked = np.sort(heights[glyphs])
     # Weighing by height keeps dust from outnumbering the text; the ceiling does the same for a logo.
-    weights = np.cumsum(np.minimum(ranked, 4 * np.median(ranked)))
+    weights = np.cumsum(np.minimum(ranked, HEAVIEST_MEDIANS * np.median(ranked)))
     return float(ranked[np.searchsorted(weights, CAP_QUANTILE * weights[-1])])
 
 

@@ -23,20 +23,20 @@ _SIGNS = re.compile(r"\*+|°")
 DIGIT_EMS = 0.53  # every digit is set this wide, however narrow its ink
 
 
-def font_size(sheet: ScanImage, run: TextCrop) -> float:
-    return round(run.cap / CAP_EMS / sheet.scale, 1)
+def font_size(scan: ScanImage, crop: TextCrop) -> float:
+    return round(crop.cap / CAP_EMS / scan.scale, 1)
 
 
-def word_box(sheet: ScanImage, run: TextCrop, text: str) -> Box:
+def word_box(scan: ScanImage, crop: TextCrop, text: str) -> Box:
     """The box that the word would have as text: its advance by the height of its font."""
-    em = run.cap / CAP_EMS
-    inked = np.flatnonzero(run.ink.any(axis=0))
+    em = crop.cap / CAP_EMS
+    inked = np.flatnonzero(crop.ink.any(axis=0))
     left, right = inked[0] - BEARING_EMS * em, inked[-1] + 1 + BEARING_EMS * em
     # Columns of figures line up by their advances, which a 1 does not fill.
     left -= DIGIT_EMS * em / 8 * text.startswith("1")
     right += DIGIT_EMS * em / 6 * text.endswith("1")
-    box = Box(left, run.baseline - ASCENT_EMS * em, right, run.baseline + DESCENT_EMS * em)
-    return sheet.in_points(run.on_sheet(box))
+    box = Box(left, crop.baseline - ASCENT_EMS * em, right, crop.baseline + DESCENT_EMS * em)
+    return scan.in_points(crop.on_scan(box))
 
 
 def with_signs_joined(words: Sequence[Word]) -> tuple[Word, ...]:
@@ -74,12 +74,12 @@ def _joined(word: Word, sign: Word) -> Word:
     )
 
 
-def texts_by_place(sheet: ScanImage, boxes: Sequence[Box], tokens: Sequence[Token]) -> list[str]:
+def texts_by_place(scan: ScanImage, boxes: Sequence[Box], tokens: Sequence[Token]) -> list[str]:
     """What a witness of the original page has in each word's box. Its own division into words is ignored."""
     texts = [""] * len(boxes)
     if not boxes:
         return texts
-    straighten = np.linalg.inv(np.array([*sheet.to_page, 1]).reshape(3, 3)) if sheet.to_page else np.eye(3)
+    straighten = np.linalg.inv(np.array([*scan.to_page, 1]).reshape(3, 3)) if scan.to_page else np.eye(3)
     left, top, right, bottom = np.array(boxes).T
     for token in tokens:
         x0, y0, x1, y1 = token.box

@@ -16,6 +16,16 @@ SLENDERNESS = 13  # length to thickness; the stems of a headline are stouter
 PALE = 130  # darkness, of 255, that any glyph exceeds somewhere
 FAINTEST_RULE = 16
 BARE_SHARE = 0.55  # of a short rule's length, where nothing touches it
+PALE_SPREADS = 3  # from the paper's median darkness to that of a pale rule
+STOUT_RATIO = 1.6  # to that slenderness, below which a rule must be all but bare
+ALL_BUT_BARE_SHARE = 0.8
+FOLLOWED_CAPS = 4  # past the ends of a seed
+THICKNESS_PERCENTILE = 35  # of the ink's depths along a rule
+RAGGED_PIXELS = 1.5  # by which a bare rule may thicken
+RAGGED_CAPS = 0.07
+FAR_SIDE_CAPS = 0.12  # the most that a rule's edge frays under a glyph
+CONTINUED_SHARE = 0.6  # of a rule's continuation that is bare
+GLYPH_SHARE = 0.34  # of a rule's thickness that is left to a glyph on it
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +76,7 @@ def _pale_lines(pale: np.ndarray, cap: float, upright: bool) -> np.ndarray:
     order = -1 if upright else 1
     smooth = cv2.blur(pale, (int(cap / 2) | 1, 1)[::order])
     middle, upper = np.percentile(smooth[::7, ::7], [50, 80])
-    above = smooth > max(FAINTEST_RULE, middle + 3 * (upper - middle))
+    above = smooth > max(FAINTEST_RULE, middle + PALE_SPREADS * (upper - middle))
     return opened(above.view(np.uint8), *(SHORTEST_CAPS * cap, 1)[::order])
 
 
@@ -75,8 +85,8 @@ def _stands_alone(trace: _Trace, cap: float) -> bool:
         return False
     bare = float(np.mean(~trace.above & ~trace.below))
     # The crossbars of a headline join into a line too, but a stout or broken one, touched all along.
-    if trace.length < 1.6 * SLENDERNESS * trace.thickness or trace.unbroken < SHORTEST_CAPS * cap:
-        return bare > 0.8
+    if trace.length < STOUT_RATIO * SLENDERNESS * trace.thickness or trace.unbroken < SHORTEST_CAPS * cap:
+        return bare > ALL_BUT_BARE_SHARE
     return trace.length > SURELY_CAPS * cap or bare > BARE_SHARE
 
 
@@ -115,7 +125,7 @@ def _traces(ink: np.ndarray, cap: float) -> list[_Trace]:
 
 def _follow(ink: np.ndarray, known: np.ndarray, middles: np.ndarray, thickness: float, cap: float) -> _Trace:
     """Measure the ink across the line at every column, and go on past the seed while the line does."""
-    reach, depth = int(4 * cap), int(thickness + cap / 3) + 2
+    reach, depth = int(FOLLOWED_CAPS * cap), int(thickness + cap / 3) + 2
     cols = np.arange(max(0, known[0] - reach), min(ink.shape[1], known[-1] + reach + 1))
     centre = np.rint(np.interp(cols, known, middles)).astype(int)
     offsets = np.arange(-depth, depth + 1)[:, None]
@@ -125,9 +135,9 @@ def _follow(ink: np.ndarray, known: np.ndarray, middles: np.ndarray, thickness: 
     up = np.cumprod(section[depth - 1 :: -1], axis=0).sum(axis=0)
     down = np.cumprod(section[depth + 1 :], axis=0).sum(axis=0)
     first, last = known[0] - cols[0], known[-1] - cols[0]
-    usual = float(np.percentile((up + down + 1)[first : last + 1], 35))
+    usual = float(np.percentile((up + down + 1)[first : last + 1], THICKNESS_PERCENTILE))
     thickness = min(max(thickness, usual), thickness + 2)
-    bare = inked & (up + down + 1 <= thickness + max(1.5, 0.07 * cap))
+    bare = inked & (up + down + 1 <= thickness + max(RAGGED_PIXELS, RAGGED_CAPS * cap))
     first -= _continues(inked[:first][::-1], bare[:first][::-1], cap)
     last += _continues(inked[last + 1 :], bare[last + 1 :], cap)
     span = slice(first, last + 1)
@@ -142,7 +152,7 @@ def _follow(ink: np.ndarray, known: np.ndarray, middles: np.ndarray, thickness: 
     upper, lower = np.rint(middle - thickness / 2).astype(int), np.rint(middle + thickness / 2).astype(int)
     above, below = ~bare & (top < upper - 1), ~bare & (bottom > lower + 1)
     # A glyph that only stands on the rule must not keep the rule's ragged far side.
-    slight = max(2, 0.12 * cap)
+    slight = max(2, FAR_SIDE_CAPS * cap)
     above, below = above & ~(below & (top >= upper - slight)), below & ~(above & (bottom <= lower + slight))
     return _Trace(
         int(cols[first]),
@@ -161,12 +171,12 @@ def _continues(inked: np.ndarray, bare: np.ndarray, cap: float) -> int:
     breaks = np.flatnonzero(np.diff(at, prepend=-1) > BREAK_CAPS * cap)
     end = len(inked) if not len(breaks) else at[breaks[0]]
     clear = np.flatnonzero(bare[:end])
-    return int(clear[-1]) + 1 if len(clear) and len(clear) > 0.6 * clear[-1] else 0
+    return int(clear[-1]) + 1 if len(clear) and len(clear) > CONTINUED_SHARE * clear[-1] else 0
 
 
 def _paint(mask: np.ndarray, trace: _Trace) -> None:
     """Mark the rule with its blurred fringe, but leave a glyph the part of the rule that it shares."""
-    shared = int(trace.thickness * 0.34)
+    shared = int(trace.thickness * GLYPH_SHARE)
     top = np.where(trace.above, trace.top + shared, trace.top - 1)
     bottom = np.where(trace.below, trace.bottom - shared, trace.bottom + 1)
     first, last = max(0, int(top.min())), min(mask.shape[0], int(bottom.max()))

@@ -1,4 +1,4 @@
-"""A picture of a page, made ready for the engines: clean, straight, without its rules, and cut into runs."""
+"""A picture of a page, made ready for the engines: clean, straight, without its rules, and cut into crops."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from pdfexorcist_assets.engines.ocr.blobs import Blobs, block, bounds, cap_height, find_blobs
-from pdfexorcist_assets.engines.ocr.crops import TextCrop, find_runs
+from pdfexorcist_assets.engines.ocr.crops import TextCrop, find_crops
 from pdfexorcist_assets.engines.ocr.darkness import CELL_REACHES, Shade, find_darkness, find_ink, sharpened
 from pdfexorcist_assets.engines.ocr.rules import find_rules
 from pdfexorcist_assets.engines.ocr.straighten import lies_sideways, moved, shift, straightening
@@ -19,15 +19,18 @@ CAP_PIXELS = (22, 32)  # the picture is scaled until a capital's height is in th
 REACH_POINTS = 6.5  # wider than the strokes of any headline, narrower than any shaded row
 MOST_PIXELS = 40e6  # of the straightened picture
 MOST_BLOBS = 60_000  # a page of the smallest print has a third of this; more is a texture
+LEAST_REACH_PIXELS = 9
+CAP_MIN_REACHES, CAP_MAX_REACHES = 0.4, 2  # outside this range the reach is taken from the text
+ALIASING_ZOOM = 0.7  # a picture that is shrunk more is blurred first
 
 
 @dataclass(frozen=True, slots=True)
 class ScanImage:
-    """The runs are placed in pixels; the rest is in the points of the straightened page."""
+    """The crops are placed in pixels; the rest is in the points of the straightened page."""
 
     width: float
     height: float
-    runs: tuple[TextCrop, ...] = ()
+    crops: tuple[TextCrop, ...] = ()
     origin: tuple[float, float] = (0.0, 0.0)  # of the pixels, in points
     scale: float = 1.0  # pixels to the point
     rules: tuple[Rule, ...] = ()
@@ -102,7 +105,7 @@ def _back(matrix: np.ndarray, scale: float) -> Transform:
 def _inked(
     grey: np.ndarray, scale: float, wanted: np.ndarray | None = None
 ) -> tuple[np.ndarray, list[Shade], np.ndarray, Blobs, float | None]:
-    reach = max(9, round(REACH_POINTS * scale))
+    reach = max(LEAST_REACH_PIXELS, round(REACH_POINTS * scale))
     for again in (False, True):
         darkness, shades = find_darkness(grey, reach)
         ink = find_ink(darkness, reach)
@@ -118,9 +121,9 @@ def _inked(
             blobs = find_blobs(ink)
         cap = cap_height(blobs)
         # A photo says nothing true about its scale, so the text itself must.
-        if again or cap is None or 0.4 * reach < cap < 2 * reach:
+        if again or cap is None or CAP_MIN_REACHES * reach < cap < CAP_MAX_REACHES * reach:
             break
-        reach = max(9, round(cap))
+        reach = max(LEAST_REACH_PIXELS, round(cap))
     return darkness, shades, ink, blobs, cap
 
 
@@ -136,7 +139,7 @@ def _cut(
     start, end = corners.min(axis=0) - cap, corners.max(axis=0) + cap
     zoom = min(float(np.clip(cap, *CAP_PIXELS)) / cap, float(np.sqrt(MOST_PIXELS / np.prod(end - start))))
     matrix = np.diag([zoom, zoom, 1]) @ shift(*-start) @ level
-    if zoom < 0.7:
+    if zoom < ALIASING_ZOOM:
         darkness = cv2.GaussianBlur(darkness, (0, 0), 0.4 / zoom)
     width, height = np.ceil((end - start) * zoom).astype(int).tolist()
     between_centres = shift(-0.5, -0.5) @ matrix @ shift(0.5, 0.5)
@@ -146,7 +149,7 @@ def _cut(
     ink = find_ink(darkness, round(cap))
     lines, ruled = find_rules(darkness, ink, cap)
     darkness[ruled > 0] = ink[ruled > 0] = 0
-    runs, blobs, large = find_runs(darkness, ink, np.array(lines).reshape(-1, 4), cap)
+    crops, blobs, large = find_crops(darkness, ink, np.array(lines).reshape(-1, 4), cap)
     origin = float(start[0]) / page.scale, float(start[1]) / page.scale
     scale = page.scale * zoom
 
@@ -157,7 +160,7 @@ def _cut(
     return ScanImage(
         page.width,
         page.height,
-        tuple(runs),
+        tuple(crops),
         origin,
         scale,
         rules=tuple(Rule(placed(line)) for line in lines),

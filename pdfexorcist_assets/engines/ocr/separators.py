@@ -30,13 +30,13 @@ def doubted(words: Sequence[Read], neighbours: Neighbours) -> set[int]:
     """The words that are not to be verified, whatever the engines say."""
     found, commas = set(), _have_commas(words)
     for n, word in enumerate(words):
-        beside = neighbours.in_run(n)
+        beside = neighbours.in_crop(n)
         if not NUMBER.fullmatch(word.text) or any(c.isalpha() for m in beside for c in words[m].text):
             continue
         if "." in word.text and doubtful_point(word, [words[m] for m in neighbours.whole_column(n)], commas):
             found.add(n)
         # Three groups or more are a code.
-        pair = beside == [n + 1] and neighbours.in_run(n + 1) == [n]
+        pair = beside == [n + 1] and neighbours.in_crop(n + 1) == [n]
         if pair and _GAPPED.fullmatch(f"{word.text} {words[n + 1].text}"):
             across, parted = neighbours.at_gap(n)
             if lost_separator([words[m].text for m in across], parted):

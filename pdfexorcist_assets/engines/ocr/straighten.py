@@ -16,12 +16,20 @@ MOST_POINTS = 2_500
 ROW_GAIN = 1.03  # in sharpness, before rows are believed to converge
 COLUMN_GAIN = 1.15  # before columns are believed to lean; fewer points speak for them than for rows
 SIDEWAYS_SHARE = 0.75  # smearing glyphs down leaves this share of the pieces that smearing across leaves
+LETTER_GAP_CAPS = 0.45
+SKEW_STEP_DEGREES = 0.2
+MOST_SLOPE_DEGREES = 3  # left over after the skew
+GLYPH_MIN_CAPS, GLYPH_MAX_CAPS = 0.5, 3
+RULE_CAPS = 8  # the least length
+SPARSE_SHARE = 0.15  # of its box that a grid inks
+SPARSE_SQUARE_CAPS = 20
+MOST_STEPS = 14  # of the search, each way
 
 
 def lies_sideways(ink: np.ndarray, blobs: Blobs, cap: float) -> bool:
     """Whether the glyphs join into words from top to bottom."""
     glyphs = _painted(ink.shape, blobs.boxes[_glyphs(blobs, cap)], step := max(1, int(cap / 10)))
-    gap = 0.45 * cap / step
+    gap = LETTER_GAP_CAPS * cap / step
     across, down = (cv2.connectedComponents(cv2.dilate(glyphs, block(*k)))[0] for k in ((gap, 1), (1, gap)))
     return down < SIDEWAYS_SHARE * across
 
@@ -35,10 +43,10 @@ def straightening(blobs: Blobs, cap: float) -> np.ndarray:
     centre = (feet.min(axis=0) + feet.max(axis=0)) / 2
     lines = _line_points(blobs, cap)
     points = _thinned(np.vstack([feet, lines])) - centre
-    angles = np.radians(np.arange(-MOST_SKEW_DEGREES, MOST_SKEW_DEGREES + 0.1, 0.2))
+    angles = np.radians(np.arange(-MOST_SKEW_DEGREES, MOST_SKEW_DEGREES + 0.1, SKEW_STEP_DEGREES))
     angle = max(sorted(angles, key=abs), key=lambda a: _sharpness(moved(_rotation(a), points)[:, 1], cap / 2))
     level = _rotation(angle)
-    slope, taper = _lean(moved(level, points), cap, 3, ROW_GAIN)
+    slope, taper = _lean(moved(level, points), cap, MOST_SLOPE_DEGREES, ROW_GAIN)
     level = np.array([[1, 0, 0], [0, 1, 0], [taper, 0, 1]]) @ _rotation(np.arctan(slope)) @ level
 
     edges = _thinned(np.vstack([_word_edges(blobs, boxes, cap), lines])) - centre
@@ -66,7 +74,7 @@ def _rotation(angle: float) -> np.ndarray:
 
 def _glyphs(blobs: Blobs, cap: float) -> np.ndarray:
     longer = np.maximum(blobs.heights, blobs.widths)
-    return (longer > 0.5 * cap) & (longer < 3 * cap)
+    return (longer > GLYPH_MIN_CAPS * cap) & (longer < GLYPH_MAX_CAPS * cap)
 
 
 def _painted(shape: tuple[int, ...], boxes: np.ndarray, step: int) -> np.ndarray:
@@ -84,8 +92,10 @@ def _thinned(points: np.ndarray, most: int = MOST_POINTS) -> np.ndarray:
 
 def _line_points(blobs: Blobs, cap: float) -> np.ndarray:
     """A sample of the pixels of long, sparse blobs, which are rules and grids."""
-    long = np.maximum(blobs.heights, blobs.widths) > 8 * cap
-    sparse = blobs.areas < np.maximum(0.15 * blobs.heights * blobs.widths, cap * cap * 20)
+    long = np.maximum(blobs.heights, blobs.widths) > RULE_CAPS * cap
+    sparse = blobs.areas < np.maximum(
+        SPARSE_SHARE * blobs.heights * blobs.widths, cap * cap * SPARSE_SQUARE_CAPS
+    )
     rows, cols = np.nonzero(np.append(False, long & sparse)[blobs.labels[::2, ::2]])
     return _thinned(np.column_stack([cols, rows]) * 2.0, min(MOST_POINTS // 2, int(len(rows) / cap * 2)))
 
@@ -118,7 +128,9 @@ def _lean(points: np.ndarray, cap: float, degrees: float, gain: float) -> tuple[
     length, breadth = np.maximum(np.abs(points).max(axis=0), cap)
     # One step of either moves a corner of the text by half a cap.
     steps = np.array([cap / 2 / length, cap / 2 / length / breadth])
-    most = np.minimum(np.array([np.tan(np.radians(degrees)), MOST_TAPER / length]) // steps, 14).astype(int)
+    most = np.minimum(
+        np.array([np.tan(np.radians(degrees)), MOST_TAPER / length]) // steps, MOST_STEPS
+    ).astype(int)
     few = _thinned(points, MOST_POINTS // 2)
 
     def best(tapers: int) -> tuple[float, np.ndarray]:

@@ -1,7 +1,7 @@
-"""Lay runs side by side on strips for an engine, and give each run its share of what was read.
+"""Lay crops side by side on strips for an engine, and give each crop its share of what was read.
 
 An engine reads a row of figures far better than a lone digit, and is paid by the pixel, so a strip has the
-runs of a row with the space between the columns taken out.
+crops of a row with the space between the columns taken out.
 """
 
 from collections.abc import Callable, Sequence
@@ -15,7 +15,12 @@ import numpy as np
 from pdfexorcist_assets.engines.ocr.crops import MARGIN_CAPS, TextCrop
 from pdfexorcist_assets.engines.ocr.widths import advance
 
-SLIP = 3  # characters by which an engine's boxes may be off
+SLIP_CHARACTERS = 3  # by which an engine's boxes may be off
+BEARINGS_CAPS = 0.15  # by which a text's advance exceeds its ink
+SPACE_COST = 0.6  # of a space within a short crop; a width that is wholly wrong costs about 1
+SHORT_CAPS = 3
+CUT_COST = 0.5  # of parting a word
+SLIP_COST = 0.06  # for each character
 
 
 class Style(NamedTuple):
@@ -44,18 +49,18 @@ class Symbol(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class CropReading:
-    """What one engine read in one run."""
+    """What one engine read in one crop."""
 
     text: str = ""
-    places: tuple[float, ...] = ()  # x of each character in the run's picture, spaces included
+    places: tuple[float, ...] = ()  # x of each character in the crop's picture, spaces included
     confidences: tuple[float, ...] = ()
     exact: bool = False  # the engine placed each character, and not only each word
 
 
 class StripLine(NamedTuple):
-    """The runs of one strip, and which of an engine's styles it is drawn in."""
+    """The crops of one strip, and which of an engine's styles it is drawn in."""
 
-    runs: Sequence[TextCrop]
+    crops: Sequence[TextCrop]
     look: int
 
 
@@ -64,29 +69,29 @@ def transcribe(
     styles: Sequence[Style],
     read: Callable[[list[np.ndarray]], list[list[Symbol]]],
 ) -> list[CropReading]:
-    """A transcript for each run, in order. `read` gets a strip for each line, dark on white."""
-    laid = [_lay(line.runs, styles[line.look]) for line in lines]
+    """A reading for each crop, in order. `read` gets a strip for each line, dark on white."""
+    laid = [_lay(line.crops, styles[line.look]) for line in lines]
     symbols = read([strip for strip, _ in laid]) if laid else []
     return [
-        transcript
+        reading
         for line, (_, spans), found in zip(lines, laid, symbols, strict=True)
-        for transcript in _share_out(found, spans, styles[line.look])
+        for reading in _share_out(found, spans, styles[line.look])
     ]
 
 
-def _lay(runs: Sequence[TextCrop], style: Style) -> tuple[np.ndarray, np.ndarray]:
-    """The strip, and for each run its left and right ends there and its zoom."""
+def _lay(crops: Sequence[TextCrop], style: Style) -> tuple[np.ndarray, np.ndarray]:
+    """The strip, and for each crop its left and right ends there and its zoom."""
     gap = round(style.gap * style.cap * style.stretch)
     pictures, spans, x = [], [], gap
-    for run in runs:
-        zoom = style.cap / run.cap
-        whole = _spread(run, round(style.spread * run.cap))
+    for crop in crops:
+        zoom = style.cap / crop.cap
+        whole = _spread(crop, round(style.spread * crop.cap))
         height, width = whole.shape
         size = max(1, round(width * zoom * style.stretch)), max(1, round(height * zoom))
         way = cv2.INTER_AREA if size[0] < width else cv2.INTER_CUBIC
         picture = cv2.resize(np.ascontiguousarray(whole), size, interpolation=way)
-        pictures.append((picture, round(style.baseline - run.baseline * zoom)))
-        spans.append((x, x + size[0], size[0] / run.picture.shape[1]))
+        pictures.append((picture, round(style.baseline - crop.baseline * zoom)))
+        spans.append((x, x + size[0], size[0] / crop.picture.shape[1]))
         x += size[0] + gap
     strip: np.ndarray = np.zeros((style.height, max(x, style.height)), np.uint8)
     for (picture, top), (left, right, _) in zip(pictures, spans, strict=True):
@@ -98,12 +103,12 @@ def _lay(runs: Sequence[TextCrop], style: Style) -> tuple[np.ndarray, np.ndarray
     return cv2.LUT(strip, tones), np.array(spans)
 
 
-def _spread(run: TextCrop, pixels: int) -> np.ndarray:
+def _spread(crop: TextCrop, pixels: int) -> np.ndarray:
     if not pixels:
-        return run.picture
-    inked = np.flatnonzero(run.ink.any(axis=0))
+        return crop.picture
+    inked = np.flatnonzero(crop.ink.any(axis=0))
     before = np.flatnonzero(np.diff(inked) > 1)
-    return np.insert(run.picture, np.repeat((inked[before] + inked[before + 1] + 1) // 2, pixels), 0, axis=1)
+    return np.insert(crop.picture, np.repeat((inked[before] + inked[before + 1] + 1) // 2, pixels), 0, axis=1)
 
 
 def _share_out(symbols: list[Symbol], spans: np.ndarray, style: Style) -> list[CropReading]:
@@ -118,7 +123,7 @@ def _share_out(symbols: list[Symbol], spans: np.ndarray, style: Style) -> list[C
     exact = all(symbol.exact for symbol in symbols)
     if not exact and len(spans) > 1 and not _one_each(symbols, spans, style.cap / 4):
         ends = _ends_by_width(characters, spans[:, :2] / (style.cap * style.stretch), ends)
-    transcripts = []
+    readings = []
     for start, end, (left, _, zoom) in zip([0, *ends], ends, spans.tolist(), strict=False):
         text, places, confidences = "", [], []
         for character in characters[start:end]:
@@ -126,38 +131,40 @@ def _share_out(symbols: list[Symbol], spans: np.ndarray, style: Style) -> list[C
             text += piece
             places += [round((character.left - left) / zoom, 1)] * len(piece)
             confidences += [round(character.confidence, 3)] * len(piece)
-        transcripts.append(CropReading(text, tuple(places), tuple(confidences), exact))
-    return transcripts
+        readings.append(CropReading(text, tuple(places), tuple(confidences), exact))
+    return readings
 
 
 def _one_each(symbols: list[Symbol], spans: np.ndarray, slack: float) -> bool:
-    """Whether every word lies within a run, and every run has a word."""
+    """Whether every word lies within a crop, and every crop has a word."""
     starts, ends = np.array([(symbol.left, symbol.right) for symbol in symbols]).T
-    runs: np.ndarray = np.searchsorted(spans[:, 0] - slack, np.asarray(starts), "right") - 1
-    return len(set(runs.tolist()) - {-1}) == len(spans) and bool(np.all(ends <= spans[runs, 1] + slack))
+    crops: np.ndarray = np.searchsorted(spans[:, 0] - slack, np.asarray(starts), "right") - 1
+    return len(set(crops.tolist()) - {-1}) == len(spans) and bool(np.all(ends <= spans[crops, 1] + slack))
 
 
 def _ends_by_width(characters: list[Symbol], spans: np.ndarray, guesses: list[int]) -> list[int]:
-    """Where each run's text ends, for an engine whose boxes are only roughly right.
+    """Where each crop's text ends, for an engine whose boxes are only roughly right.
 
-    The best division stays near the boxes, cuts at spaces, and gives each run about as much as it can hold.
+    The best division stays near the boxes, cuts at spaces, and gives each crop about as much as it can hold.
     """
     total = list(accumulate((advance(c.text) for c in characters), initial=0.0))
     spaces = list(accumulate((c.spaced for c in characters), initial=0))
     space = advance(" ")
     best: dict[int, tuple[float, list[int]]] = {0: (0.0, [])}
     for n, ((left, right), guess) in enumerate(zip(spans.tolist(), guesses, strict=True)):
-        room = right - left - 2 * MARGIN_CAPS + 0.15
+        room = right - left - 2 * MARGIN_CAPS + BEARINGS_CAPS
 
         def cost(start: int, end: int, room: float = room) -> float:
             inner = spaces[end] - spaces[min(start + 1, end)]
             width = total[end] - total[start] + space * inner
-            return abs(width - room) / (1 + 0.5 * room) + (0.6 * inner if room < 3 else 0)
+            return abs(width - room) / (1 + 0.5 * room) + (SPACE_COST * inner if room < SHORT_CAPS else 0)
 
-        reach = range(max(0, guess - SLIP), min(len(characters), guess + SLIP) + 1)
+        reach = range(max(0, guess - SLIP_CHARACTERS), min(len(characters), guess + SLIP_CHARACTERS) + 1)
         step = {}
         for end in reach if n < len(spans) - 1 else [len(characters)]:
-            cut = 0.5 * (0 < end < len(characters) and not characters[end].spaced) + 0.06 * abs(end - guess)
+            cut = CUT_COST * (0 < end < len(characters) and not characters[end].spaced) + SLIP_COST * abs(
+                end - guess
+            )
             options = [(c + cost(s, end) + cut, [*ends, end]) for s, (c, ends) in best.items() if s <= end]
             if options:
                 step[end] = min(options)

@@ -11,14 +11,16 @@ STROKE_CAPS = 0.3  # wider than a stem of the text, or than its blurred edge
 LEAST_AREA_CAPS = 6.0  # squares of a cap's height
 MARGIN_CAPS = 2.5  # across, so that it takes in the parts that text and rules interrupt
 GRAIN = 1.7  # times the watermark's own darkness, which its darkest specks reach
+INK_PERCENTILE = 90
+FAINT_SHARE = 0.7  # of the faintest ink, at least
 
 
 def wash(darkness: np.ndarray, ink: np.ndarray, cap: float) -> bool:
     """In place. Whether there was one."""
     inked = darkness[::2, ::2][ink[::2, ::2] > 0]
-    ceiling = PALE_SHARE * float(np.percentile(inked, 90)) if inked.size else 0.0
+    ceiling = PALE_SHARE * float(np.percentile(inked, INK_PERCENTILE)) if inked.size else 0.0
     smooth, side = cv2.blur(darkness, (3, 3)), max(STROKE_CAPS * cap, 5)
-    pale = opened(cv2.inRange(smooth, np.array(0.7 * FAINTEST_INK), np.array(ceiling)), side, side)
+    pale = opened(cv2.inRange(smooth, np.array(FAINT_SHARE * FAINTEST_INK), np.array(ceiling)), side, side)
     if cv2.countNonZero(pale) < LEAST_AREA_CAPS * cap * cap:
         return False
     level = float(np.median(smooth[pale > 0]))

@@ -1,4 +1,4 @@
-"""Cut a run into words, where the gaps in its ink and the spaces that the engines read agree."""
+"""Cut a crop into words, where the gaps in its ink and the spaces that the engines read agree."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -24,15 +24,21 @@ STOP_SPACE_CAPS = 0.35  # more, beside punctuation, which in typescript has a wh
 # The paper that a character keeps beside itself, beyond what any does.
 BEARING_AFTER = {"1": 0.17, ".": 0.07, ",": 0.07}
 BEARING_BEFORE = {"1": 0.09, ".": 0.1, ",": 0.1, ":": 0.1, ";": 0.1}
+USUAL_GAP_CAPS = 0.12  # between letters, in a word too short to show it
+SURE_SLACK_CAPS = 0.3  # by which a gap may miss the place of a space that all read
+SLACK_CAPS = 0.15
+FULL_SPACE_CAPS = 0.45  # a wider gap is no likelier
+OFFSET_WEIGHT = 0.4  # of a gap's distance against its width
+WAIST_CAPS = 0.2  # of ink, where two words touch
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class WordCrop:
     """The picture of one word, and what each engine first read in it."""
 
-    run: TextCrop  # of this word alone
+    crop: TextCrop  # of this word alone
     glances: Mapping[str, Glance]
-    source: int  # the index of the run that it was cut from
+    source: int  # the index of the crop that it was cut from
 
 
 class _Character(NamedTuple):
@@ -42,33 +48,33 @@ class _Character(NamedTuple):
     spaced: bool
 
 
-def cut_words(runs: Sequence[TextCrop], transcripts: Sequence[Mapping[str, CropReading]]) -> list[WordCrop]:
-    """`transcripts` has, for each run, what each engine read."""
-    digit_gaps = _digit_gaps(runs, transcripts)
+def cut_words(crops: Sequence[TextCrop], readings: Sequence[Mapping[str, CropReading]]) -> list[WordCrop]:
+    """`readings` has, for each crop, what each engine read."""
+    digit_gaps = _digit_gaps(crops, readings)
     return [
-        piece
-        for n, run in enumerate(runs)
-        for piece in _pieces(run, n, transcripts[n], digit_gaps.get(run.cap, 0))
+        word_crop
+        for n, crop in enumerate(crops)
+        for word_crop in _word_crops(crop, n, readings[n], digit_gaps.get(crop.cap, 0))
     ]
 
 
 def _digit_gaps(
-    runs: Sequence[TextCrop], transcripts: Sequence[Mapping[str, CropReading]]
+    crops: Sequence[TextCrop], readings: Sequence[Mapping[str, CropReading]]
 ) -> dict[float, float]:
     """The usual gap between two digits at each size. In typescript it is as wide as a space in print."""
     found = defaultdict(list)
-    for run, read in zip(runs, transcripts, strict=True):
-        text = next((transcript.text.replace(" ", "") for transcript in read.values()), "")
-        if len(text) > 1 and len(gaps := _gaps(run)) == len(text) - 1:
+    for crop, read in zip(crops, readings, strict=True):
+        text = next((reading.text.replace(" ", "") for reading in read.values()), "")
+        if len(text) > 1 and len(gaps := _gaps(crop)) == len(text) - 1:
             for (left, right), (before, after) in zip(gaps.tolist(), pairwise(text), strict=True):
                 if (before + after).isdigit():
-                    found[run.cap].append((right - left) / run.cap - _bearing(before + after))
+                    found[crop.cap].append((right - left) / crop.cap - _bearing(before + after))
     return {cap: float(np.median(gaps)) for cap, gaps in found.items() if len(gaps) >= FEWEST_GAPS}
 
 
-def _gaps(run: TextCrop) -> np.ndarray:
+def _gaps(crop: TextCrop) -> np.ndarray:
     """The two ends of each stretch of paper between the glyphs, in pixels."""
-    inked = np.flatnonzero(run.ink.any(axis=0))
+    inked = np.flatnonzero(crop.ink.any(axis=0))
     before = np.flatnonzero(np.diff(inked) > 1)
     return np.column_stack([inked[before] + 1, inked[before + 1]])
 
@@ -77,23 +83,23 @@ def _bearing(pair: str) -> float:
     return BEARING_AFTER.get(pair[0], 0.0) + BEARING_BEFORE.get(pair[-1], 0)
 
 
-def _pieces(
-    run: TextCrop, source: int, transcripts: Mapping[str, CropReading], digit_gap: float
+def _word_crops(
+    crop: TextCrop, source: int, readings: Mapping[str, CropReading], digit_gap: float
 ) -> list[WordCrop]:
-    read = {name: _characters(transcript) for name, transcript in transcripts.items()}
+    read = {name: _characters(reading) for name, reading in readings.items()}
     guide = max(
-        (read[name] for name in sorted(read, key=lambda n: not transcripts[n].exact)), key=bool, default=[]
+        (read[name] for name in sorted(read, key=lambda n: not readings[n].exact)), key=bool, default=[]
     )
     slots = {name: _slots(characters, guide) for name, characters in read.items()}
     votes = np.zeros(len(guide) + 1, int)
     for name, characters in read.items():
         votes[list({slot for slot, c in zip(slots[name], characters, strict=True) if c.spaced})] += 1
-    inked = np.flatnonzero(run.ink.any(axis=0))
-    cuts = [] if run.role == "note" else _cuts(guide, votes, len(read), run, digit_gap)
+    inked = np.flatnonzero(crop.ink.any(axis=0))
+    cuts = [] if crop.role == "note" else _cuts(guide, votes, len(read), crop, digit_gap)
     starts = [(0, int(inked[0])), *((slot, right) for slot, _, right in cuts)]
     ends = [*((slot, left) for slot, left, _ in cuts), (len(guide) + 1, int(inked[-1]) + 1)]
-    margin = int(MARGIN_CAPS * run.cap) + 1
-    pieces = []
+    margin = int(MARGIN_CAPS * crop.cap) + 1
+    word_crops = []
     for n, ((first, left), (last, right)) in enumerate(zip(starts, ends, strict=True)):
         glances = {}
         for name, characters in read.items():
@@ -102,15 +108,17 @@ def _pieces(
                 "".join(c.text for c in own), min((c.confidence for c in own), default=0.0)
             )
         low = max(left - margin, (ends[n - 1][1] + left) // 2 if n else 0)
-        high = min(right + margin, (right + starts[n + 1][1] + 1) // 2 if n < len(cuts) else run.ink.shape[1])
-        pieces.append(WordCrop(run.part(low, high), glances, source))
-    return [piece for piece in pieces if piece.run.ink.any()]
+        high = min(
+            right + margin, (right + starts[n + 1][1] + 1) // 2 if n < len(cuts) else crop.ink.shape[1]
+        )
+        word_crops.append(WordCrop(crop.part(low, high), glances, source))
+    return [word_crop for word_crop in word_crops if word_crop.crop.ink.any()]
 
 
-def _characters(transcript: CropReading) -> list[_Character]:
-    text = transcript.text
+def _characters(reading: CropReading) -> list[_Character]:
+    text = reading.text
     return [
-        _Character(text[n], transcript.places[n], transcript.confidences[n], n > 0 and text[n - 1] == " ")
+        _Character(text[n], reading.places[n], reading.confidences[n], n > 0 and text[n - 1] == " ")
         for n in range(len(text))
         if text[n] != " "
     ]
@@ -133,20 +141,20 @@ def _slots(characters: list[_Character], guide: list[_Character]) -> list[int]:
 
 
 def _cuts(
-    guide: list[_Character], votes: np.ndarray, voters: int, run: TextCrop, digit_gap: float
+    guide: list[_Character], votes: np.ndarray, voters: int, crop: TextCrop, digit_gap: float
 ) -> list[tuple[int, int, int]]:
     """Each cut as the index of the guide's character after it, and the ends of the gap in the ink."""
     if len(guide) < 2:
         return []
-    gaps = _gaps(run)
-    widths, middles = (gaps[:, 1] - gaps[:, 0]) / run.cap, gaps.mean(axis=1)
+    gaps = _gaps(crop)
+    widths, middles = (gaps[:, 1] - gaps[:, 0]) / crop.cap, gaps.mean(axis=1)
     places = np.array([c.place for c in guide])
     pairs = ["  ", *(before.text + after.text for before, after in pairwise(guide))]
     bearings = np.array([_bearing(pair) for pair in pairs])
     nearest = np.clip(np.searchsorted(np.sort(places), middles), 1, len(guide) - 1)
     # Letters that touch have a gap of nothing.
     between = np.sort(np.append(widths - bearings[nearest], np.zeros(len(guide))))[-(len(guide) - 1) :]
-    usual = np.clip(between[len(between) // 3], *LETTER_GAP_CAPS) if len(guide) > 3 else 0.12
+    usual = np.clip(between[len(between) // 3], *LETTER_GAP_CAPS) if len(guide) > 3 else USUAL_GAP_CAPS
     if digit_gap > TYPESCRIPT_GAP_CAPS and 2 * sum(c.text.isdigit() for c in guide) > len(guide):
         usual = max(usual, digit_gap)
         bearings += TYPED_DIGIT_CAPS * np.array([pair.isdigit() for pair in pairs])
@@ -154,23 +162,23 @@ def _cuts(
 
     def limits(slot: int, slack: float) -> tuple[float, float]:
         """Where a cut may lie, given those that are made."""
-        low = max([places[slot - 1] - slack * run.cap, *(right for other, _, right in cuts if other < slot)])
-        return low, min([places[slot] + slack * run.cap, *(left for other, left, _ in cuts if other > slot)])
+        low = max([places[slot - 1] - slack * crop.cap, *(right for other, _, right in cuts if other < slot)])
+        return low, min([places[slot] + slack * crop.cap, *(left for other, left, _ in cuts if other > slot)])
 
     # The surest spaces choose their gaps first.
     for slot in sorted((n for n in range(1, len(guide)) if votes[n]), key=lambda n: -votes[n]):
         unanimous = votes[slot] >= voters
-        low, high = limits(slot, 0.3 if unanimous else 0.15)
+        low, high = limits(slot, SURE_SLACK_CAPS if unanimous else SLACK_CAPS)
         near = np.flatnonzero((middles > low) & (middles < high))
         if len(near):
-            lean = (advance(guide[slot - 1].text) - advance(guide[slot].text)) * run.cap / 4
-            off = np.abs(middles[near] - places[slot - 1 : slot + 1].mean() - lean) / run.cap
-            gap = near[(np.minimum(widths[near], 0.45) - 0.4 * off).argmax()]
+            lean = (advance(guide[slot - 1].text) - advance(guide[slot].text)) * crop.cap / 4
+            off = np.abs(middles[near] - places[slot - 1 : slot + 1].mean() - lean) / crop.cap
+            gap = near[(np.minimum(widths[near], FULL_SPACE_CAPS) - OFFSET_WEIGHT * off).argmax()]
             airy = usual > TYPESCRIPT_GAP_CAPS and not pairs[slot].isalnum()
             if widths[gap] - bearings[slot] - usual >= SPACE_CAPS[1 + unanimous] + airy * STOP_SPACE_CAPS:
                 cuts.append((slot, int(gaps[gap, 0]), int(gaps[gap, 1])))
                 continue
-        if unanimous and pairs[slot].isalpha() and (at := _waist(run, *limits(slot, 0))):
+        if unanimous and pairs[slot].isalpha() and (at := _waist(crop, *limits(slot, 0))):
             cuts.append((slot, at, at))
     for gap in np.flatnonzero(widths - usual >= SPACE_CAPS[0]):
         slot = int(nearest[gap])
@@ -184,8 +192,8 @@ def _cuts(
     return sorted(cuts)
 
 
-def _waist(run: TextCrop, low: float, high: float) -> int | None:
+def _waist(crop: TextCrop, low: float, high: float) -> int | None:
     """The thinnest place between two letters, since an f or an italic may reach over a whole space."""
     first = int(max(low, 0)) + 1
-    depths = run.ink[:, first : max(first, int(high))].sum(axis=0)
-    return first + int(depths.argmin()) if len(depths) and depths.min() < 0.2 * run.cap else None
+    depths = crop.ink[:, first : max(first, int(high))].sum(axis=0)
+    return first + int(depths.argmin()) if len(depths) and depths.min() < WAIST_CAPS * crop.cap else None

@@ -36,7 +36,7 @@ class Worker:
             else:
                 runner = self._runner_of(task)
                 for number in task.numbers:
-                    self.send("answer", msgspec.msgpack.encode(_studied(runner, task, number)))
+                    self.send("answer", msgspec.msgpack.encode(_page_result(runner, task, number)))
         except ExorcistError as error:
             self.send("error", error)
         except Exception as error:
@@ -57,7 +57,7 @@ class Worker:
         return self._runner
 
 
-def _studied(runner: EngineRunner, task: PageTask, number: int) -> PageResult:
+def _page_result(runner: EngineRunner, task: PageTask, number: int) -> PageResult:
     try:
         return run_task(runner, task, number)
     except ExorcistError:

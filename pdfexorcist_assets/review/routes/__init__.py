@@ -1,1 +1,1 @@
-"""One module of request handlers for each page. They parse, call the workbench and answer."""
+"""One module of request handlers for each page. They parse, call the context and answer."""

@@ -16,8 +16,8 @@ def glyphs_of(text, font="helv", more=lambda page, end: None):
     page.insert_text((10, 24), "HEDGE BANK", fontname=font, fontsize=10)
     page.insert_text((110, 24), text, fontname=font, fontsize=10)
     more(page, 110 + pymupdf.get_text_length(text, font, 10))
-    sheet = prepare_page(np.asarray(scanned(picture(page), skew=0)), 200 / 72)
-    return find_glyphs([run for run in sheet.runs if run.role == "text"][-1])
+    scan = prepare_page(np.asarray(scanned(picture(page), skew=0)), 200 / 72)
+    return find_glyphs([crop for crop in scan.crops if crop.role == "text"][-1])
 
 
 @pytest.mark.parametrize("font", FONTS)
