@@ -3,33 +3,33 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
 import httpx
 
 from pdfexorcist_assets.groups.inputs import digest, load_rules
-from pdfexorcist_assets.model.errors import ExorcistError, UnreadableError, UsageError
+from pdfexorcist_assets.groups.received import documents_in, require_document
+from pdfexorcist_assets.groups.source_ledger import SourceLedger
+from pdfexorcist_assets.model.errors import ExorcistError, UsageError
 from pdfexorcist_assets.model.recipe_source import Source
 from pdfexorcist_assets.pipeline.session import Session
-from pdfexorcist_assets.store import codec
+from pdfexorcist_assets.store.addresses import shown
 from pdfexorcist_assets.store.atomic import emptied, flush
-from pdfexorcist_assets.store.download import Download, DownloadError, download, shown, web_client
+from pdfexorcist_assets.store.download import Download, DownloadError, download, web_client
 from pdfexorcist_assets.store.formats import require_known_format
 from pdfexorcist_assets.store.inbox import hash_file
 from pdfexorcist_assets.store.locks import lock
-from pdfexorcist_assets.store.places import CATALOG, HISTORY, Group, published_folder, slug
+from pdfexorcist_assets.store.places import HISTORY, Group, published_folder
 from pdfexorcist_assets.store.web_page import linked
 
-START_BYTES = 65_536
-SEPARATORS = (b",", b";", b"\t", b"|")
-WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-
 Change = Literal["new", "changed", "unchanged", "failed"]
+# From an address, the file to write, and the conditions under which it is wanted. None if they do not hold.
+Getter = Callable[[str, Path, dict[str, str] | None], Download | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,15 +37,6 @@ class Fetched:
     url: str
     change: Change
     detail: str  # the name in the inbox, or what went wrong
-
-
-@dataclass(frozen=True, slots=True)
-class Known:
-    """What an address gave last."""
-
-    name: str
-    sha256: str
-    conditions: dict[str, str] = field(default_factory=dict)
 
 
 def source_of(group: Group) -> Source | None:
@@ -76,103 +67,72 @@ def fetch(group: Group) -> list[Fetched]:
             urls = linked(client, source, scratch / "page") if source.links else [source.url]
         except DownloadError as error:
             return [Fetched(shown(source.url), "failed", str(error))]
-        # Beside the published rows, since _work may be deleted and this says which file is whose.
-        ledger = published_folder(group.data) / CATALOG / "sources" / slug(group.name)
-        known = codec.load_kept(ledger, dict[str, Known]) or {}
-        visit = _Fetch(group, source, client, session, scratch, ledger, known)
-        return [visit.fetch(url) for url in urls]
+        ledger = SourceLedger(group, source.keep, urls)
+        visit = _Fetch(group, _web_getter(client, session), session, scratch, ledger)
+        return [file for url in urls for file in visit.fetch(url)]
+
+
+def _web_getter(client: httpx.Client, session: Session) -> Getter:
+    most_mb = session.settings.limits.file_mb
+    return lambda url, target, conditions: download(client, url, target, most_mb, conditions)
 
 
 @dataclass(frozen=True)
 class _Fetch:
     group: Group
-    source: Source
-    client: httpx.Client
+    get: Getter
     session: Session
     scratch: Path
-    ledger: Path
-    known: dict[str, Known]  # by address
+    ledger: SourceLedger
 
-    def fetch(self, url: str) -> Fetched:
-        address, last = shown(url), self.known.get(shown(url))
-        conditions = last.conditions if last and (self.group.inbox / last.name).exists() else None
+    def fetch(self, url: str) -> Iterator[Fetched]:
+        """One for each file: an archive has several."""
+        address, last = shown(url), self.ledger.standing(url)
+        conditions = last[0].conditions if last and all(known.conditions for known in last) else None
         try:
-            got = _document(self.client, url, self.scratch, self.session, conditions)
+            got = self.get(url, self.scratch / "body", conditions)
+            if got is None:
+                yield from (Fetched(address, "unchanged", known.name) for known in last)
+                return
+            path = (self.scratch / "body").replace(self.scratch / got.name)
+            changes = {}
+            for member, document in documents_in(path, address, self.session.settings.limits):
+                yield (taken := self._take(url, member, document))
+                changes[member] = taken.change
+                document.unlink(missing_ok=True)
+            path.unlink(missing_ok=True)
+        except ExorcistError as error:
+            yield Fetched(address, "failed", str(error))
+            return
+        if "failed" not in changes.values():
+            self.ledger.complete(url, changes, got.conditions)
+
+    def _take(self, url: str, member: str, path: Path) -> Fetched:
+        address = shown(url)
+        try:
+            require_document(path, f"{member} in {address}" if member else address, self.session)
         except ExorcistError as error:
             return Fetched(address, "failed", str(error))
-        if got is None:
-            return Fetched(address, "unchanged", last.name if last else "")
-        path = self.scratch / got.name
         sha256 = hash_file(path)
-        name = self._name(address, got.name, sha256)
-        # The ledger goes first: after a crash the file is then fetched again, not taken for a stranger's.
-        self._remember(address, Known(name, sha256))
-        change = _deliver(self.group, path, name, sha256)
-        self._remember(address, Known(name, sha256, got.conditions))
-        return Fetched(address, change, name)
-
-    def _remember(self, address: str, known: Known) -> None:
-        self.known[address] = known
-        codec.save(self.ledger, self.known)
-
-    def _name(self, address: str, given: str, sha256: str) -> str:
-        stem, suffix = os.path.splitext(given)
-        if last := self.known.get(address):
-            own = sum(known.name == last.name for known in self.known.values()) == 1
-            if last.sha256 == sha256 or (own and not self.source.keep and last.name.endswith(suffix)):
-                return last.name
-        if self.source.keep:
-            same = (known.name for known in self.known.values() if known.sha256 == sha256)
-            if name := next(same, None):
-                return name
-            stem += datetime.now(UTC).strftime("-%Y-%m-%dT%H%M%S")
-        # A name that holds other bytes belongs to another address, or to a file that a person put there.
-        there = self.group.inbox / f"{stem}{suffix}"
-        if not there.exists() or hash_file(there) == sha256:
-            return there.name
-        return f"{stem}_{digest(f'{address} {sha256}'.encode())[:8]}{suffix}"
+        name = self.ledger.assign(url, member, path.name, sha256)
+        return Fetched(address, _deliver(self.group, path, name, sha256), name)
 
 
 @contextmanager
 def downloaded(url: str, session: Session) -> Iterator[Path]:
     """One document, for as long as the block lasts."""
-    with web_client() as client, tempfile.TemporaryDirectory() as folder:
-        got = _document(client, url, Path(folder), session)
+    # Windows cannot delete a file that a worker still has open.
+    with web_client() as client, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        got = _web_getter(client, session)(url, Path(folder, "body"), None)
         assert got
-        yield Path(folder, got.name)
-
-
-def _document(
-    client: httpx.Client, url: str, folder: Path, session: Session, conditions: dict[str, str] | None = None
-) -> Download | None:
-    """Into the folder, under its name. Servers send error pages, and parts of files, with status 200."""
-    got = download(client, url, folder / "body", session.settings.limits.file_mb, conditions)
-    if got is None:
-        return None
-    path = (folder / "body").replace(folder / got.name)
-    refusal = f"{shown(url)} did not give a document"
-    if not _looks_like_its_name(path):
-        raise DownloadError(f"{refusal}, but a web page or a message. Open the address in a browser.")
-    try:
-        session.identify(path)
-    except UnreadableError as error:
-        if "password" not in str(error):  # a locked report is a report: it is held later, with that reason
-            raise DownloadError(f"{refusal}: {error}") from None
-    return got
-
-
-def _looks_like_its_name(path: Path) -> bool:
-    with path.open("rb") as file:
-        start = file.read(START_BYTES)
-    if path.suffix == ".pdf":
-        return b"%PDF-" in start
-    if path.suffix in (".xlsx", ".xls", ".ods"):
-        return start.startswith(WORKBOOK_STARTS)
-    if path.suffix not in (".csv", ".tsv"):
-        return True
-    if start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith((b"<", b"{", b"[{")):
-        return False
-    return any(sum(mark in line for line in start.splitlines()) > 1 for mark in SEPARATORS)
+        path = Path(folder, "body").replace(Path(folder, got.name))
+        (_, path), *others = list(islice(documents_in(path, shown(url), session.settings.limits), 2))
+        if others:
+            raise DownloadError(
+                f"{shown(url)} is an archive of several documents. Unpack it, or make it a group's [source]."
+            )
+        require_document(path, shown(url), session)
+        yield path
 
 
 def _deliver(group: Group, path: Path, name: str, sha256: str) -> Change:

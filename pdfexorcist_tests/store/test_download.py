@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pdfexorcist_assets.store import download as downloading
+from pdfexorcist_assets.store import pacing
 from pdfexorcist_assets.store.download import TRIES, DownloadError, download, safe_name, web_client
 from pdfexorcist_tests.publisher import web_site
 
@@ -24,7 +25,9 @@ def site():
 @pytest.fixture
 def waits(monkeypatch):
     waits = []
-    monkeypatch.setattr(downloading, "time", SimpleNamespace(sleep=waits.append, monotonic=time.monotonic))
+    clock = SimpleNamespace(sleep=waits.append, monotonic=lambda: time.monotonic() + sum(waits))
+    monkeypatch.setattr(downloading, "time", clock)
+    monkeypatch.setattr(pacing, "time", clock)
     return waits
 
 
@@ -67,6 +70,20 @@ def test_a_failure_names_its_cause(site, get, answer, tries, cause):
     assert len(site.requests) == tries
 
 
+def test_a_429_slows_the_requests_for_the_servers_other_files(site, waits, tmp_path):
+    site.serve("/a", (429, {"Retry-After": "7"}, b""), PDF)
+    site.serve("/b", PDF, (429, {"Retry-After": "3600"}, b""))
+    with web_client() as client, web_site() as other:
+        other.serve("/c", PDF)
+        for url in (f"{site.url}/a", f"{site.url}/b", f"{other.url}/c"):
+            download(client, url, tmp_path / "body", 1)
+        assert (len(waits), waits[0], 0 < waits[1] <= pacing.FIRST_GAP_SECONDS) == (2, 7, True)
+        for path in ("/b", "/a"):
+            with pytest.raises(DownloadError, match=r"asks to wait 3\d+ s"):
+                download(client, site.url + path, tmp_path / "body", 1)
+    assert site.statuses("/a") == [429, 200]
+
+
 def test_a_redirect_is_followed_but_not_for_ever(site, get):
     site.serve("/latest", (302, {"Location": "/2024.pdf"}, b""))
     site.serve("/2024.pdf", PDF)
@@ -105,6 +122,9 @@ def test_it_asks_again_by_date_where_there_is_no_tag(site, get):
         ("/", None, PDF, "download.pdf"),
         ("/get", 'filename="../../recipe.toml"', PDF, "recipe.toml.pdf"),
         ("/get", "filename*=UTF-8''%E5%A0%B1%E5%91%8A.pdf", PDF, "報告.pdf"),
+        ("/get", "filename=\"__.pdf\"; filename*=utf-8''%E5%A0%B1%E5%91%8A.pdf", PDF, "報告.pdf"),
+        ("/get", "filename*=iso-8859-1'en'%E9t%E9.pdf; filename=ete.pdf", PDF, "été.pdf"),
+        ("/get", 'filename="May%202024.pdf"', PDF, "May 2024.pdf"),
     ],
 )
 def test_a_file_is_named_by_the_server_or_the_address(site, get, path, given_name, body, name):

@@ -18,6 +18,7 @@ from pdfexorcist_assets.cli.progress import Bars
 from pdfexorcist_assets.model.document import Settings
 from pdfexorcist_assets.model.errors import ExorcistError, UsageError
 from pdfexorcist_assets.pipeline.session import Session
+from pdfexorcist_assets.store.addresses import is_url, shown
 
 if TYPE_CHECKING:
     from pdfexorcist_assets.model.recipe import Recipe
@@ -92,8 +93,9 @@ class Extraction:
     bars: Bars
 
     def run(self, file: str, stem: str) -> FileReport:
+        name = shown(file) if is_url(file) else file
         try:
-            if not _is_url(file):
+            if not is_url(file):
                 return self._extract(Path(file), stem)
             from pdfexorcist_assets.groups.sources import downloaded
 
@@ -102,12 +104,12 @@ class Extraction:
         except ExorcistError as error:
             return FileReport(f"Error: {error}")
         except OSError as error:
-            return FileReport(f"Error: {error.filename or file}: {error.strerror or error}.")
+            return FileReport(f"Error: {error.filename or name}: {error.strerror or error}.")
         except Exception as error:
             if os.environ.get("EXORCIST_DEBUG"):
                 raise
             return FileReport(
-                f"Error: {file} met a fault in this program ({error!r}). EXORCIST_DEBUG=1 shows where."
+                f"Error: {name} met a fault in this program ({error!r}). EXORCIST_DEBUG=1 shows where."
             )
 
     def _extract(self, file: Path, stem: str) -> FileReport:
@@ -132,10 +134,6 @@ class Extraction:
         return FileReport(summary(result, written), read=True, clean=is_clean(result))
 
 
-def _is_url(file: str) -> bool:
-    return file.lower().startswith(("http://", "https://"))
-
-
 def _recipe(path: Path | None, settings: Settings) -> "Recipe | None":
     recipe = None
     if path is not None:
@@ -153,7 +151,7 @@ def _stems(files: Sequence[str], out: Path, format: str) -> list[str]:
     inputs = {Path(file).resolve() for file in files}
     taken: dict[str, str] = {}
     for file in files:
-        name = unquote(re.split("[?#]", file)[0]).replace("\0", "") if _is_url(file) else file
+        name = unquote(re.split("[?#]", file)[0]).replace("\0", "") if is_url(file) else file
         plain = os.fsencode(Path(name).stem)[:STEM_BYTES].decode(errors="ignore") or "document"
         stem, copies = plain, 1
         while stem.casefold() in taken or (out / f"{stem}.{format}").resolve() in inputs:
