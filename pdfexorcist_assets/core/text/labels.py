@@ -55,6 +55,21 @@ _DEDUCTION = re.compile(
     r"|paid|payments?|deposits?|withh\w+|depreciation|commission|eliminations?)\b|\(-\)",
     re.IGNORECASE,
 )
+_A_BALANCE = r"balance|bal|saldo|solde|(?:konto)?stand|bestand|guthaben|остаток|יתרה|(?:ال)?رصيد|残高|余额"
+_BALANCE = re.compile(rf"\b(?:{_A_BALANCE}|running total)\b|残高|余额", re.IGNORECASE)
+_AS_OF = r"(?:\W+(?:as )?(?:on|at|of|am|vom|per|au|al|em))?(?:[\W\d]+(?:[^\W\d]{3,9}\W+\d[\W\d]*)?)?"
+_OPENING_BALANCE = re.compile(
+    rf"\W*(?:(?:opening|beginning|starting|start|previous|prior|old|alter|ancien)\W+(?:{_A_BALANCE})"
+    rf"|(?:{_A_BALANCE})\W+(?:anterior|inicial|iniziale|initial|précédent|(?:at )?(?:start|beginning).{{0,20}})"
+    rf"|(?:anfangs|begin)(?:saldo|bestand)){_AS_OF}",
+    re.IGNORECASE,
+)
+_CLOSING_BALANCE = re.compile(
+    rf"\W*(?:(?:closing|ending|end|new|final|neuer|nouveau)\W+(?:{_A_BALANCE})"
+    rf"|(?:{_A_BALANCE})\W+(?:final|finale|actual|atual|(?:at )?(?:end|close).{{0,20}})"
+    rf"|(?:end|schluss|eind)(?:saldo|bestand)){_AS_OF}",
+    re.IGNORECASE,
+)
 _OF_WHICH = re.compile(
     r"\W*(?:of (?:which|whom)|o/w|including|incl\b|thereof|dont\b|davon|memo)", re.IGNORECASE
 )
@@ -111,3 +126,16 @@ def names_a_deduction(label: str) -> bool:
 def is_of_which(label: str) -> bool:
     """A part of the row before, which is already counted there."""
     return _OF_WHICH.match(label) is not None
+
+
+def names_a_balance(header: str) -> bool:
+    return _BALANCE.search(header) is not None
+
+
+def names_an_opening(label: str) -> bool:
+    return _OPENING_BALANCE.fullmatch(label) is not None
+
+
+def names_an_end_balance(label: str) -> bool:
+    """The balance with which a statement opens or closes."""
+    return names_an_opening(label) or _CLOSING_BALANCE.fullmatch(label) is not None
