@@ -92,6 +92,7 @@ class Grid:
     notes: str = ""
     unclaimed: tuple[tuple[str, Box], ...] = ()  # text inside the table that no cell claimed
     table: str | None = None  # the recipe's table that it belongs to
+    column: str = ""  # for text outside that table, as a grid of one cell: the column that takes it
     sheet: str = ""
     structure: Structure = Structure()
     rivals: tuple["Rival", ...] = ()  # of a table in doubt

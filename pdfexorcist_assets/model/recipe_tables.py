@@ -13,6 +13,8 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    StrictBool,
+    StrictStr,
     field_validator,
     model_validator,
 )
@@ -76,11 +78,18 @@ def _date_formats(formats: tuple[str, ...]) -> tuple[str, ...]:
     return formats
 
 
+def _upright(area: tuple[float, float, float, float]) -> tuple[float, float, float, float]:
+    if not (area[0] < area[2] and area[1] < area[3]):
+        raise ValueError("an area is [left, top, right, bottom], in points from the top left")
+    return area
+
+
 Texts = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 Labels = Annotated[Texts, AfterValidator(_printable)]
 DateFormats = Annotated[Texts, AfterValidator(_date_formats)]
 Pages = Annotated[str, BeforeValidator(_page_ranges)]
 Points = Annotated[float, Field(allow_inf_nan=False, strict=True)]
+Area = Annotated[tuple[Points, Points, Points, Points], AfterValidator(_upright)]  # from the top left
 
 
 class Section(BaseModel):
@@ -142,6 +151,10 @@ class ColumnSpec(ValueSpec):
     unique: bool = False
     pattern: str | None = None  # that the whole value matches
     summed: bool | None = None  # totals add it up; None: if it holds amounts, and not rates or percentages
+    rounded: bool = False  # to whole units, after its totals were added up
+    unit: StrictBool | StrictStr = False  # a unit may follow the number; a name is the column that takes it
+    source: Literal["heading", "page", "header", "notes"] | None = None  # None: a printed column
+    area: Area | None = None  # of a text on the page
 
     @model_validator(mode="after")
     def _keys_fit_together(self) -> Self:
@@ -149,6 +162,13 @@ class ColumnSpec(ValueSpec):
             raise Misplaced('format describes a date: add type = "date"', "format")
         if self.summed and not self.numeric:
             raise Misplaced('only numbers are summed: add a type such as "int"', "summed")
+        for key in ("rounded", "unit"):
+            if getattr(self, key) and not self.numeric:
+                raise Misplaced(f'{key} needs a column of numbers: add a type such as "number"', key)
+        if self.area and self.source != "page":
+            raise Misplaced('an area holds a text of the page: add source = "page"', "area")
+        if self.source == "header" and not (self.label or self.pattern):
+            raise Misplaced('say which part of a header it is, as in label = "Month of *"', "source")
         for key, bound in (("min", self.min), ("max", self.max)):
             if bound is not None and self.type == "text":
                 raise Misplaced(f'{key} needs a column of numbers or dates: add type = "number"', key)
@@ -179,13 +199,13 @@ class TableSpec(Section):
     right_of: TextAnchor | None = None
     left_of: TextAnchor | None = None
     pages: Pages | None = None
-    area: tuple[Points, Points, Points, Points] | None = None  # x0, top, x1, bottom, from the top left
+    area: Area | None = None
     dividers: tuple[Points, ...] = ()  # x of the boundaries between columns
     optional: bool = False  # a document may lack the table
     parser: str | None = Field(default=None, pattern=r"^(parse_rows|parse_by_columns|.+\.py:\w+)$")
     sheet: Labels = ()  # names of the workbook's sheets that may hold it
     extractor: str | None = Field(default=None, pattern=r"^.+\.py:\w+$")
-    needs_total: bool = True  # a parser's cells are published only under a passing total
+    needs_total: bool = True  # rows are published only under a total, where totals or a parser are given
 
     columns: dict[str, ColumnSpec] = {}  # none: the printed columns, with inferred names and types
     ignore: Labels = ()  # headers of printed columns to leave out; * stands for any text
@@ -193,16 +213,17 @@ class TableSpec(Section):
     levels: Labels = ()  # the columns that take one indented column's levels, outermost first
     unpivot: Unpivot | None = None
     key: Labels = ()  # the columns that tell a row from the others
+    skip: Labels = ()  # labels of rows, and headings of blocks, to leave out
+    row_start: str | None = None  # the column that only the first of an item's lines fills
 
     totals: Labels = ()  # labels of the rows that add up the rows above
+    subtract: Labels = ()  # labels of the rows that count against a total
     row_total: str | None = None  # the column that adds up the other numbers of its row
     tolerance: Decimal | None = Field(default=None, ge=0)  # of totals; None: what rounding allows
     checks: Labels = ()
 
     @model_validator(mode="after")
     def _place_is_possible(self) -> Self:
-        if self.area and not (self.area[0] < self.area[2] and self.area[1] < self.area[3]):
-            raise Misplaced("an area is [left, top, right, bottom], in points from the top left", "area")
         if self.dividers and not (self.area or self.anchored):
             raise Misplaced("dividers need an area, or an anchor such as after", "dividers")
         return self
@@ -228,6 +249,31 @@ class TableSpec(Section):
             )
         return self
 
+    @model_validator(mode="after")
+    def _rows_can_be_told(self) -> Self:
+        for key in ("skip", "subtract"):
+            if getattr(self, key) and not self.columns:
+                raise Misplaced(f"{key} needs the table's columns: declare them", key)
+        for name, column in self.columns.items():
+            if isinstance(column.unit, str):
+                self._require_column(column.unit, "columns", name, "unit")
+                if self.columns[column.unit].type != "text":
+                    raise Misplaced(
+                        f"{column.unit!r} takes a unit, so it must be text", "columns", name, "unit"
+                    )
+            if column.source == "notes" and not self.row_start:
+                raise Misplaced(
+                    "notes stand under an item: add row_start to the table", "columns", name, "source"
+                )
+            if column.source and name in (*self.levels, self.row_total):
+                raise Misplaced("levels and row_total take printed columns: remove source", "columns", name)
+        if self.columns and not self.headed and not self.unpivot:
+            raise Misplaced("a table is found by its printed columns: declare one with no source", "columns")
+        if self.row_start and self.row_start not in self.headed:
+            message = f"the table declares no printed column {self.row_start!r}"
+            raise Misplaced(message, "row_start", word=self.row_start, known=self.headed)
+        return self
+
     @field_validator("values")
     @classmethod
     def _each_spelling_has_one_value(cls, values: dict[str, dict[str, Texts]]) -> dict[str, dict[str, Texts]]:
@@ -248,7 +294,11 @@ class TableSpec(Section):
     def headed(self) -> dict[str, ColumnSpec]:
         """The columns that stand under a printed header of their own."""
         derived = {*self.levels[1:], *((self.unpivot.header, self.unpivot.value) if self.unpivot else ())}
-        return {name: column for name, column in self.columns.items() if name not in derived}
+        derived |= {column.unit for column in self.columns.values() if isinstance(column.unit, str)}
+        return {name: c for name, c in self.columns.items() if name not in derived and not c.source}
+
+    def has_source(self, *sources: str) -> bool:
+        return any(column.source in sources for column in self.columns.values())
 
     @property
     def anchored(self) -> bool:

@@ -109,6 +109,8 @@ def _obstacle(voted: Voted, recipe: Recipe | None, grid: Grid, sheet: Sheet) -> 
         return "the table goes on in another sheet"
     if spec.levels or spec.unpivot or spec.totals:
         return "levels, unpivot and totals need all the rows at once"
+    if spec.skip or spec.row_start or any(c.source or c.unit or c.rounded for c in spec.columns.values()):
+        return "skip, row_start, source, unit and rounded need all the rows at once"
     if any(last[0] >= HEAD_ROWS for last in sheet.merged.values()):
         return "it has merged cells"
     others = [*recipe.checks, *(c for own in recipe.tables.values() if own is not spec for c in own.checks)]

@@ -1,11 +1,11 @@
 """Checks the totals that a recipe declares: total rows, subtotals at each level, and a total column."""
 
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from pdfexorcist_assets.core.check import totals
-from pdfexorcist_assets.core.check.summed import factors, summed_columns
+from pdfexorcist_assets.core.check.summed import allowance, factors, summed_columns
+from pdfexorcist_assets.core.check.total_parts import TotalParts, amount
 from pdfexorcist_assets.core.text.labels import is_carried
 from pdfexorcist_assets.core.text.places import place, row_name
 from pdfexorcist_assets.core.text.values import is_null
@@ -15,8 +15,6 @@ from pdfexorcist_assets.model.verdict import Check, Finding, Ref
 
 if TYPE_CHECKING:
     from pdfexorcist_assets.model.recipe import Recipe, TableSpec
-
-MAX_OPEN_TOTALS = 2_000  # earlier totals that a later one may add up
 
 
 def declared_totals(tables: Sequence[Table], recipe: "Recipe") -> tuple[Check, ...]:
@@ -35,6 +33,7 @@ class _Totals:
         self.table, self.spec, self.rows = table, spec, table.rows
         self.summed = summed_columns(table, spec)
         self.factors = factors(spec)
+        self.parts = TotalParts(table, spec, self.summed)
         self.cols = {column.name: col for col, column in enumerate(table.columns)}
         self.children: dict[int, list[int]] = {}
         for index, row in enumerate(self.rows):
@@ -45,7 +44,7 @@ class _Totals:
         name = self.table.name
         lanes = self._lanes()
         findings = tuple(finding for rows, cols in lanes for finding in self._total_rows(rows, cols))
-        if findings or self.spec.totals:
+        if findings or (self.spec.totals and self.spec.needs_total):
             yield Check("column totals", "totals", name, findings, discovered=not self.spec.totals)
         for level, column in enumerate(self.spec.levels[:-1]):
             if findings := tuple(f for rows, cols in lanes for f in self._subtotals(rows, cols, level)):
@@ -85,21 +84,25 @@ class _Totals:
         if marks and marks[0] == top[0] and not self._is_carried(marks[0]):
             yield from self._leading_totals(top, set(marks), cols)
             return
+        chooser = TotalParts(self.table, self.spec, cols)
         is_mark, closed = set(marks), False
-        earlier: list[int] = []
-        block: list[int] = []
+        above: list[int] = []  # the rows and totals that no total has taken in yet
         for index in top:
-            if index not in is_mark:
-                block.append(index)
-                continue
-            if earlier or block:  # else it is brought forward from outside the document
-                absorbed = self._absorbed(index, earlier, block, cols)
-                yield from self._sums(index, earlier[len(earlier) - absorbed :] + block, cols)
-                del earlier[len(earlier) - absorbed :]
-            earlier.append(index)
-            block, closed = [], not self._is_carried(index)
-        if self.spec.totals and top and (block or not closed):
-            yield self._no_total(block[0] if block else top[-1], top[-1], cols[0])
+            closed = index in is_mark and not self._is_carried(index)
+            if index in is_mark and above:  # else it is brought forward from outside the document
+                start, parts = chooser.of(index, above)
+                yield from self._sums(index, parts, cols)
+                del above[start:]
+            above.append(index)
+        if self.spec.totals and self.spec.needs_total and top:
+            loose = [
+                i
+                for i in above
+                if self.rows[i].role == "data"
+                and (i > max(marks, default=-1) or any(amount(self.rows[i], c) for c in cols))
+            ]
+            if loose or not (closed or self.rows[top[-1]].role == "heading" and marks):
+                yield self._no_total((loose or top[-1:])[0], (loose or top)[-1], cols[0])
 
     def _leading_totals(self, top: Sequence[int], marks: set[int], cols: Sequence[int]) -> Iterator[Finding]:
         """Totals that stand above their parts. One with no rows of its own adds up the totals after it."""
@@ -112,21 +115,6 @@ class _Totals:
         for number, (index, block) in enumerate(blocks):
             later = [total for total, rows in blocks[number + 1 :] if rows] if not block else []
             yield from self._sums(index, block or later or [total for total, rows in blocks if rows], cols)
-
-    def _absorbed(self, total: int, earlier: Sequence[int], block: Sequence[int], cols: Sequence[int]) -> int:
-        """How many of the latest totals go into this one: the number that comes closest."""
-        printed = [(col, value) for col in cols if (value := _amount(self.rows[total], col)) is not None]
-        gaps = [value - sum(_amount(self.rows[part], col) or 0 for part in block) for col, value in printed]
-        fits = []
-        for count in range(min(len(earlier), MAX_OPEN_TOTALS) + 1):
-            if count:
-                row = self.rows[earlier[-count]]
-                gaps = [gap - (_amount(row, col) or 0) for gap, (col, _) in zip(gaps, printed, strict=True)]
-            if count or block:
-                fits.append((sum(gap != 0 for gap in gaps), sum(abs(Decimal(gap)) for gap in gaps), count))
-                if not any(gaps):
-                    break
-        return min(fits)[2]
 
     def _subtotals(self, lane: Sequence[int], cols: Sequence[int], level: int) -> Iterator[Finding]:
         parents = [index for index in lane if index in self.children and self.rows[index].level == level]
@@ -151,7 +139,8 @@ class _Totals:
             at = Ref(name, total, col)
             refs = [Ref(name, part, col) for part in parts if self.rows[part].cells[col] is not None]
             if col in printed:
-                yield totals.judge_sum(self.table, at, refs, self.spec.tolerance)
+                signs = [self.parts.sign(ref.row) for ref in refs] if self.spec.subtract else ()
+                yield self._judged(at, refs, signs if -1 in signs else ())
             elif strict and any(self.rows[ref.row].values[col] for ref in refs):
                 cell = row.cells[col]
                 spared = not self.spec.columns or self.table.columns[col].name in self.factors
@@ -172,25 +161,23 @@ class _Totals:
             ]
             anything = _is_printed(row, total) or any(_is_printed(self.rows[p.row], p.col) for p in parts)
             if row.cells[total] is not None and anything:
-                yield totals.judge_sum(self.table, Ref(name, indices[0], total), parts, self.spec.tolerance)
+                yield self._judged(Ref(name, indices[0], total), parts)
+
+    def _judged(self, at: Ref, parts: Sequence[Ref], signs: Sequence[int] = ()) -> Finding:
+        tolerance = allowance(self.spec, self.table.columns[at.col].name, len(parts))
+        return totals.judge_sum(self.table, at, parts, tolerance, signs)
 
     def _is_carried(self, index: int) -> bool:
-        texts = [cell.text for cell in self.rows[index].cells if cell and any(map(str.isalpha, cell.text))]
-        return is_carried(" ".join(texts))
+        return is_carried(" ".join(cell.text for cell in self.parts.labels(index)))
 
     def _no_total(self, first: int, last: int, col: int) -> Finding:
         labels = " or ".join(map(quoted, self.spec.totals))
         message = (
             f"Page {self.rows[last].page}, {self.table.name}: no row labelled {labels} adds up the rows from "
             f"{row_name(self.table, first)} to {row_name(self.table, last)}. "
-            "If the total has another label, add it to totals"
+            "Add the total's label to totals, or if rows may go without one set needs_total = false"
         )
         return Finding("unjudged", message, Ref(self.table.name, last, col))
-
-
-def _amount(row: Row, col: int) -> Decimal | int | None:
-    value = row.values[col]
-    return value if isinstance(value, Decimal | int) else None
 
 
 def _is_printed(row: Row, col: int) -> bool:

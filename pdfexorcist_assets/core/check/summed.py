@@ -1,6 +1,7 @@
 """Which of a table's columns its totals add up."""
 
 import re
+from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from pdfexorcist_assets.core.check.arithmetic.expression import Chain, Name, parse_check, walk
@@ -20,13 +21,24 @@ def summed_columns(table: Table, spec: "TableSpec") -> list[int]:
         declared = spec.columns.get(column.name)
         if declared and declared.summed is not None:
             return declared.summed
-        if column.type not in ("int", "number", "money") or column.name in labels:
+        if (
+            column.type not in ("int", "number", "money")
+            or column.name in labels
+            or (declared and declared.source)
+        ):
             return False
         if column.type == "int":
             return not _IDENTIFIER.fullmatch(column.name.lower())
         return not names_a_rate(column.name.replace("_", " "))
 
     return [col for col, column in enumerate(table.columns) if is_summed(column)]
+
+
+def allowance(spec: "TableSpec", name: str, parts: int) -> Decimal | None:
+    """By how much a total of so many parts may differ. None leaves it to the column's type."""
+    if spec.tolerance is None and name in spec.columns and spec.columns[name].rounded:
+        return Decimal(parts + 1) / 2
+    return spec.tolerance
 
 
 def factors(spec: "TableSpec") -> set[str]:

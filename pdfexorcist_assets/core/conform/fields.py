@@ -38,7 +38,11 @@ def _cells_by_page(voted: Voted, recipe: "Recipe", names: Sequence[str]) -> dict
     """The pages that hold a table need their fields. With no tables, so does each page that has one."""
     fields = [field for field in voted.fields if field.name in names]
     for_all = {field.name: field.cell for field in fields if field.cell.status == "direct"}
-    numbers = {grid.page for grid in voted.grids} if recipe.tables else {f.cell.page for f in fields} or {1}
+    numbers = (
+        {g.page for g in voted.grids if not g.column}
+        if recipe.tables
+        else {f.cell.page for f in fields} or {1}
+    )
     pages = {number: dict(for_all) for number in sorted(numbers)}
     for field in fields:
         if field.cell.page in pages:

@@ -5,17 +5,18 @@ column's rule, and every line that is left out is reported, so no row is lost un
 """
 
 import re
-from collections.abc import Sequence
-from itertools import groupby, zip_longest
+from collections.abc import Iterator, Sequence
+from itertools import groupby, islice, zip_longest
 from typing import TYPE_CHECKING
 
+from pdfexorcist_assets.core.conform.items import join_items
 from pdfexorcist_assets.core.conform.levels import is_over
 from pdfexorcist_assets.core.conform.rows import PrintedRow, joined
 from pdfexorcist_assets.core.locate.drift import where
 from pdfexorcist_assets.core.locate.headers import is_amount
 from pdfexorcist_assets.core.text.labels import is_bare_total, is_carried, is_continued, mentions_total
 from pdfexorcist_assets.core.text.values import is_null
-from pdfexorcist_assets.core.text.wording import any_of, fold, quoted, squeeze
+from pdfexorcist_assets.core.text.wording import any_of, fold, quoted, share_a_word, squeeze
 from pdfexorcist_assets.model.verdict import Problem
 
 if TYPE_CHECKING:
@@ -35,6 +36,8 @@ def sort_lines(
     name: str, recipe: "Recipe", lines: Sequence[PrintedRow]
 ) -> tuple[list[PrintedRow], list[Problem]]:
     sorter = _Sorter(name, recipe)
+    if sorter.spec.row_start:
+        lines, sorter.problems = join_items(name, sorter.spec, lines, sorter.is_no_item)
     for _, block in groupby(lines, key=lambda line: id(line.grid)):
         sorter.take(list(block))
     return sorter.kept, sorter.problems
@@ -48,6 +51,7 @@ class _Sorter:
         self.required = {n for n, c in columns.items() if not c.optional}
         self.prose = {n for n, c in columns.items() if c.type == "text" and not (c.choices or c.pattern)}
         self.is_declared_total = any_of(self.spec.totals)
+        self.skips = any_of(self.spec.skip)
         self.field_labels = {
             fold(label)
             for field_name, field in recipe.fields.items()
@@ -60,6 +64,9 @@ class _Sorter:
         self.known_values = {squeeze(text) for texts in listed for text in texts}
         self.kept: list[PrintedRow] = []
         self.problems: list[Problem] = []
+
+    def is_no_item(self, line: PrintedRow) -> bool:
+        return self._is_skipped(line) or self._is_total(line, None)
 
     def take(self, block: list[PrintedRow]) -> None:
         """The lines of one grid."""
@@ -74,7 +81,11 @@ class _Sorter:
             whole, in_foot = complete[index], index >= foot
             loose = not whole and not self._is_coded(line)
             signing = loose and not self._has_figures(line) and (signing or self._is_approval(line))
-            if index in declared or (index in totals and not closed):
+            if self._is_skipped(line):
+                line.role, line.skipped = "heading", True  # not published, and still a part of a total
+            elif self._heads_a_section(line, (block[later] for later in sorted(totals) if later > index)):
+                line.role = "heading"
+            elif index in declared or (index in totals and not closed):
                 line.role, closed = "total", in_foot and not is_carried(self._label(line))
             elif whole:
                 if index == first and self._joins_the_last(line, first=True):
@@ -89,6 +100,25 @@ class _Sorter:
             elif self._is_heading(line):
                 line.role = "heading"
             self.kept.append(line)
+
+    def _is_skipped(self, line: PrintedRow) -> bool:
+        return bool(self.spec.skip) and any(map(self.skips, (self._label(line), *self._words(line))))
+
+    def _heads_a_section(self, line: PrintedRow, totals: Iterator[PrintedRow]) -> bool:
+        """A lone label, where the recipe asks for headings, or above rows whose total is named after it."""
+        if len(line.printed) != 1 or not self.figures or self.spec.levels or any(self._figure_texts(line)):
+            return False
+        if (
+            line.text[0].islower()
+            or self._is_declared(line)
+            or is_continued(line.text)
+            or _NOTE.match(line.text)
+        ):
+            return False
+        if self.spec.has_source("heading"):
+            return True
+        opens = not self.kept or self.kept[-1].role != "data"
+        return opens and any(share_a_word(total.text, [line.text]) for total in islice(totals, 1))
 
     def _is_complete(self, line: PrintedRow) -> bool:
         """It has every value that an item must have, and is more than a lone label."""

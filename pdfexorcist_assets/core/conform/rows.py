@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from pdfexorcist_assets.core.locate.drift import drift, is_reworded, where
 from pdfexorcist_assets.core.locate.header_match import Header, HeaderMatcher, Printed, last_filled_rows
 from pdfexorcist_assets.core.locate.headers import is_amount, numbers_the_columns
+from pdfexorcist_assets.core.text.units import split_unit
 from pdfexorcist_assets.core.text.wording import fold, quoted
 from pdfexorcist_assets.model.geometry import Box, enclosing
 from pdfexorcist_assets.model.grid import Cell, Grid, Status
@@ -33,6 +34,7 @@ class PrintedRow:
     entries: dict[str, Entry]  # lacks the columns that this grid does not print
     turned: list[tuple[Entry, Entry]] = field(default_factory=list)  # header and value, to unpivot
     role: Literal["data", "total", "heading"] = "data"
+    skipped: bool = False  # by the recipe
     level: int = 0
     parent: int | None = None
 
@@ -53,7 +55,7 @@ class PrintedRow:
 
 def read_lines(name: str, spec: "TableSpec", grids: Sequence[Grid]) -> tuple[list[PrintedRow], list[Problem]]:
     reader = _RowReader(name, spec)
-    lines = [line for grid in grids for line in reader.lines(grid)]
+    lines = [line for grid in grids if not grid.column for line in reader.lines(grid)]
     return lines, reader.problems
 
 
@@ -157,9 +159,15 @@ class _RowReader:
             for further in entries[1:]:
                 entry = joined(entry, further)
             if isinstance(key, str):
-                line.entries[key] = entry
+                line.entries.update(self._with_unit(key, entry))
             else:
                 line.turned.append((key, entry))
+
+    def _with_unit(self, key: str, entry: Entry) -> dict[str, Entry]:
+        takes = self.spec.columns[key].unit
+        number, unit = split_unit(entry.text) if takes else (entry.text, "")
+        kept = {takes: Entry(entry.cell, unit)} if isinstance(takes, str) else {}
+        return {key: Entry(entry.cell, number), **kept}
 
     def _entry(self, line: PrintedRow, col: int, figures: bool, owners: dict[int, bool]) -> Entry:
         """A spanning cell belongs to its first column. A label holds for every row of it, an amount once."""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pdfexorcist_assets.core.conform.inferred import MarkTotals, inferred_table
 from pdfexorcist_assets.core.conform.levels import nest
+from pdfexorcist_assets.core.conform.outside import fill_outside
 from pdfexorcist_assets.core.conform.roles import sort_lines
 from pdfexorcist_assets.core.conform.rows import Entry, PrintedRow, read_lines
 from pdfexorcist_assets.core.conform.typed import typed_values
@@ -41,10 +42,10 @@ def conform(
     problems: list[Problem] = []
     reported = {problem.table for problem in voted.problems if problem.blocking}
     for name, spec in recipe.tables.items():
-        grids = [grid for grid in voted.grids if grid.table == name and grid.cells]
-        if grids:
+        every = [grid for grid in voted.grids if grid.table == name and grid.cells]
+        if grids := [grid for grid in every if not grid.column]:
             table, found = (
-                _declared_table(name, recipe, grids)
+                _declared_table(name, recipe, every)
                 if spec.columns
                 else inferred_table(name, recipe, grids, mark_totals)
             )
@@ -64,13 +65,13 @@ def _declared_table(name: str, recipe: "Recipe", grids: Sequence[Grid]) -> tuple
     spec = recipe.tables[name]
     lines, problems = read_lines(name, spec, grids)
     lines, left_out = sort_lines(name, recipe, lines)
-    problems += left_out
+    problems += (*left_out, *fill_outside(name, spec, grids, lines))
     if spec.levels:
         problems += nest(name, spec, lines)
     records = _records(spec, lines)
     parsed = [
         typed_values(
-            [_text(r.entries.get(key), column.pattern) for r in records],
+            [_text(r.entries.get(key), None if column.source else column.pattern) for r in records],
             column,
             spec.values.get(key, {}),
             recipe,
@@ -121,7 +122,9 @@ def _row(spec: "TableSpec", record: _RowRecord, parsed: Sequence[Value | Unparse
     cells = tuple(entry.cell if (entry := record.entries.get(key)) else None for key in spec.columns)
     unparsed = [col for col, value in enumerate(parsed) if isinstance(value, Unparsed)]
     values = tuple(None if isinstance(value, Unparsed) else value for value in parsed)
-    if unparsed and line.role != "data":
+    if line.skipped:
+        unparsed = []
+    elif unparsed and line.role != "data":
         # The label of a total or a heading stands in whichever column has room for it.
         label = next((cell for cell in line.printed if any(map(str.isalpha, cell.text))), None)
         unparsed = [col for col in unparsed if cells[col] is not label]

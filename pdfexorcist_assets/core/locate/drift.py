@@ -1,17 +1,15 @@
 """Reports headers that the recipe does not know, and columns that a document lacks."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 
 from pdfexorcist_assets.core.locate.header_match import Header, HeaderMatcher
-from pdfexorcist_assets.core.text.wording import fold, quoted
+from pdfexorcist_assets.core.text.wording import fold, quoted, share_a_word
 from pdfexorcist_assets.model.grid import Grid
 from pdfexorcist_assets.model.verdict import Problem
 
 SIMILAR = 0.55  # share of matching characters
 MAX_SUGGESTIONS = 3
-_FILLERS = frozenset({"of", "the", "and", "in", "per", "for", "to", "by"})
 
 
 def drift(name: str, grid: Grid, header: Header, matcher: HeaderMatcher) -> Iterator[Problem]:
@@ -24,7 +22,7 @@ def drift(name: str, grid: Grid, header: Header, matcher: HeaderMatcher) -> Iter
         (printed.text, column)
         for printed in header.unknown
         for column in header.missing
-        if renamed or _share_a_word(printed.text, lost.get(column, ()))
+        if renamed or share_a_word(printed.text, lost.get(column, ()))
     ]
     for printed in header.unknown:
         suggestions = _similar([fold(printed.text)], vacant) or _first(
@@ -59,7 +57,7 @@ def is_reworded(header: Header, matcher: HeaderMatcher) -> bool:
         alike = [
             text
             for text in free
-            if _share_a_word(text, labels) or _similar([fold(text)], {column: [*map(fold, labels)]})
+            if share_a_word(text, labels) or _similar([fold(text)], {column: [*map(fold, labels)]})
         ]
         if not alike:
             return False
@@ -69,11 +67,6 @@ def is_reworded(header: Header, matcher: HeaderMatcher) -> bool:
 
 def where(grid: Grid) -> str:
     return f"Sheet {quoted(grid.sheet)}" if grid.sheet else f"Page {grid.page}"
-
-
-def _share_a_word(text: str, labels: Sequence[str]) -> bool:
-    own, theirs = (set(re.findall(r"[^\W_]+", words.casefold())) for words in (text, " ".join(labels)))
-    return bool(own & theirs - _FILLERS)
 
 
 def _first(names: Iterable[str]) -> tuple[str, ...]:

@@ -194,14 +194,18 @@ class Follower:
         self._report(view, rows)
 
     def _report(self, view: View, rows: Sequence[TextLine]) -> None:
-        assert view.page is not None
-        box = enclosing(line.box for line in rows)
-        message = (
-            f"Page {view.page.number}, {self.name}: {quoted(rows[0].text)} looks like a row of the table, "
-            "and could not be joined to it. Draw the table's area, or end the table with before or pages"
-        )
-        box = view.page.to_page.box(box) if view.page.to_page else box
-        self.problems.append(Problem("passed_over", message, True, self.name, view.page.number, box))
+        self.problems.append(not_joined(self.name, view, rows))
+
+
+def not_joined(name: str, view: View, rows: Sequence[TextLine]) -> Problem:
+    assert view.page is not None
+    box = enclosing(line.box for line in rows)
+    message = (
+        f"Page {view.page.number}, {name}: {quoted(rows[0].text)} looks like a row of the table, "
+        "and could not be joined to it. Draw the table's area, or end the table with before or pages"
+    )
+    box = view.page.to_page.box(box) if view.page.to_page else box
+    return Problem("passed_over", message, True, name, view.page.number, box)
 
 
 def is_title(text: str) -> bool:

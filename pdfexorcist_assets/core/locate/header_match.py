@@ -11,6 +11,7 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from pdfexorcist_assets.core.locate.header_spans import Path, last_col, paths_of, readings
+from pdfexorcist_assets.core.locate.headers import is_amount
 from pdfexorcist_assets.core.text.labels import is_bare_total
 from pdfexorcist_assets.core.text.values import Unparsed, parse
 from pdfexorcist_assets.core.text.wording import any_of, fold, squeeze
@@ -21,6 +22,9 @@ if TYPE_CHECKING:
 
 SEARCHED_ROWS = 60  # from the top of a grid
 MAX_LEVELS = 4
+SAME_TABLE = 0.6  # likeness of a header that has drifted, where others have not
+
+_YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +48,7 @@ class Header:
     turned: tuple[Printed, ...] = ()  # those to unpivot
     unknown: tuple[Printed, ...] = ()
     missing: tuple[str, ...] = ()
+    columns: tuple[Printed, ...] = ()  # all that are printed, from the left
 
     @property
     def matched(self) -> int:
@@ -71,15 +76,27 @@ class HeaderMatcher:
         self.ignores = any_of(label for label in spec.ignore if label.strip() != "*")
         self._ignores_the_rest = "*" in map(str.strip, spec.ignore)
         self._all = {label: rank for rank, labels in enumerate(self.labels.values()) for label in labels}
-        claims: dict[tuple[int, str], list[str]] = {}
+        claims: dict[tuple[int, bool, str], list[str]] = {}
         for name, labels in self.labels.items():
             for choice, label in enumerate(labels):
-                claims.setdefault((choice, label), []).append(name)
-        self._claims = [(label, names) for (_, label), names in sorted(claims.items())]
+                claims.setdefault((choice, False, label), []).append(name)
+            # A * may be a footnote mark, so a label is first tried as it stands.
+            for choice, label in enumerate(self.columns[name].label):
+                if "*" in label:
+                    claims.setdefault((choice, True, label), []).append(name)
+        self._claims = [
+            (label, any_of([label]) if wild else None, names)
+            for (_, wild, label), names in sorted(claims.items())
+        ]
+        self._wild = [label for _, wild, label in claims if wild]
+        self._fits_a_wildcard = any_of(self._wild)
         self._endings = {label[start:] for label in self._all for start in range(len(label))}
 
     def ends_a_label(self, text: str) -> bool:
         return fold(text) in self._endings
+
+    def is_a_label(self, text: str) -> bool:
+        return fold(text) in self._all or self._fits_a_wildcard(text)
 
     def is_in_a_label(self, text: str) -> bool:
         return any(fold(text) in label for label in self._all) or self.ignores(text) or self.turns(text)
@@ -116,7 +133,7 @@ class HeaderMatcher:
         for bottom, row in enumerate(rows, start=1):
             if grid.structure.fixed_header and bottom != grid.header_rows:
                 continue
-            if not any(cell.text and self.ends_a_label(cell.text) for cell in row) and self._all:
+            if self._all and not self._may_end_the_header(rows[max(bottom - MAX_LEVELS, 0) : bottom]):
                 continue
             whole = all(cell.row + cell.row_span <= bottom for cell in row if cell.text)
             for top in range(bottom - 1, max(bottom - MAX_LEVELS, 0) - 1, -1):
@@ -129,6 +146,22 @@ class HeaderMatcher:
                 break
         return best and best[1]
 
+    def _may_end_the_header(self, rows: Sequence[Sequence[Cell]]) -> bool:
+        """The last of the rows. A wildcard takes in years under a header, but no other figures."""
+        texts = [cell.text for cell in rows[-1] if cell.text]
+        if any(map(self.ends_a_label, texts)):
+            return True
+        if (
+            not self._wild
+            or any(is_amount(text) and not _YEAR.fullmatch(text) for text in texts)
+            or len(texts) < 2
+        ):
+            return False
+        paths = paths_of(rows)
+        return any(
+            self._fits_a_wildcard(" ".join(c.text for c in p[top:])) for p in paths for top in range(len(p))
+        )
+
     def as_laid_out(self, grid: Grid) -> Header:
         """The header where the layout saw it, or in the first row, whatever it says."""
         bottom = max(grid.header_rows, 1)
@@ -136,6 +169,7 @@ class HeaderMatcher:
 
     def _read(self, paths: Sequence[Path], top: int, bottom: int, filled: dict[int, int]) -> Header:
         free = _printed_columns(paths, {col for col, row in filled.items() if row >= bottom})
+        columns = tuple(free)
         named: dict[str, Printed] = {}
         # The whole header counts before its lower levels alone, and a first label before a second.
         for dropped in range(bottom - top):
@@ -144,26 +178,44 @@ class HeaderMatcher:
                 text = "".join(fold(cell.text) for cell in printed.path[dropped:])
                 if not dropped or (text and not self._is_ignored(printed)):
                     by_text.setdefault(text or fold(printed.text), []).append(printed)
-            for label, names in self._claims:
-                takers = [name for name in names if name not in named] if label in by_text else ()
-                if takers and (shares := _shares(by_text[label], len(takers))):
-                    named.update(zip(takers, shares, strict=False))
-                    del by_text[label]
+            self._claim(by_text, named)
             taken = {printed.cols[0] for printed in named.values()}
             free = [printed for printed in free if printed.cols[0] not in taken]
         self._name_the_stub(free, named)
-        free = [printed for printed in free if not self._is_ignored(printed)]
+        spare = {label for name in named for label in self.labels[name]} - {
+            fold(p.text) for p in named.values()
+        }
+        free = [p for p in free if not self._is_ignored(p) and fold(p.text) not in spare]
         turned = tuple(p for p in free if p.path and self.turns(self.turned_text(p)))
         unknown = tuple(p for p in free if p not in turned and not self._ignores_the_rest)
         missing = [name for name in self.required if name not in named]
         if self.spec.unpivot and not turned:
             missing.append(self.spec.unpivot.value)
-        return Header(top, bottom, named, turned, unknown, tuple(missing))
+        return Header(top, bottom, named, turned, unknown, tuple(missing), columns)
+
+    def _claim(self, by_text: dict[str, list[Printed]], named: dict[str, Printed]) -> None:
+        """A wildcard takes no header that is some column's label as it stands, or that is ignored."""
+        for label, fits, names in self._claims:
+            if fits:
+                texts = [t for t in by_text if fits(t) and t not in self._all and not self.ignores(t)]
+            else:
+                texts = [label] if label in by_text else []
+            takers = [name for name in names if name not in named] if texts else ()
+            found = sorted((printed for text in texts for printed in by_text[text]), key=lambda p: p.cols)
+            if takers and (shares := _shares(found, len(takers))):
+                named.update(zip(takers, shares, strict=False))
+                for text in texts:
+                    del by_text[text]
 
     def _name_the_stub(self, free: list[Printed], named: dict[str, Printed]) -> None:
         """The labels of the rows often have no header. They go to a first column of labels."""
         first = next(iter(self.columns), None)
-        if first is None or first in named or not free or free[0].path:
+        if first is None or first in named or not free:
+            return
+        # Blocks may print their heading there.
+        if free[0].path and (
+            self.columns[first].label or not self.spec.has_source("heading") or free[0].cols[0]
+        ):
             return
         leftmost = all(free[0].cols < printed.cols for printed in named.values())
         if leftmost and (not self.columns[first].numeric or first in self.spec.levels):

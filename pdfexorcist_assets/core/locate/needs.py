@@ -16,13 +16,13 @@ if TYPE_CHECKING:
 SHORT_PAGE_LINES = 12  # such a page may hold the last row or two of a table, which look like no table
 
 # What only conform and the checks read.
-_LATER_KEYS = {"checks", "key", "row_total", "tolerance", "needs_total"}
-_LATER_COLUMN_KEYS = {"min", "max", "unique", "summed", "nulls", "decimal", "optional"}
+_LATER_KEYS = {"checks", "key", "row_total", "tolerance", "needs_total", "subtract"}
+_LATER_COLUMN_KEYS = {"min", "max", "unique", "summed", "nulls", "decimal", "optional", "rounded"}
 
 
 def wants(page: Page, recipe: "Recipe") -> bool:
     specs = [spec for spec in recipe.tables.values() if is_on(spec, page.number)]
-    if not specs or any(spec.area or spec.pages or spec.parser for spec in specs) or may_hold_table(page):
+    if not specs or any(map(_reads_every_page, specs)) or may_hold_table(page):
         return bool(specs)
     text = PageText(page)
     anchors = [a for spec in specs for a in (spec.after, spec.before, spec.right_of, spec.left_of) if a]
@@ -32,6 +32,10 @@ def wants(page: Page, recipe: "Recipe") -> bool:
     return any(len(line.phrases) > 2 or any(is_header(line, m) for m in matchers) for line in text.lines)
 
 
+def _reads_every_page(spec: "TableSpec") -> bool:
+    return bool(spec.area or spec.pages or spec.parser) or spec.has_source("heading", "page")
+
+
 def locating_key(recipe: "Recipe") -> str:
     """Changes with whatever decides which cells are read, and not with what is done with them afterwards."""
     kept = recipe.model_dump(mode="json", exclude={"routing", "checks", "version", "source"})
@@ -39,7 +43,8 @@ def locating_key(recipe: "Recipe") -> str:
         turned = table["unpivot"] and table["unpivot"]["header"]
         table["values"] = table["values"].get(turned)
         for name, column in table["columns"].items():
-            for key in _LATER_COLUMN_KEYS | (set() if name == turned else {"choices", "pattern", "format"}):
+            sought = name == turned or column["source"]
+            for key in _LATER_COLUMN_KEYS | (set() if sought else {"choices", "pattern", "format"}):
                 del column[key]
         for key in _LATER_KEYS:
             del table[key]

@@ -151,7 +151,9 @@ def _edge(box: Box, include: bool, upper: bool) -> float:
 def _is_listed(hit: Hit, lines: Sequence[TextLine], page: Page) -> bool:
     """Whether a hit is an entry of a table of contents: its title leads to a page number."""
     words = hit.line.words
-    dotted = any(w.role == "leader" and hit.line.box.contains(*w.box.centre) for w in page.words)
+    # Typed underscores underline a title, and lead nowhere.
+    leaders = (word for word in page.words if word.role == "leader" and word.box.x0 >= hit.box.centre[0])
+    dotted = any(hit.line.box.contains(*word.box.centre) for word in leaders)
     numbered = len(hit.line.phrases) > 1 and words[-1].text.isdigit() and words[-1].box.x0 > hit.box.x1
     if _PAGE_NUMBER.search(hit.line.text) or (dotted and numbered and len(hit.line.phrases) <= 3):
         return True

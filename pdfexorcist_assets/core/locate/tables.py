@@ -5,21 +5,23 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from pdfexorcist_assets.core.locate.beside import stand_abreast
+from pdfexorcist_assets.core.locate.by_line import read_by_line
+from pdfexorcist_assets.core.locate.column_profile import extent
 from pdfexorcist_assets.core.locate.drift import is_reworded
 from pdfexorcist_assets.core.locate.follow import Follower, is_title
-from pdfexorcist_assets.core.locate.header_match import HeaderMatcher, leading_rows
+from pdfexorcist_assets.core.locate.header_match import SAME_TABLE, HeaderMatcher, leading_rows
+from pdfexorcist_assets.core.locate.headers import is_amount
 from pdfexorcist_assets.core.locate.needs import is_on
+from pdfexorcist_assets.core.locate.outside import is_skipped, with_outside
 from pdfexorcist_assets.core.locate.parts import ARRANGED, TablePart, View
 from pdfexorcist_assets.core.locate.sections import NotFound, Sections, Window
-from pdfexorcist_assets.core.text.wording import fold, quoted
-from pdfexorcist_assets.model.grid import Grid
+from pdfexorcist_assets.core.text.wording import any_of, fold, quoted
+from pdfexorcist_assets.model.grid import Evidence, Grid
 from pdfexorcist_assets.model.page import Page
 from pdfexorcist_assets.model.verdict import Problem
 
 if TYPE_CHECKING:
     from pdfexorcist_assets.model.recipe import Recipe
-
-SAME_TABLE = 0.6  # likeness of a header that has drifted, where others have not
 
 Located = tuple[list[Grid], list[Problem]]
 
@@ -37,7 +39,7 @@ def locate(
             continue
         found, trouble = _Search(name, recipe, pages, by_page).run()
         problems += trouble
-        for grid in found:
+        for grid in with_outside(pages, spec, found):
             index = grid.index
             while (grid.page, index) in grids:
                 index = max(index + 1, ARRANGED)
@@ -48,7 +50,9 @@ def locate(
 
 def table_pages(grids: Iterable[Grid], table: str | None = None) -> list[int]:
     """The pages that hold a declared table, or any of them."""
-    return sorted({grid.page for grid in grids if grid.table is not None and table in (None, grid.table)})
+    return sorted(
+        {grid.page for grid in grids if grid.table and not grid.column and table in (None, grid.table)}
+    )
 
 
 class _Search:
@@ -115,6 +119,49 @@ class _Search:
         return self.spec.after is not None and self.spec.before is None
 
     def _among(self, windows: Sequence[Window], pointed_at: bool, first_only: bool = False) -> Located:
+        """Blocks and items are read line by line first, and other tables where detection leaves a doubt."""
+        spec = self.spec
+        if not self.pages or not spec.columns or spec.dividers or spec.levels:
+            return self._as_detected(windows, pointed_at, first_only)
+        lines_first = bool(spec.row_start) or spec.has_source("heading")
+        detected = None if lines_first else self._as_detected(windows, pointed_at, first_only)
+        sound = detected is not None and self._is_sound(*detected)
+        if detected and sound and not self._stops_short(detected[0][-1], windows):
+            return detected
+        read = read_by_line(self.name, map(self._view, windows), first_only)
+        if detected and sound and _row_count(read.grids) <= _row_count(detected[0]):
+            return detected
+        if read.grids and (read.plain or spec.row_start):
+            return read.grids, read.problems
+        detected = detected or self._as_detected(windows, pointed_at, first_only)
+        return (
+            (read.grids, read.problems)
+            if lines_first and read.grids and not self._is_sound(*detected)
+            else detected
+        )
+
+    def _is_sound(self, grids: Sequence[Grid], problems: Sequence[Problem]) -> bool:
+        """Nothing about its layout would hold the document."""
+        if not grids or any(problem.blocking for problem in problems) or self._is_drifted(grids[0]):
+            return False
+        doubted = (cell for grid in grids for cell in grid.cells if cell.status == "unresolved")
+        placed = all(Evidence.PLACEMENT in cell.evidence for cell in doubted)
+        return placed and not any(grid.structure.doubts or grid.unclaimed for grid in grids)
+
+    def _stops_short(self, last: Grid, windows: Sequence[Window]) -> bool:
+        """A further total stands below it, so detection may have ended the table at a subtotal."""
+        if not self.spec.totals or last.page not in self.pages:
+            return False
+        view = self._view(next(window for window in windows if window.page == last.page))
+        box, is_total = extent(last, view.page), any_of(self.spec.totals)
+        below = (line for line in view.lines if box and line.box.centre[1] > box.bottom)
+        return any(len(line.phrases) > 1 and is_total(line.phrases[0].text) for line in below)
+
+    def _is_drifted(self, grid: Grid) -> bool:
+        header = self.matcher.find(grid)
+        return header is not None and header.likeness < 1
+
+    def _as_detected(self, windows: Sequence[Window], pointed_at: bool, first_only: bool) -> Located:
         """`pointed_at`: the recipe says that the table is here, so it is taken whatever its header."""
         # An open end leaves all the rest of the document, of which only the beginning is looked at.
         looked_at = windows[:2] if first_only else windows
@@ -168,6 +215,7 @@ class _Search:
     def _pieces(self, window: Window, pointed_at: bool) -> tuple[list[TablePart], list[Problem]]:
         view = self._view(window)
         pieces = view.pieces(self.detected.get(window.page, ()))
+        pieces = [piece for piece in pieces if not is_skipped(view, piece.grid, piece.header)]
         if not pieces and pointed_at and window.box and view.page and (whole := view.whole()):
             pieces = [whole]
         problems = [
@@ -262,6 +310,10 @@ class _Search:
         return Problem(
             "missing_table", message, True, self.name, nearest.grid.page, nearest.grid.box, "", texts
         )
+
+
+def _row_count(grids: Iterable[Grid]) -> int:
+    return sum(len({cell.row for cell in grid.cells if is_amount(cell.text)}) for grid in grids)
 
 
 def _heading(grid: Grid) -> list[list[str]]:

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 _RAISED_MARKS = re.compile("[⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉ]+$")
 _MEANINGFUL_SIGNS = "%#<>≤≥+"
+_FILLERS = frozenset({"of", "the", "and", "in", "per", "for", "to", "by"})
 
 
 @lru_cache(maxsize=65_536)
@@ -41,6 +42,23 @@ def _fits(text: str, parts: list[str]) -> bool:
             return False
         at += len(part)
     return at >= 0 and text[at:].endswith(parts[-1])
+
+
+def wildcard_text(label: str, text: str) -> str:
+    """What the label's first * stands for in a text, as it is printed. Nothing if the text does not fit."""
+    head, _, tail = label.partition("*")
+    start = next((at for at in range(len(text) + 1) if fold(text[:at]) == fold(head)), None)
+    if start is None or not any_of([label])(text):
+        return ""
+    ends = (
+        at for at in range(start + 1, len(text)) if fold(tail.replace("*", "")) and any_of([tail])(text[at:])
+    )
+    return text[start : next(ends, None)].lstrip(" :.,–—").rstrip(" :,–—-")
+
+
+def share_a_word(text: str, others: Iterable[str]) -> bool:
+    own, theirs = (set(re.findall(r"[^\W_]+", words.casefold())) for words in (text, " ".join(others)))
+    return bool(own & theirs - _FILLERS)
 
 
 def quoted(text: str, limit: int = 70) -> str:

@@ -38,6 +38,11 @@ OTHER = """
 PROSE = "The number of members in each county rose again, and so did the waiting list of each plan.\n" * 20
 
 
+def without_layouts(monkeypatch):
+    monkeypatch.setattr("pdfexorcist_assets.core.locate.parts.arrange", lambda *_: None)
+    monkeypatch.setattr("pdfexorcist_assets.core.locate.by_line.search.line_blocks", lambda *_: ())
+
+
 def test_the_pages_of_a_table_are_found_by_its_header_in_a_long_report():
     texts = [PROSE, OTHER] * 40
     texts[36] = texts[37] = FIRST
@@ -76,7 +81,7 @@ def test_rows_below_an_approval_block_belong_to_the_table():
 
 
 def test_rows_that_cannot_be_arranged_hold_the_document(monkeypatch):
-    monkeypatch.setattr("pdfexorcist_assets.core.locate.parts.arrange", lambda *_: None)
+    without_layouts(monkeypatch)
     [problem] = Read(RECIPE, FIRST, "Gold Plan         Davis              78           2").held
     assert (problem.kind, problem.page) == ("passed_over", 2)
     assert "Gold Plan" in problem.message
@@ -159,7 +164,7 @@ def test_a_sibling_table_under_its_own_title_is_passed_over_with_a_notice():
 
 
 def test_a_header_with_no_table_under_it_that_can_be_laid_out_holds_the_document(monkeypatch):
-    monkeypatch.setattr("pdfexorcist_assets.core.locate.parts.arrange", lambda *_: None)
+    without_layouts(monkeypatch)
     assert [p.kind for p in Read(RECIPE, FIRST, detect=False).held] == ["missing_table", "passed_over"]
 
 

@@ -191,6 +191,8 @@ class _Applied:
         if self.tolerance is not None:
             return self.tolerance
         refs = [ref for ref, _ in computed.parts]
+        if self.is_total and any(map(self.scope.is_rounded, self.sources.values())):
+            return (len(refs) + bool(self.result)) * _half_unit(0)
         values = [self.tables[ref.table].rows[ref.row].values[ref.col] for ref in refs]
         cell = (ref := at or next(iter(refs), None)) and self.tables[ref.table].rows[ref.row].cells[ref.col]
         noise = abs(printed) * FLOAT_NOISE if cell and cell.status == "direct" else Decimal(0)

@@ -126,6 +126,11 @@ class Scope:
         decimals = max((decimals_of(row.values[col]) for row in table.rows), default=0)
         return Operand(table, col, spec is None or spec.optional, min(decimals, CENTS))
 
+    def is_rounded(self, source: Operand) -> bool:
+        spec = self._recipe.tables.get(source.table.name)
+        column = spec and spec.columns.get(source.table.columns[source.col].name)
+        return bool(column and column.rounded)
+
     def declares(self, source: Operand) -> bool:
         spec = self._recipe.tables.get(source.table.name)
         return spec is None or bool(spec.columns)

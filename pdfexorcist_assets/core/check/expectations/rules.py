@@ -70,7 +70,7 @@ def _rules(spec: "ColumnSpec") -> Iterator[ColumnRule]:
         yield ColumnRule(f"is one of {listed}", broken, "expect_column_values_to_be_in_set", arguments)
     if spec.unique:
         yield UNIQUE
-    if spec.pattern is not None:
+    if spec.pattern is not None and not spec.source:  # else it finds the text
         broken = f"does not match {spec.pattern}"
         regex = (("regex", _whole(spec.pattern)),)
         yield ColumnRule(f"matches {spec.pattern}", broken, "expect_column_values_to_match_regex", regex)
