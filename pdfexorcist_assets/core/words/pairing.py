@@ -47,12 +47,14 @@ def nearest(table: GlyphTable, guide: GlyphTable) -> tuple[Ints, Floats]:
     rows = np.full(len(table), NOWHERE)
     if not len(table) or not len(guide):
         return rows, np.full(len(table), np.inf)
+    rest = np.arange(len(table))
     for shift in (0.13, 0.63):
-        keys, wanted = _spot_keys(guide, shift), _spot_keys(table, shift)
-        order = np.argsort(keys, kind="stable")
-        found = order[np.minimum(np.searchsorted(keys[order], wanted), len(order) - 1)]
-        rows = np.where((rows == NOWHERE) & (keys[found] == wanted), found, rows)
-    rest = np.flatnonzero(rows == NOWHERE)
+        if len(rest):
+            keys, wanted = _spot_keys(guide, shift), _spot_keys(table, shift)[rest]
+            order = np.argsort(keys, kind="stable")
+            found = order[np.minimum(np.searchsorted(keys[order], wanted), len(order) - 1)]
+            rows[rest] = np.where(keys[found] == wanted, found, NOWHERE)
+            rest = np.flatnonzero(rows == NOWHERE)
     rest = rest[np.argsort(table.y[rest])]
     size = np.maximum(guide.size, 1)
     ligature = (guide.codes >= ord("ﬀ")) & (guide.codes <= ord("ﬆ"))

@@ -1,6 +1,9 @@
 """PDFium, the engine of Chrome's viewer: characters and their places."""
 
 import ctypes
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pypdfium2
@@ -24,29 +27,33 @@ class PdfiumReader:
         self._most = settings.limits.page_characters
 
     def read(self, page: int) -> Reading:
-        sheet = self._pdf[page - 1]
+        opened = self._pdf[page - 1]
         try:
-            box = sheet.get_bbox()
-            matrix, width, height = upright(box, box, sheet.get_rotation())
+            box = opened.get_bbox()
+            matrix, width, height = upright(box, box, opened.get_rotation())
             # Form values and stamps join the page's text only when they are flattened into it, in memory.
-            annotated = raw.FPDFPage_GetAnnotCount(sheet) > 0
-            if annotated and _shows_text(sheet) and raw.FPDFPage_Flatten(sheet, raw.FLAT_NORMALDISPLAY) == 1:
-                sheet.close()
-                sheet = self._pdf[page - 1]
-            text = sheet.get_textpage()
+            annotated = raw.FPDFPage_GetAnnotCount(opened) > 0
+            if (
+                annotated
+                and _shows_text(opened)
+                and raw.FPDFPage_Flatten(opened, raw.FLAT_NORMALDISPLAY) == 1
+            ):
+                opened.close()
+                opened = self._pdf[page - 1]
+            text = opened.get_textpage()
             if text.count_chars() > 2 * self._most:  # its count includes the spaces that it adds
                 raise UnreadableError(f"page {page} has more than the limit of {self._most:,} characters")
             return Reading("pdfium", page, width, height, glyphs=pack(_characters(text, matrix)))
         finally:
-            sheet.close()
+            opened.close()
 
     def close(self) -> None:
         self._pdf.close()
 
 
-def _shows_text(sheet: pypdfium2.PdfPage) -> bool:
-    for index in range(raw.FPDFPage_GetAnnotCount(sheet)):
-        annotation = raw.FPDFPage_GetAnnot(sheet, index)
+def _shows_text(opened: pypdfium2.PdfPage) -> bool:
+    for index in range(raw.FPDFPage_GetAnnotCount(opened)):
+        annotation = raw.FPDFPage_GetAnnot(opened, index)
         kind = raw.FPDFAnnot_GetSubtype(annotation)
         raw.FPDFPage_CloseAnnot(annotation)
         if kind not in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP):
@@ -54,26 +61,36 @@ def _shows_text(sheet: pypdfium2.PdfPage) -> bool:
     return False
 
 
+def _on(text: pypdfium2.PdfTextPage, function: Any) -> Callable[..., Any]:
+    """A function of a character's index, which writes to plain addresses.
+
+    Called through pypdfium2, checking the pointers and releasing the GIL take longer than PDFium does.
+    """
+    pointers = [ctypes.c_void_p] * (len(function.argtypes) - 2)
+    prototype = ctypes.PYFUNCTYPE(function.restype, ctypes.c_void_p, ctypes.c_int, *pointers)
+    return partial(ctypes.cast(function, prototype), ctypes.cast(text.raw, ctypes.c_void_p))  # type: ignore[type-var]
+
+
+def _addresses(rows: np.ndarray) -> np.ndarray:
+    return rows.ctypes.data + rows.strides[0] * np.arange(len(rows))
+
+
 def _characters(text: pypdfium2.PdfTextPage, matrix: Matrix) -> GlyphTable:
     """Each character's own origin, with the size and the direction of the first of its word."""
-    handle, count = text.raw, text.count_chars()
-    code_of, origin_of = raw.FPDFText_GetUnicode, raw.FPDFText_GetCharOrigin
-    codes = np.array([code_of(handle, index) for index in range(count)], int)
+    count = text.count_chars()
+    codes = np.fromiter(map(_on(text, raw.FPDFText_GetUnicode), range(count)), int, count)
     solid = ~np.isin(codes, (SPACE, 10, 13))
-    rows = np.flatnonzero(solid)
-    x, y, box = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
-    to_x, to_y, to_box = ctypes.pointer(x), ctypes.pointer(y), ctypes.pointer(box)
-    origins = np.zeros((count, 2))
-    found = [(origin_of(handle, index, to_x, to_y), x.value, y.value) for index in rows.tolist()]
-    origins[rows] = np.reshape(found, (-1, 3))[:, 1:]
+    heads = solid & ~np.append(False, solid)[:-1]
+    rows, firsts = np.flatnonzero(solid), np.flatnonzero(heads).tolist()
+    origins, boxes = np.zeros((count, 2)), np.zeros((len(firsts) + 1, 4), np.float32)
+    places = (_addresses(origins[:, axis])[rows].tolist() for axis in (0, 1))
+    list(map(_on(text, raw.FPDFText_GetCharOrigin), rows.tolist(), *places))
+    list(map(_on(text, raw.FPDFText_GetLooseCharBox), firsts, _addresses(boxes)[1:].tolist()))
+    turns = [0.0, *(-angle for angle in map(_on(text, raw.FPDFText_GetCharAngle), firsts))]
+    left, top, right, bottom = boxes.astype(float).T
+    turn, wide, high = np.array([turns, right - left, top - bottom])[:, np.cumsum(heads)]
     a, b, c, d, e, f = matrix
     xs, ys = origins[:, 0] * a + origins[:, 1] * c + e, origins[:, 0] * b + origins[:, 1] * d + f
-    heads = solid & ~np.append(False, solid)[:-1]
-    words = [(0.0, 0.0, 0.0)]
-    for index in np.flatnonzero(heads).tolist():
-        raw.FPDFText_GetLooseCharBox(handle, index, to_box)
-        words.append((-raw.FPDFText_GetCharAngle(handle, index), box.right - box.left, box.top - box.bottom))
-    turn, wide, high = np.array(words)[np.cumsum(heads)].T
     dx, dy = np.cos(turn), np.sin(turn)
     angle = np.degrees(np.arctan2(-(dx * b + dy * d), dx * a + dy * c)).round() % 360
     size = np.where(np.abs(dy) > np.abs(dx), wide, high) / LOOSE_HEIGHT_EM

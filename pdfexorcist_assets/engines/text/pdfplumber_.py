@@ -42,13 +42,13 @@ class PdfplumberReader:
 
     def read(self, page: int) -> Reading:
         self._pages += islice(self._unread, max(page - len(self._pages), 0))
-        sheet = self._pages[page - 1]
-        matrix, width, height = upright(sheet.mediabox, sheet.cropbox, sheet.rotate)
+        parsed = self._pages[page - 1]
+        matrix, width, height = upright(parsed.mediabox, parsed.cropbox, parsed.rotate)
         device = _GlyphDevice(self._pdf.rsrcmgr, self._fonts, self._most)
         interpreter = _Interpreter(self._pdf.rsrcmgr, device)
-        interpreter.render_contents(sheet.resources, sheet.contents, ctm=matrix)
+        interpreter.render_contents(parsed.resources, parsed.contents, ctm=matrix)
         form = resolve1(self._pdf.doc.catalog.get("AcroForm")) or {}
-        for annotation in resolve1(sheet.annots) or ():
+        for annotation in resolve1(parsed.annots) or ():
             if shown := _appearance(resolve1(annotation)):
                 stream, placing = shown
                 resources = resolve1(stream.get("Resources")) or resolve1(form.get("DR")) or {}
