@@ -3,16 +3,19 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import duckdb
 
 from pdfexorcist_assets.export.sheets import save_csv, write_xlsx
 from pdfexorcist_assets.model.errors import ExorcistError
 from pdfexorcist_assets.store.atomic import replacing
-from pdfexorcist_assets.store.places import Group, warehouse_path
-from pdfexorcist_assets.store.published import tidy
+from pdfexorcist_assets.store.column_types import stored_types
+from pdfexorcist_assets.store.formats import require_known_format
+from pdfexorcist_assets.store.places import Group
 from pdfexorcist_assets.store.sql import NATURAL_NAME, quoted
-from pdfexorcist_assets.store.warehouse import schema_name
+from pdfexorcist_assets.store.views import group_views, schema_name
+from pdfexorcist_assets.store.warehouse import NamedQuery, connect, create_view
 
 BATCH_ROWS = 10_000
 
@@ -22,12 +25,14 @@ def export_group(
 ) -> list[Path]:
     if not group.published.is_dir():
         return []
-    tidy(group)  # the views name the folder by its whole path, and it may have been moved
+    require_known_format(group.data)
     schema = schema_name(group.name)
     try:
-        with duckdb.connect(warehouse_path(group.data), read_only=True) as warehouse:
-            listed = warehouse.execute("SELECT view_name FROM duckdb_views() WHERE schema_name = ?", [schema])
-            views = {name for (name,) in listed.fetchall()}
+        # Views of its own: whoever has warehouse.duckdb open holds a lock on it.
+        with TemporaryDirectory() as spare, connect() as warehouse:
+            views = group_views(group, stored_types, Path(spare))
+            for name, query in views.items():
+                create_view(warehouse, NamedQuery(schema, name, query))
             if (unknown := [name for name in only if name not in views]) and len(unknown) < len(only):
                 raise ExorcistError(f"it has no table {unknown[0]}, only {', '.join(sorted(views))}.")
             wanted = only or sorted(path.name for path in group.published.iterdir())

@@ -3,46 +3,46 @@
 It follows the Parquet files, so it can hold nothing that they do not. A group is a schema.
 """
 
-import hashlib
-import io
 import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pdfexorcist_assets.model.errors import ExorcistError
 from pdfexorcist_assets.store.codec import FORMAT_VERSION
 from pdfexorcist_assets.store.formats import newer_format
 from pdfexorcist_assets.store.places import Group, slug
+from pdfexorcist_assets.store.postgres_tables import LEDGER, columns_of, copy_rows, schema_of, table_of
 from pdfexorcist_assets.store.records import load_records
-from pdfexorcist_assets.store.sql import quoted
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 URL = "EXORCIST_DATABASE_URL"
-LEDGER = "_documents"  # which files each document's rows came from; its comment is the format's version
 FORMAT = "pdfexorcist-assets format "
-SYSTEM_COLUMNS = frozenset({"tableoid", "xmin", "xmax", "cmin", "cmax", "ctid"})
-NAME_BYTES = 63
-BATCH_ROWS = 50_000
+LOCKED = "55P03"  # the code of a wait for a lock that ran out
 CONNECT_SECONDS = 10
 LOCK_SECONDS = 60  # that a change of columns waits for a reader's open transaction
 
 
 def mirror(group: Group, names: Sequence[str] | None = None) -> None:
-    """Bring these documents, by default all, up to date: one transaction each."""
+    """Bring these documents up to date in one transaction, or by default all, in one each."""
     if not os.environ.get(URL):
         return
     with _connected() as connection:
         with _transaction(connection, group) as cursor:
             _prepare(cursor, group)
         # Only documents that this data folder knows: another may publish to the same database.
-        for name in load_records(group) if names is None else names:
-            with _transaction(connection, group) as cursor:
-                _replace(cursor, group, name)
+        refusals = []
+        for together in [[name] for name in load_records(group)] if names is None else [names]:
+            try:
+                with _transaction(connection, group) as cursor:
+                    for name in together:
+                        _replace(cursor, group, name)
+            except (connection.DataError, connection.IntegrityError, connection.OperationalError) as error:
+                if connection.closed or error.pgcode == LOCKED:
+                    raise
+                refusals.append(error)  # of one document, which must not keep the others out
+        if refusals:
+            raise refusals[0]
 
 
 @contextmanager
@@ -71,7 +71,7 @@ def _transaction(connection: Any, group: Group) -> Iterator[Any]:
         cursor.execute(
             "SELECT pg_advisory_xact_lock(hashtext(%s)); "
             "SELECT set_config('search_path', %s, true), set_config('lock_timeout', %s, true)",
-            [group.name, _name(group.name), f"{LOCK_SECONDS}s"],
+            [group.name, schema_of(group.name), f"{LOCK_SECONDS}s"],
         )
         yield cursor
 
@@ -80,7 +80,7 @@ def _prepare(cursor: Any, group: Group) -> None:
     cursor.execute("SELECT current_schema(), obj_description(to_regclass(%s), 'pg_class')", [LEDGER])
     schema, comment = cursor.fetchone()
     if schema is None:  # IF NOT EXISTS would need the right to create one, even where it is there
-        cursor.execute(f"CREATE SCHEMA {_name(group.name)}")
+        cursor.execute(f"CREATE SCHEMA {schema_of(group.name)}")
     if comment is None:
         cursor.execute(
             f"CREATE TABLE IF NOT EXISTS {LEDGER} (_document text PRIMARY KEY, files text, tables text[]); "
@@ -92,79 +92,17 @@ def _prepare(cursor: Any, group: Group) -> None:
 
 def _replace(cursor: Any, group: Group, document: str) -> None:
     paths = (table / f"{slug(document)}.parquet" for table in sorted(group.published.glob("*/")))
-    files = {f"{_name(group.name)}.{_name(path.parent.name)}": path for path in paths if path.exists()}
+    files = {table_of(group.name, path.parent.name): path for path in paths if path.exists()}
     stamps = {table: [path.stat().st_size, path.stat().st_mtime_ns] for table, path in files.items()}
     cursor.execute(f"SELECT files, tables FROM {LEDGER} WHERE _document = %s", [document])
     before, tables = cursor.fetchone() or ("{}", [])
-    present = [table for table in {*tables, *files} if _columns(cursor, table)]
-    if before == repr(stamps) and len(present) == len(files):
+    present = [table for table in {*tables, *files} if columns_of(cursor, table)]
+    if before == repr(stamps) and len(present) == len(tables):
         return
     for table in present:
         # A percent sign in a name must be doubled where a statement has parameters.
         cursor.execute(f"DELETE FROM {table.replace('%', '%%')} WHERE _document = %s", [document])
-    for table, path in files.items():
-        _copy(cursor, table, path)
+    written = [table for path in files.values() for table in copy_rows(cursor, group.name, path)]
     cursor.execute(f"DELETE FROM {LEDGER} WHERE _document = %s", [document])
     if files:
-        cursor.execute(f"INSERT INTO {LEDGER} VALUES (%s, %s, %s)", [document, repr(stamps), list(files)])
-
-
-def _copy(cursor: Any, table: str, file: Path) -> None:
-    import pyarrow as pa
-    import pyarrow.csv
-    import pyarrow.parquet as pq
-
-    options = pyarrow.csv.WriteOptions(include_header=False, quoting_style="all_valid")
-    with pq.ParquetFile(file) as rows:
-        types = {_column(field.name): _type(field.type) for field in rows.schema_arrow} | {'"_row"': "bigint"}
-        _migrate(cursor, table, types)
-        statement, done = f"COPY {table} ({', '.join(types)}) FROM STDIN (FORMAT csv, ENCODING 'UTF8')", 0
-        for batch in rows.iter_batches(BATCH_ROWS):
-            numbers = pa.array(range(done + 1, done + 1 + len(batch)), pa.int64())
-            pyarrow.csv.write_csv(batch.append_column("_row", numbers), text := io.BytesIO(), options)
-            text.seek(0)
-            cursor.copy_expert(statement, text)
-            done += len(batch)
-
-
-def _migrate(cursor: Any, table: str, types: dict[str, str]) -> None:
-    """Columns are added, and widened where their type has changed. None is ever dropped."""
-    if not _columns(cursor, table):
-        columns = ", ".join(f"{name} {kind}" for name, kind in types.items())
-        cursor.execute(f"CREATE TABLE {table} ({columns}); CREATE INDEX ON {table} (_document)")
-        # If somebody dropped it, the other documents must be copied again.
-        cursor.execute(f"UPDATE {LEDGER} SET files = '' WHERE %s = ANY(tables)", [table])
-    present = _columns(cursor, table)
-    for name, kind in types.items():
-        if name not in present:
-            cursor.execute(f"ALTER TABLE {table} ADD COLUMN {name} {kind}")
-        elif present[name] != kind:
-            wider = "numeric" if {kind, present[name]} == {"bigint", "numeric"} else "text"
-            if wider != present[name]:
-                cursor.execute(f"ALTER TABLE {table} ALTER COLUMN {name} TYPE {wider}")
-
-
-def _columns(cursor: Any, table: str) -> dict[str, str]:
-    cursor.execute(
-        "SELECT attname, format_type(atttypid, NULL) FROM pg_attribute "
-        "WHERE attrelid = to_regclass(%s) AND attnum > 0 AND NOT attisdropped",
-        [table],
-    )
-    return {quoted(name): kind for name, kind in cursor.fetchall()}
-
-
-def _type(kind: "pa.DataType") -> str:
-    names = {"int": "bigint", "decimal": "numeric", "date": "date"}
-    return next((name for prefix, name in names.items() if str(kind).startswith(prefix)), "text")
-
-
-def _column(name: str) -> str:
-    return _name(f"{name}_" if name in SYSTEM_COLUMNS else name)
-
-
-def _name(name: str) -> str:
-    """PostgreSQL would cut a long name, and two could then be one."""
-    if len(name.encode()) > NAME_BYTES:
-        mark = hashlib.sha256(name.encode()).hexdigest()[:8]
-        name = f"{name.encode()[: NAME_BYTES - 9].decode(errors='ignore')}_{mark}"
-    return quoted(name)
+        cursor.execute(f"INSERT INTO {LEDGER} VALUES (%s, %s, %s)", [document, repr(stamps), written])

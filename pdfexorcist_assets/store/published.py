@@ -11,6 +11,7 @@ from pathlib import Path
 
 from pdfexorcist_assets.store import postgres, warehouse
 from pdfexorcist_assets.store.atomic import PARTIAL_SUFFIX, emptied, flush, replacing
+from pdfexorcist_assets.store.column_types import NO_ROWS, own_files
 from pdfexorcist_assets.store.formats import claim_format
 from pdfexorcist_assets.store.inbox import hash_file
 from pdfexorcist_assets.store.locks import if_free, lock
@@ -77,13 +78,13 @@ def commit(
             (root / target).parent.mkdir(parents=True, exist_ok=True)
             if target in changed:
                 os.replace(changed[target], root / target)
-            (root / target).with_name(warehouse.NO_ROWS).unlink(missing_ok=True)
+            (root / target).with_name(NO_ROWS).unlink(missing_ok=True)
         for target in dropped:
             with suppress(OSError):  # it goes only if it is empty
                 (root / target).parent.rmdir()
         if keyings is not None:
             save_keyings(group, keyings, scratch)
-        warehouse.refresh(group.data, scratch)
+        warehouse.refresh(group.data, scratch, [*staged, *owned])
     present = [target for target in sorted([*staged, *kept]) if (root / target).exists()]
     sizes = tuple((target, (root / target).stat().st_size) for target in present)
     record = replace(record, files=sizes, complete=False)
@@ -152,9 +153,9 @@ def _keep_columns(path: Path, scratch: Path) -> None:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    if all(other == path for other in path.parent.glob("*parquet")):
+    if all(other == path.name for other in own_files(path.parent)):
         with (
             suppress(pa.ArrowInvalid),
-            replacing(path.with_name(warehouse.NO_ROWS), scratch=scratch) as partial,
+            replacing(path.with_name(NO_ROWS), scratch=scratch) as partial,
         ):
             pq.write_table(pq.read_schema(path).empty_table(), partial)

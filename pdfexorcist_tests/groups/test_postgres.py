@@ -140,3 +140,40 @@ def test_a_schema_of_a_newer_format_is_refused(folder, sql):
     sql("comment on table clinics._documents is 'pdfexorcist-assets format 2'")
     with pytest.raises(ExorcistError, match="format 2.*upgrade"):
         mirror(folder.group)
+
+
+def stored(group, document, **columns):
+    path = group.published.parent / group.table_file("t", document)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    pq.write_table(pa.table({**columns, "_document": [document]}), path)
+    mirror(group, [document])
+
+
+def test_a_nul_a_reserved_name_and_a_tiny_decimal_arrive_readable(folder, sql):
+    group, padded = Group(folder.data, "pg_county"), pa.decimal128(28, 10)
+    stored(group, "a", note=["a\0b"], rate=["n/a"])
+    stored(group, "b", note=["c"], rate=pa.array([Decimal(0)], padded))
+    stored(group, "c", note=["d"], rate=pa.array([Decimal("-0.0000001")], padded))
+    assert sql("select note, rate from _pg_county.t order by _document") == [
+        ("a\ufffdb", "n/a"),
+        ("c", "0.0000000000"),
+        ("d", "-0.0000001000"),
+    ]
+
+
+@pytest.mark.parametrize(("width", "text"), [(600, "a text of 22 letters.."), (1700, "x")])
+def test_a_table_that_proves_too_wide_goes_on_in_parts_and_loses_nothing(folder, sql, width, text):
+    editions = {"a": {f"c{n}": str(n) for n in range(600)}, "b": {f"c{n}": text for n in range(width)}}
+    editions["c"] = {"c599": "last", "new": "added"}
+    for document, values in editions.items():
+        stored(folder.group, document, **{name: [value] for name, value in values.items()})
+        parts = sql("select tablename from pg_tables where schemaname = 'clinics' and tablename like 't%'")
+        assert (len(parts) == 1) == (document == "a")
+    stored(folder.group, "a", **{name: [value] for name, value in editions["a"].items()})
+    found = {}
+    for (part,) in parts:
+        for (row,) in sql(f"select jsonb_strip_nulls(to_jsonb(p)) from clinics.{part} p"):
+            own = found.setdefault(row.pop("_document"), {})
+            assert row.pop("_row") == 1 and not own.keys() & row.keys()
+            own |= row
+    assert found == editions
