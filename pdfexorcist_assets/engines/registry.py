@@ -37,7 +37,7 @@ class Engine:
     remedy: str = "reinstall pdfexorcist-assets"
     default: bool = True
     environment: tuple[str, ...] = ()  # variables that must be set; they are part of its version
-    grids: bool = False  # its reader also has grids(page), which vote on placement
+    grids: bool = False  # its reader also has tables(page), which join the vote on structure
     # Of a plug-in. A function is a new object in each process, so `identity` stands in for it in comparisons.
     function: Callable[..., Any] | None = field(default=None, compare=False)
     identity: str = ""
@@ -132,7 +132,8 @@ ENGINES: dict[str, Engine] = {
     )
 }
 
-# It reads no characters, so it has no ballot and no asset, and cannot be selected.
+# They read no characters, so they have no ballot and no asset, and cannot be selected.
+TAGS = Engine("tags", "tags", "layout", f"{_HERE}.structure.tags:TagsReader", (("pypdfium2", "pypdfium2"),))
 LAYOUT_MODEL = Engine(
     "layout-model", "layout-model", "layout", f"{_HERE}.structure.layout_model:LayoutModelReader", _PYMUPDF
 )

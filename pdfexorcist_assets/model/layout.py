@@ -1,8 +1,10 @@
 """Where a table is, and which words share a row and a column. No vote on characters yet."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from pdfexorcist_assets.model.geometry import Box
+from pdfexorcist_assets.model.structure import Structure
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,25 @@ class Layout:
     caption: str = ""
     notes: str = ""
     unclaimed: tuple[int, ...] = ()  # words inside the box that are in no slot
+    structure: Structure = Structure()
+    rivals: tuple[tuple[str, tuple["Layout", ...]], ...] = ()  # by source, of a table in doubt
+
+
+class SeenCell(NamedTuple):
+    box: Box
+    row: int
+    col: int
+    rows: int = 1
+    cols: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class SeenTable:
+    """A table as an engine sees it: the boxes of its cells, and no text."""
+
+    cells: tuple[SeenCell, ...]
+    header_rows: int = 0  # at least
+    spanned: bool = False  # its cells say how many rows and columns they cover
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from pdfexorcist_assets.model.geometry import Box
 
 Aspect = Literal["extent", "header", "rows", "columns"]
 ASPECTS: tuple[Aspect, ...] = ("extent", "header", "rows", "columns")
+SURE = 0.92  # the chance of being right, below which a table is in doubt
 
 
 class AspectVote(NamedTuple):

@@ -39,7 +39,9 @@ class EngineRunner:
         self.document, self.settings = document, settings
         self.engines = registry.select(settings) if engines is None else engines
         self.lost: Lost = {}
-        self._by_name = {engine.name: engine for engine in (*self.engines, registry.LAYOUT_MODEL)}
+        self._by_name = {
+            engine.name: engine for engine in (*self.engines, registry.TAGS, registry.LAYOUT_MODEL)
+        }
         self._cache, self._announce = cache, announce
         self._readers: dict[str, Any] = {}
         self._running: str | None = None

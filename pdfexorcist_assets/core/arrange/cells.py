@@ -7,7 +7,7 @@ from dataclasses import replace
 from pdfexorcist_assets.core.words.page import INK
 from pdfexorcist_assets.core.words.spelling import comparable
 from pdfexorcist_assets.model.geometry import Box, enclosing
-from pdfexorcist_assets.model.grid import EVIDENCE, Cell, CellLine, Grid
+from pdfexorcist_assets.model.grid import EVIDENCE, Cell, CellLine, Grid, Rival
 from pdfexorcist_assets.model.layout import Layout, Slot
 from pdfexorcist_assets.model.page import Ballot, Page, Word
 
@@ -33,7 +33,15 @@ def vote_grid(page: Page, layout: Layout, index: int) -> Grid:
     cells = tuple(_cell(marks, slot, index) for slot in slots)
     unclaimed = tuple((page.words[i].text, _on_page(page, page.words[i].box)) for i in layout.unclaimed)
     box = _on_page(page, layout.box)
-    return Grid(page.number, index, cells, box, layout.header_rows, layout.caption, layout.notes, unclaimed)
+    grid = Grid(page.number, index, cells, box, layout.header_rows, layout.caption, layout.notes, unclaimed)
+    doubts = tuple(
+        doubt._replace(box=doubt.box and _on_page(page, doubt.box)) for doubt in layout.structure.doubts
+    )
+    rivals = tuple(
+        Rival(source, tuple(vote_grid(page, other, index) for other in others))
+        for source, others in layout.rivals
+    )
+    return replace(grid, structure=replace(layout.structure, doubts=doubts), rivals=rivals)
 
 
 def vote_words(
