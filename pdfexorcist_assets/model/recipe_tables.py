@@ -200,6 +200,7 @@ class TableSpec(Section):
     left_of: TextAnchor | None = None
     pages: Pages | None = None
     area: Area | None = None
+    partial: bool = False  # the area is meant to leave out rows that go on outside it
     dividers: tuple[Points, ...] = ()  # x of the boundaries between columns
     optional: bool = False  # a document may lack the table
     parser: str | None = Field(default=None, pattern=r"^(parse_rows|parse_by_columns|.+\.py:\w+)$")
@@ -224,6 +225,8 @@ class TableSpec(Section):
 
     @model_validator(mode="after")
     def _place_is_possible(self) -> Self:
+        if self.partial and not self.area:
+            raise Misplaced("partial describes an area: add one, or remove it", "partial")
         if self.dividers and not (self.area or self.anchored):
             raise Misplaced("dividers need an area, or an anchor such as after", "dividers")
         return self

@@ -46,6 +46,7 @@ class FileReport(NamedTuple):
 )
 @click.option("--jobs", type=click.IntRange(min=1), default=1, show_default=True, help="Processes that read.")
 @click.option("--save-pages", is_flag=True, help="Also save the pages of each table as a PDF.")
+@click.option("--explain", is_flag=True, help="Show the text that each part of the recipe matched.")
 @bom_option
 @reading_options
 def command(
@@ -55,10 +56,13 @@ def command(
     out: Path,
     jobs: int,
     save_pages: bool,
+    explain: bool,
     bom: bool,
     settings: Settings,
 ) -> None:
     """Extract the tables of FILES (paths or URLs), check them, and write them to a folder."""
+    if explain and recipe_path is None:
+        raise UsageError("--explain shows what a recipe matched: add --recipe.")
     gc.set_threshold(COLLECT_EVERY)
     with Session(settings, jobs) as session:
         session.warm()
@@ -68,7 +72,7 @@ def command(
         endings = []
         try:
             with Bars(len(files)) as bars:
-                job = Extraction(session, recipe, format, out, save_pages, bom, bars)
+                job = Extraction(session, recipe, format, out, save_pages, explain, bom, bars)
                 for ending in threads.map(job.run, files, _stems(files, out, format)):
                     bars.echo(ending.text, err=not ending.read)
                     endings.append(ending)
@@ -89,6 +93,7 @@ class Extraction:
     format: str
     out: Path
     save_pages: bool
+    explain: bool
     bom: bool
     bars: Bars
 
@@ -131,7 +136,14 @@ class Extraction:
         written = write(result, self.format, self.out, stem, record, bom=self.bom)
         if self.save_pages:
             written[:0] = write_pages(result, self.out, stem, self.session.settings.password)
-        return FileReport(summary(result, written), read=True, clean=is_clean(result))
+        text = summary(result, written)
+        if self.explain and self.recipe:
+            from pdfexorcist_assets.cli.explain import explanation
+
+            anchored = document.kind != "sheet" and any(spec.anchored for spec in self.recipe.tables.values())
+            pages = self.session.pages(document, recipe=self.recipe) if anchored else {}
+            text += "\n" + explanation(result, self.recipe, pages)
+        return FileReport(text, read=True, clean=is_clean(result))
 
 
 def _recipe(path: Path | None, settings: Settings) -> "Recipe | None":

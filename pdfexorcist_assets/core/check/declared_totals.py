@@ -1,6 +1,7 @@
 """Checks the totals that a recipe declares: total rows, subtotals at each level, and a total column."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from pdfexorcist_assets.core.check import totals
@@ -45,7 +46,7 @@ class _Totals:
         lanes = self._lanes()
         findings = tuple(finding for rows, cols in lanes for finding in self._total_rows(rows, cols))
         if findings or (self.spec.totals and self.spec.needs_total):
-            yield Check("column totals", "totals", name, findings, discovered=not self.spec.totals)
+            yield Check("column totals", "totals", name, _advised(findings), discovered=not self.spec.totals)
         for level, column in enumerate(self.spec.levels[:-1]):
             if findings := tuple(f for rows, cols in lanes for f in self._subtotals(rows, cols, level)):
                 yield Check(f"{column} subtotals", "totals", name, findings)
@@ -178,6 +179,16 @@ class _Totals:
             "Add the total's label to totals, or if rows may go without one set needs_total = false"
         )
         return Finding("unjudged", message, Ref(self.table.name, last, col))
+
+
+def _advised(findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
+    """Several totals that are all out by no more than rounding point at the recipe, not at a misprint."""
+    failed = [finding for finding in findings if finding.outcome == "failed"]
+    gaps = [(abs((f.printed or 0) - (f.computed or 0)), len(f.parts)) for f in failed]
+    if len(failed) < 2 or not all(gap % 1 == 0 and 2 * gap <= parts + 1 for gap, parts in gaps):
+        return findings
+    advice = ". If the report rounds to whole units, give the column rounded = true"
+    return tuple(replace(f, message=f.message + advice) if f.outcome == "failed" else f for f in findings)
 
 
 def _is_printed(row: Row, col: int) -> bool:

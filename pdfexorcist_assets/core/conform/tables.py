@@ -13,11 +13,12 @@ from pdfexorcist_assets.core.conform.typed import typed_values
 from pdfexorcist_assets.core.locate.drift import where
 from pdfexorcist_assets.core.text.places import place
 from pdfexorcist_assets.core.text.respace import respaced
+from pdfexorcist_assets.core.text.units import split_unit
 from pdfexorcist_assets.core.text.values import Unparsed
 from pdfexorcist_assets.core.text.wording import quoted
 from pdfexorcist_assets.model.grid import Grid
 from pdfexorcist_assets.model.result import Voted
-from pdfexorcist_assets.model.table import Column, Row, Table, Value
+from pdfexorcist_assets.model.table import NUMERIC_TYPES, Column, Row, Table, Value
 from pdfexorcist_assets.model.verdict import Problem, Ref
 
 if TYPE_CHECKING:
@@ -139,6 +140,8 @@ def _unparsed(table: Table, parsed: Sequence[Sequence[Value | Unparsed]]) -> Ite
             error, cell = parsed[col][index], row.cells[col]
             if counts[col] <= MAX_UNPARSED_PER_COLUMN and isinstance(error, Unparsed) and cell:
                 advice = "" if error.ambiguous else ". Correct it, or list it under nulls or values"
+                if table.columns[col].type in NUMERIC_TYPES and (unit := split_unit(cell.text)[1]):
+                    advice = f". If {quoted(unit)} is its unit, give the column unit = true"
                 message = f"{place(table, Ref(table.name, index, col))}: {error.reason}{advice}"
                 yield Problem("unparsed", message, True, table.name, cell.page, cell.box, cell.text)
 

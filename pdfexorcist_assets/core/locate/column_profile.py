@@ -65,7 +65,11 @@ class ColumnProfile:
         return not self.figures or (numbers > 0 and 2 * (numbers + sum(map(is_null, printed))) > len(printed))
 
     def holds_line(self, line: TextLine) -> bool:
-        return bool(self.figures) and len(line.phrases) > 1 and self.holds(self._texts(line))
+        return bool(self.figures) and self.fits_line(line)
+
+    def fits_line(self, line: TextLine) -> bool:
+        """Also in a table of words alone, where that says little about a line that stands apart."""
+        return len(line.phrases) > 1 and self.holds(self._texts(line))
 
     def is_headed_by(self, line: TextLine) -> bool:
         """Whether a line has words over every column of figures, as another table's header has."""

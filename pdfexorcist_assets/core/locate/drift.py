@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 
 from pdfexorcist_assets.core.locate.header_match import Header, HeaderMatcher
+from pdfexorcist_assets.core.text.dated import undated
 from pdfexorcist_assets.core.text.wording import fold, quoted, share_a_word
 from pdfexorcist_assets.model.grid import Grid
 from pdfexorcist_assets.model.verdict import Problem
@@ -31,6 +32,8 @@ def drift(name: str, grid: Grid, header: Header, matcher: HeaderMatcher) -> Iter
         message = f"{where(grid)}, {name}: the header {quoted(printed.text)} is not in the recipe. "
         if sum(other.text == printed.text for other in header.unknown) > 1:
             message += "It is printed more than once: give each column's label with the header above it"
+        elif suggestions and "*" in (label := undated(printed.text)) and any(map(str.isalpha, label)):
+            message += f"If it is the column {suggestions[0]}, give that the label {quoted(label)}"
         elif suggestions:
             message += f"If it is the column {suggestions[0]}, add it to that column's label"
         else:

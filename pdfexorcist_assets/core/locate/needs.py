@@ -21,7 +21,10 @@ _LATER_COLUMN_KEYS = {"min", "max", "unique", "summed", "nulls", "decimal", "opt
 
 
 def wants(page: Page, recipe: "Recipe") -> bool:
-    specs = [spec for spec in recipe.tables.values() if is_on(spec, page.number)]
+    # The page after an area's last shows whether its table goes on.
+    specs = [
+        s for s in recipe.tables.values() if is_on(s, page.number) or (s.area and is_on(s, page.number - 1))
+    ]
     if not specs or any(map(_reads_every_page, specs)) or may_hold_table(page):
         return bool(specs)
     text = PageText(page)

@@ -9,6 +9,7 @@ from pdfexorcist_assets.core.locate.column_profile import straightener
 from pdfexorcist_assets.core.locate.text import Hit, PageText, TextLine, plain
 from pdfexorcist_assets.core.text.wording import quoted
 from pdfexorcist_assets.model.geometry import Box
+from pdfexorcist_assets.model.grid import Grid
 from pdfexorcist_assets.model.page import Page
 from pdfexorcist_assets.model.verdict import Problem
 
@@ -89,6 +90,20 @@ class Sections:
                 title = start if start and start.page == number else None
                 yield Window(number, None if box == whole and not spec.area else box, tuple(included), title)
 
+    def around(self, first: Grid) -> dict[str, Hit]:
+        """The print of each anchor that bounds the section in which this grid starts."""
+        place = first.page, first.box.bottom if first.box else 0.0
+        earlier = [
+            h for h in self._hits.get("after", ()) if h not in self._contents and (h.page, h.box.top) < place
+        ]
+        start = next((hit for hit in earlier[::-1] if hit.leads), earlier[-1] if earlier else None)
+        found = {"after": start, "before": self._end(start) if self.spec.before else None}
+        for key in ("right_of", "left_of"):
+            found[key] = min(
+                self._hits.get(key, ()), key=lambda hit: abs(hit.page - first.page), default=None
+            )
+        return {key: hit for key, hit in found.items() if hit}
+
     def _end(self, start: Hit | None) -> Hit:
         assert self.spec.before is not None
         later = [
@@ -140,6 +155,11 @@ class Sections:
                     scores[phrase] = max(scores.get(phrase, (0, number)), (score, number))
         ranked = sorted(scores, key=lambda phrase: -scores[phrase][0])[:NEAREST_SHOWN]
         return [(phrase, scores[phrase][1]) for phrase in ranked if scores[phrase][0] >= NEAR]
+
+
+def matched_anchors(pages: Mapping[int, Page], spec: "TableSpec", grids: Sequence[Grid]) -> dict[str, Hit]:
+    """By key, for a table that was found in these grids."""
+    return Sections(pages, sorted(pages), spec).around(grids[0]) if grids and pages else {}
 
 
 def _edge(box: Box, include: bool, upper: bool) -> float:

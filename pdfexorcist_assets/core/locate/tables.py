@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from pdfexorcist_assets.core.locate.beside import stand_abreast
 from pdfexorcist_assets.core.locate.by_line import read_by_line
 from pdfexorcist_assets.core.locate.column_profile import extent
+from pdfexorcist_assets.core.locate.cut_off import cut_off
 from pdfexorcist_assets.core.locate.drift import is_reworded
 from pdfexorcist_assets.core.locate.follow import Follower, is_title
 from pdfexorcist_assets.core.locate.header_match import SAME_TABLE, HeaderMatcher, leading_rows
@@ -38,7 +39,7 @@ def locate(
         if spec.parser:
             continue
         found, trouble = _Search(name, recipe, pages, by_page).run()
-        problems += trouble
+        problems += (*trouble, *cut_off(name, spec, pages, found))
         for grid in with_outside(pages, spec, found):
             index = grid.index
             while (grid.page, index) in grids:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from pdfexorcist_assets.core.route.causes import first_causes
 from pdfexorcist_assets.core.route.confidence import Scores, score_tables, weaknesses
 from pdfexorcist_assets.core.text.places import place
 from pdfexorcist_assets.model.grid import Cell
@@ -34,7 +35,8 @@ def route(
     review_from = recipe.routing.review if recipe else REVIEW_FROM
     by_table = score_tables(tables, checks, publish_from)
 
-    causes = _problem_causes(problems) + _check_causes(checks)
+    first_checks, first_problems = first_causes(tables, checks, problems)
+    causes = _problem_causes(first_problems) + _check_causes(first_checks)
     table_scores: dict[str, float] = {}
     field_scores: dict[str, float] = {}
     said = {(p.table, p.subject) for p in problems if p.blocking and p.table in FIELD_TABLES}

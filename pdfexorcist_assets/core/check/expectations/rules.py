@@ -5,10 +5,11 @@ it is asked about each distinct value once, and what it has passed is remembered
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from pdfexorcist_assets.core.check.expectations.blanks import blank_findings
 from pdfexorcist_assets.core.check.expectations.columns import data_values, failures
 from pdfexorcist_assets.core.check.expectations.runner import validate
 from pdfexorcist_assets.model.table import Table, Value
@@ -45,7 +46,11 @@ def column_rules(table: Table, specs: Mapping[str, "ColumnSpec"]) -> Iterator[Ch
         rows, values = data_values(table, col)
         for rule in rules:
             try:
-                findings = _apply(table, col, rule, rows, values)
+                findings = (
+                    _not_blank(table, col, rows, values, specs)
+                    if rule is NOT_BLANK
+                    else _apply(table, col, rule, rows, values)
+                )
             except NotRun as error:
                 message = f'The rule "{column.name} {rule.name}" could not be run on {table.name}: {error}'
                 findings = (Finding("unjudged", message),)
@@ -83,19 +88,20 @@ def _whole(pattern: str) -> str:
     return rf"{pattern[:start]}\A(?:{pattern[start:]})\Z"
 
 
+def _not_blank(
+    table: Table, col: int, rows: Sequence[int], values: list[Value], specs: Mapping[str, "ColumnSpec"]
+) -> tuple[Finding, ...]:
+    pairs = zip(rows, values, strict=True)
+    blank = [row for row, value in pairs if value is None and _is_blank(table, row, col)]
+    if blank and _unexpected(NOT_BLANK, [None]):
+        return blank_findings(table, col, blank, specs)
+    return (Finding("passed"),) if any(value is not None for value in values) else ()
+
+
 def _apply(
     table: Table, col: int, rule: ColumnRule, rows: Sequence[int], values: list[Value]
 ) -> tuple[Finding, ...]:
     """Nothing where there is no value to test: the library would call that a pass."""
-    if rule is NOT_BLANK:
-        blank = [
-            row
-            for row, value in zip(rows, values, strict=True)
-            if value is None and _is_blank(table, row, col)
-        ]
-        if blank and _unexpected(rule, [None]):
-            return failures(table, col, blank, _why_blank(table, col))
-        return (Finding("passed"),) if any(value is not None for value in values) else ()
     present = {row: value for row, value in zip(rows, values, strict=True) if value is not None}
     if not present:
         return ()
@@ -111,16 +117,6 @@ def _is_blank(table: Table, index: int, col: int) -> bool:
     row = table.rows[index]
     cell = row.cells[col]
     return cell is not None and cell.status != "unresolved" and col not in row.unparsed
-
-
-def _why_blank(table: Table, col: int) -> Callable[[int], str]:
-    advice = f'to allow that, write "{table.columns[col].type}?" in the recipe'
-
-    def why(index: int) -> str:
-        cell = table.rows[index].cells[col]
-        return f'"{cell.text}" is no value; {advice}' if cell and cell.text else f"it is blank; {advice}"
-
-    return why
 
 
 @lru_cache(maxsize=REMEMBERED_RULES)

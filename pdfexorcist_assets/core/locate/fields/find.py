@@ -12,7 +12,12 @@ from pdfexorcist_assets.core.locate.fields.candidate import Candidate, Sought, j
 from pdfexorcist_assets.core.locate.fields.crossing import at_crossing
 from pdfexorcist_assets.core.locate.fields.form import Form, Phrase
 from pdfexorcist_assets.core.locate.fields.keys import label_key
-from pdfexorcist_assets.core.locate.fields.labels import Occurrence, occurrences, similar_phrases
+from pdfexorcist_assets.core.locate.fields.labels import (
+    Occurrence,
+    occurrences,
+    similar_phrases,
+    wild_occurrences,
+)
 from pdfexorcist_assets.core.locate.fields.settle import blank, given, settle
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.errors import UsageError
@@ -45,7 +50,10 @@ def wants(page: Page, recipe: "Recipe") -> bool:
     for name, spec in recipe.fields.items():
         if spec.source != "page":
             continue
-        if any(all(label_key(word) in squeezed for word in label.split()) for label in _texts(name, spec)):
+        if any(
+            all(label_key(word) in squeezed for word in label.replace("*", " ").split())
+            for label in _texts(name, spec)
+        ):
             return True
         if _by_pattern(spec) and _printed(Form(page), spec.pattern or ""):
             return True
@@ -93,12 +101,13 @@ def find_fields(
 
 
 def _look(form: Form, name: str, sought: Sought, seen: _Sighting) -> None:
-    labels = sought.spec.labels(name)
-    for rank, label in enumerate(labels):
+    # A * may be a footnote mark, so a label is first tried as it stands.
+    labels = [(label, find) for label in sought.spec.labels(name) for find in (occurrences, wild_occurrences)]
+    for rank, (label, find) in enumerate(labels):
         if isinstance(label, str):
-            found = [c for hit in occurrences(form, label) for c in beside(form, hit, sought)]
+            found = [c for hit in find(form, label) for c in beside(form, hit, sought)]
         else:
-            found = at_crossing(form, label, sought)
+            found = at_crossing(form, label, sought) if find is occurrences else []
         if found:
             seen.ranks[rank] += found
         if rank in seen.ranks:

@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 
 from pdfexorcist_assets.core.locate.fields.form import Form, Phrase, aligned, tight
 from pdfexorcist_assets.core.locate.fields.keys import LOOK_ALIKES, keys_of, label_key
+from pdfexorcist_assets.core.text.wording import any_of
 from pdfexorcist_assets.model.geometry import enclosing
 
 MAX_LABEL_WORDS = 6  # of a phrase that is taken for a label on its wording alone
@@ -46,6 +47,20 @@ def occurrences(form: Form, label: str) -> list[Occurrence]:
         for hit in found
         if hit.rest or not (_is_second_line(form, hit.label) or _is_prose(form, hit.label))
     ]
+
+
+def wild_occurrences(form: Form, label: str) -> list[Occurrence]:
+    """Of a label with *: the shortest start of a phrase that fits it, or all of one if it ends in *."""
+    fits, found = any_of([label]), []
+    for phrase in form.phrases if "*" in label and any(map(str.isalnum, label)) else ():
+        ends = range(len(phrase.words) if label.endswith("*") else 1, len(phrase.words) + 1)
+        starts = (form.phrase(phrase.words[:end], phrase.close) for end in ends)
+        if own := next((start for start in starts if fits(start.text)), None):
+            rest = phrase.words[len(own.words) :]
+            found.append(
+                Occurrence(own, form.phrase(rest, True) if rest else None, bool(_LEADS_IN.search(own.text)))
+            )
+    return [hit for hit in found if hit.rest or not _is_prose(form, hit.label)]
 
 
 def is_marked_as_label(phrase: Phrase) -> bool:
