@@ -44,16 +44,18 @@ READ = {
 }
 
 
-def capped(*arguments):
+def capped_process():
     def cap():
         resource.setrlimit(resource.RLIMIT_AS, (CAP_BYTES, CAP_BYTES))
         resource.setrlimit(resource.RLIMIT_CPU, (CAP_CPU_SECONDS, CAP_CPU_SECONDS))
 
     # Libraries reserve address space for each core.
     few_threads = {"MALLOC_ARENA_MAX": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-    done = subprocess.run(
-        [*EXORCIST, *arguments], preexec_fn=cap, env=os.environ | few_threads, capture_output=True, text=True
-    )
+    return {"preexec_fn": cap, "env": os.environ | few_threads}
+
+
+def capped(*arguments):
+    done = subprocess.run([*EXORCIST, *arguments], capture_output=True, text=True, **capped_process())
     assert "Traceback" not in done.stderr
     return done
 

@@ -8,8 +8,12 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
+
 SHARED = Path(__file__).parents[3] / "shared"
 EXORCIST = Path(sys.executable).with_name("exorcist")
+# An installed package has its bytecode. Without it every process would compile the source again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @dataclass(frozen=True)
@@ -19,9 +23,9 @@ class Cost:
     megabytes: float  # the peak of the largest process
 
 
-def measure(*command, ok=(0, 1)):
+def measure(*command, ok=(0, 1), **options):
     start = time.perf_counter()
-    process = subprocess.Popen([str(part) for part in command], stdout=subprocess.DEVNULL)
+    process = subprocess.Popen([str(part) for part in command], **{"stdout": subprocess.DEVNULL} | options)
     _, status, usage = os.wait4(process.pid, 0)
     wall = time.perf_counter() - start
     with contextlib.suppress(ChildProcessError):
@@ -29,6 +33,17 @@ def measure(*command, ok=(0, 1)):
     if os.waitstatus_to_exitcode(status) not in ok:
         sys.exit(f"failed: {' '.join(map(str, command[:4]))} …")
     return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1024)
+
+
+def cpu_of(work):
+    """The CPU seconds of a call in this process, with those of its living workers and their programs."""
+
+    def so_far():
+        return time.process_time() + sum(sum(child.cpu_times()[:4]) for child in psutil.Process().children())
+
+    before = so_far()
+    work()
+    return so_far() - before
 
 
 def extract(files, out, *options):
