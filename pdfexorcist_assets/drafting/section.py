@@ -98,7 +98,7 @@ def with_columns(outline: TableSection, table: Table) -> TableSection:
         may_be_blank = any(row.values[col] is None for row in data)
         keys: Keys = {} if fold(header) == fold(name) else {"label": header}
         keys["type"] = column.type + "?" * may_be_blank
-        if comma and column.type not in ("text", "date"):
+        if comma and column.type not in ("text", "date", "bool"):
             keys["decimal"] = ","
         columns[name] = keys
     return replace(outline, columns=columns)

@@ -9,6 +9,7 @@ from typing import IO, Any
 import msgspec
 
 from pdfexorcist_assets.core.check.totals import coverage
+from pdfexorcist_assets.export.units import column_unit, table_unit
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.grid import Cell, Evidence, Grid
 from pdfexorcist_assets.model.result import Result
@@ -16,7 +17,7 @@ from pdfexorcist_assets.model.table import Row, Table, Value
 from pdfexorcist_assets.model.verdict import Check, Ref
 
 FORMAT_VERSION = 1
-DETAILS = ("opposed", "note", "reason", "address")  # written only where a cell has them
+DETAILS = ("opposed", "note", "reason", "address", "struck")  # written only where a cell has them
 
 Json = dict[str, Any]
 # The value and column name of each cell of a page, by its grid, row and column.
@@ -82,8 +83,16 @@ def _joined(table: Table, result: Result) -> Json:
         "name": table.name,
         "pages": sorted({page for page, _ in table.grids}),
         "columns": [
-            {"name": c.name, "type": c.type, "header": c.header, "note": c.note} for c in table.columns
+            {
+                "name": c.name,
+                "type": c.type,
+                "header": c.header,
+                "note": c.note,
+                "unit": column_unit(table, col),
+            }
+            for col, c in enumerate(table.columns)
         ],
+        "unit": table_unit(table),
         "rows": len(table.rows),
         "numbers": numbers,
         "numbers_under_totals": covered,

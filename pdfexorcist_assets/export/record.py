@@ -34,7 +34,7 @@ Amount = Annotated[
 ]
 Month = Annotated[str, Field(pattern=r"^[0-9]{4}(-[0-9]{2})?$")]
 Confidence = Annotated[float, Field(ge=0, le=1)]
-UndeclaredRow = dict[str, int | str | Amount | date | None]
+UndeclaredRow = dict[str, bool | int | str | Amount | date | None]
 
 _TYPES: dict[str, Any] = {
     "text": str,
@@ -43,6 +43,7 @@ _TYPES: dict[str, Any] = {
     "money": Amount,
     "percent": Amount,
     "date": date,
+    "bool": bool,
 }
 _CONFIG = ConfigDict(extra="forbid", frozen=True, protected_namespaces=(), serialize_by_alias=True)
 

@@ -35,6 +35,8 @@ def write_csv(rows: Rows, file: IO[str]) -> None:
 def _csv_text(value: object) -> object:
     if isinstance(value, str):
         return f"'{value}" if FORMULA.match(value) else value
+    if isinstance(value, bool):
+        return str(value).lower()
     return f"{value:f}" if isinstance(value, Decimal) else value
 
 
@@ -63,6 +65,8 @@ def write_xlsx(sheets: Mapping[str, Rows], file: Path | IO[bytes]) -> None:
 
 def _xlsx_value(value: object) -> object:
     """What a worksheet cannot hold exactly goes in as text."""
+    if isinstance(value, bool):
+        return value
     if isinstance(value, Decimal | int):
         digits = f"{Decimal(value):f}".lstrip("-").replace(".", "").strip("0")
         return f"{Decimal(value):f}" if len(digits) > XLSX_DIGITS else value

@@ -170,7 +170,7 @@ class ColumnSpec(ValueSpec):
         if self.source == "header" and not (self.label or self.pattern):
             raise Misplaced('say which part of a header it is, as in label = "Month of *"', "source")
         for key, bound in (("min", self.min), ("max", self.max)):
-            if bound is not None and self.type == "text":
+            if bound is not None and self.type in ("text", "bool"):
                 raise Misplaced(f'{key} needs a column of numbers or dates: add type = "number"', key)
             if bound is not None and isinstance(bound, date) != (self.type == "date"):
                 raise Misplaced(f"this must be a {'date' if self.type == 'date' else 'number'}", key)
@@ -180,7 +180,7 @@ class ColumnSpec(ValueSpec):
 
     @property
     def numeric(self) -> bool:
-        return self.type not in ("text", "date")
+        return self.type not in ("text", "date", "bool")
 
     def labels(self, name: str) -> tuple[str, ...]:
         return self.label or (name.replace("_", " "),)

@@ -7,8 +7,8 @@ from typing import Literal
 
 from pdfexorcist_assets.model.grid import Cell
 
-Value = Decimal | int | date | str | None
-ColumnType = Literal["text", "int", "number", "money", "percent", "date"]
+Value = Decimal | int | bool | date | str | None
+ColumnType = Literal["text", "int", "number", "money", "percent", "date", "bool"]
 
 NUMERIC_TYPES = ("int", "number", "money", "percent")
 FIELDS_TABLE = "fields"

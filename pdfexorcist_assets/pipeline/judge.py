@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pdfexorcist_assets.core.check import totals
 from pdfexorcist_assets.core.check.approvals import apply_approvals, waive_problems
+from pdfexorcist_assets.core.check.struck import struck_notices
 from pdfexorcist_assets.core.check.typed_cells import name_typists
 from pdfexorcist_assets.core.conform.infer import infer, plain_output
 from pdfexorcist_assets.core.correct import apply_corrections
@@ -58,7 +59,9 @@ def judge(
         checks = name_typists(tables, checks)
     checks, lapsed = apply_approvals(voted, tables, checks, corrections)
     problems = waive_problems(
-        voted, (*voted.problems, *stale, *doubt_problems(voted.grids), *problems, *lapsed), corrections
+        voted,
+        (*voted.problems, *stale, *doubt_problems(voted.grids), *struck_notices(voted), *problems, *lapsed),
+        corrections,
     )
     verdict = route(voted, tables, checks, problems, recipe)
     return Result(voted, tables, _output(tables, declared), checks, problems, verdict)

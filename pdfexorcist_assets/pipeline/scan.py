@@ -8,6 +8,8 @@ import numpy as np
 from PIL import Image
 from rapidfuzz.distance import Levenshtein
 
+from pdfexorcist_assets.core.words.page import INK
+from pdfexorcist_assets.core.words.strikes import with_crossed_words
 from pdfexorcist_assets.core.words.tally import OCR_QUORUM
 from pdfexorcist_assets.engines import registry
 from pdfexorcist_assets.engines.ocr.crops import TextCrop
@@ -94,7 +96,7 @@ def voted_page(voter: OcrVoter, scan: ScanImage, layer: Reading | None) -> Page:
         blotted = np.any((blots[:, :2] < near[2:]).all(axis=1) & (blots[:, 2:] > near[:2]).all(axis=1))
         agreed, inked = outcome.agreed and voter.legible, outcome.inked and not blotted
         words.append(replace(word, ballots=outcome.ballots, agreed=agreed, inked=inked))
-    return Page(
+    page = Page(
         voter.page,
         scan.width,
         scan.height,
@@ -110,6 +112,7 @@ def voted_page(voter: OcrVoter, scan: ScanImage, layer: Reading | None) -> Page:
         to_page=scan.to_page,
         trouble=_trouble(voter, scan, words),
     )
+    return with_crossed_words(page, INK)
 
 
 def _text(scan: ScanImage) -> list[TextCrop]:

@@ -1,11 +1,12 @@
 """From voted words and their places to cells."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pdfexorcist_assets.core.arrange.cell_text import is_raised_ten, join, join_words, wording
 from pdfexorcist_assets.core.words.page import INK
-from pdfexorcist_assets.core.words.spelling import comparable
 from pdfexorcist_assets.model.geometry import Box, enclosing
 from pdfexorcist_assets.model.grid import EVIDENCE, Cell, CellLine, Grid, Rival
 from pdfexorcist_assets.model.layout import Layout, Slot
@@ -13,13 +14,11 @@ from pdfexorcist_assets.model.page import Ballot, Page, Word
 
 HIDDEN_REMOVED = "hidden text removed"
 UNPLACED = "the layout methods do not agree on its row and column"  # and nothing else is wrong
-TOUCHING_EM = 0.12  # words nearer than this were parted by something other than a space
 LOW_ROW_EM = 1.9  # a lower row has no room for two lines
-MISSING_VALUE_DOTS = range(2, 6)
-_POWER_BASE = re.compile(r"(?:^|[\s(/\d])(?:[kcdm]?m|ft|in|yd|mi|R|r|χ)$|[x×*·]\s?10$")
-_POWER = re.compile(r"[-−–]?\d{1,2}")
-_RAISE = str.maketrans("0123456789-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻")
-_ORDINALS = ("st", "nd", "rd", "th", "er", "re", "ère", "ème", "®", "™", "©", "TM", "°", "º", "ª")
+DRAWN = "something is drawn here that is no text"
+UNNAMED = "a symbol is printed here that its font does not name"
+DRAWING_SHARE = 0.3  # of a drawing, that lies in a cell which holds it
+_PRIVATE_USE = re.compile("[\ue000-\uf8ff ]+")
 
 
 def vote_grid(page: Page, layout: Layout, index: int) -> Grid:
@@ -27,10 +26,14 @@ def vote_grid(page: Page, layout: Layout, index: int) -> Grid:
         page,
         hidden=tuple(box for box in page.hidden if box.overlaps(layout.box)),
         unread=tuple(box for box in page.unread if box.overlaps(layout.box)),
+        drawings=tuple(box for box in page.drawings if box.overlaps(layout.box)),
         outvoted=tuple(word for word in page.outvoted if word.box.overlaps(layout.box)),
     )
     slots = sorted(layout.slots, key=lambda slot: (slot.row, slot.col))
-    cells = tuple(_cell(marks, slot, index) for slot in slots)
+    tens = Counter(
+        s.col for s in slots if len(s.words) == 2 and is_raised_ten([page.words[n] for n in s.words])
+    )
+    cells = tuple(_cell(marks, slot, index, tens[slot.col] > 1) for slot in slots)
     unclaimed = tuple((page.words[i].text, _on_page(page, page.words[i].box)) for i in layout.unclaimed)
     box = _on_page(page, layout.box)
     grid = Grid(page.number, index, cells, box, layout.header_rows, layout.caption, layout.notes, unclaimed)
@@ -58,22 +61,28 @@ def _on_page(page: Page, box: Box) -> Box:
     return page.to_page.box(box) if page.to_page else box
 
 
-def _cell(page: Page, slot: Slot, grid: int) -> Cell:
+def _cell(page: Page, slot: Slot, grid: int, powers_of_ten: bool = False) -> Cell:
     every = [page.words[index] for index in slot.words]
-    words, notes = _without_marks(every)
-    glue = [_glue(before, after) for before, after in zip(words, words[1:], strict=False)]
-    text = _join([word.text for word in words], glue)
+    words, glue, notes, struck = wording(every, powers_of_ten)
+    text = join_words(words, glue)
     outvoted = [word for word in page.outvoted if slot.box.contains(*word.box.centre)]
     ballots = _ballots(page, words, glue, outvoted)
     if any(slot.box.contains(*box.centre) for box in page.hidden):
         ballots = *ballots, Ballot(text, (INK,), HIDDEN_REMOVED)
     unread = any(_shares(box, slot.box) for box in page.unread)
+    drawn = not words and not unread and _holds_drawing(page, slot)
     agreed = all(word.agreed for word in words) if words else page.quorate
     unseen = any(word.inked is False for word in words)
-    inked = not unread and (all(word.inked for word in words) if words else page.inspected or page.scanned)
+    inked = not (unread or drawn) and (
+        all(word.inked for word in words) if words else page.inspected or page.scanned
+    )
     reason = ""
     if unread:
         reason = "something is printed here that no engine could read"
+    elif drawn:
+        reason = DRAWN
+    elif not text.isascii() and _PRIVATE_USE.fullmatch(text):
+        reason = UNNAMED
     elif not agreed:
         reason = _dissent(page, ballots)
     elif unseen:
@@ -103,6 +112,7 @@ def _cell(page: Page, slot: Slot, grid: int) -> Cell:
         max((word.size for word in words), default=0.0),
         bool(words) and all(word.bold for word in words),
         any(word.from_pixels for word in words) or (not words and page.scanned),
+        struck=struck,
         lines=_lines(page, slot, words, glue),
     )
 
@@ -116,7 +126,7 @@ def _lines(page: Page, slot: Slot, words: Sequence[Word], glue: Sequence[str]) -
     breaks = [n for n in range(1, len(words)) if words[n].box.centre[1] > words[n - 1].box.bottom]
     return tuple(
         CellLine(
-            _join([word.text for word in words[start:end]], glue[start : end - 1]),
+            join_words(words[start:end], glue[start : end - 1]),
             _on_page(page, enclosing(word.box for word in words[start:end])),
         )
         for start, end in zip([0, *breaks], [*breaks, len(words)], strict=True)
@@ -127,46 +137,15 @@ def _shares(mark: Box, place: Box) -> bool:
     return place.contains(*mark.centre) or mark.contains(*place.centre)
 
 
-def _without_marks(every: list[Word]) -> tuple[list[Word], list[str]]:
-    """Sets leaders and footnote marks aside. A power or an ordinal's ending is raised too, but is text."""
-    if all(word.role == "text" for word in every):
-        return every, []
-    if len(every) == 1 and every[0].role == "leader" and len(every[0].text) in MISSING_VALUE_DOTS:
-        return every, []  # with nothing to lead to, it is the cell's content
-    words: list[Word] = []
-    notes = []
-    for word in every:
-        if word.role == "text":
-            words.append(word)
-        elif word.role == "note":
-            base = " ".join(before.text for before in words[-2:])
-            if _POWER.fullmatch(comparable(word.text)) and _POWER_BASE.search(base):
-                ballots = tuple(b._replace(text=b.text and b.text.translate(_RAISE)) for b in word.ballots)
-                words.append(replace(word, text=word.text.translate(_RAISE), ballots=ballots))
-            elif words and word.text in _ORDINALS:
-                words.append(word)
-            else:
-                notes.append(word.text)
-    return words, notes
-
-
-def _glue(before: Word, after: Word) -> str:
-    a, b = before.box, after.box
-    gap, drift = {
-        0: (b.x0 - a.x1, b.bottom - a.bottom),
-        90: (a.top - b.bottom, b.x1 - a.x1),
-        180: (a.x0 - b.x1, b.top - a.top),
-        270: (b.top - a.bottom, b.x0 - a.x0),
-    }[before.angle]
-    em = max(before.size, after.size)
-    touching = abs(drift) < 0.6 * em and abs(gap) < TOUCHING_EM * em
-    return "" if touching and not (after.spaced or after.from_pixels or before.from_pixels) else " "
-
-
-def _join(texts: Sequence[str], glue: Sequence[str]) -> str:
-    if len(texts) == 1:
-        return texts[0]
-    return "".join(joint + text for joint, text in zip(("", *glue), texts, strict=False) if text).strip()
+def _holds_drawing(page: Page, slot: Slot) -> bool:
+    """The corner of a table may have a logo or a slash, and no value."""
+    place = slot.box
+    for box in page.drawings if slot.row or slot.col else ():
+        width = min(box.x1, place.x1) - max(box.x0, place.x0)
+        height = min(box.bottom, place.bottom) - max(box.top, place.top)
+        if width > 0 and width * height > DRAWING_SHARE * box.width * box.height:
+            return True
+    return False
 
 
 def _ballots(page: Page, words: list[Word], glue: list[str], outvoted: list[Word]) -> tuple[Ballot, ...]:
@@ -186,10 +165,10 @@ def _ballots(page: Page, words: list[Word], glue: list[str], outvoted: list[Word
         parts = [ballot.text if ballot else winner for ballot, winner in zip(own, winners, strict=True)]
         lost = None in parts or (not parts and engine in failed)
         note = "; ".join(dict.fromkeys(ballot.note for ballot in own if ballot and ballot.note))
-        backers.setdefault((None if lost else _join([part or "" for part in parts], glue), note), []).append(
-            engine
-        )
-    leading = _join(winners, glue)
+        backers.setdefault(
+            (None if lost else join(words, [part or "" for part in parts], glue), note), []
+        ).append(engine)
+    leading = join(words, winners, glue)
     ballots = [Ballot(text, tuple(engines), note) for (text, note), engines in backers.items()]
     return tuple(sorted(ballots, key=lambda b: (b.text != leading, b.text is None, -len(b.engines))))
 

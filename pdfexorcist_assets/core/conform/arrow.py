@@ -45,6 +45,8 @@ def arrow_parts(table: Table, document: str | None = None) -> Iterator[pa.Table]
 def _array(column: Column, values: Sequence[Value]) -> pa.Array:
     if column.type == "text":
         return pa.array(values, pa.string())
+    if column.type == "bool":
+        return pa.array(values, pa.bool_())
     if column.type == "date":
         return pa.array(values, pa.date32())
     if column.type == "int" and all(not isinstance(value, int) or abs(value) < 2**63 for value in values):

@@ -1,14 +1,17 @@
 """Builds a Page: cuts the characters into words, and takes each engine's ballot on each word."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from pdfexorcist_assets.core.text.direction import MIRRORED, has_right_to_left
 from pdfexorcist_assets.core.words.pairing import NOWHERE, characters, nearest, repeats, undoubled
 from pdfexorcist_assets.core.words.spelling import comparable, shown
-from pdfexorcist_assets.core.words.splitting import roles, watermarks, word_boxes, word_starts
+from pdfexorcist_assets.core.words.splitting import from_the_left, roles, watermarks, word_boxes, word_starts
+from pdfexorcist_assets.core.words.strikes import CROSSED, with_replacements
 from pdfexorcist_assets.core.words.tally import Electorate, tally
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.glyphs import UNKNOWN, GlyphTable, Ints, Trait, joined, unpack
@@ -23,15 +26,16 @@ MAIMED = "part of the number is cut off or covered"
 OVERPRINTED = "two numbers are printed on top of each other"
 DASHED = "a line drawn beside the number may be a minus sign or a bracket"
 RESTORED = "a glyph that the font fails to name, read by its shape"
+TICK = "a tick, a cross or a check box, read by its shape"
 UNREAD = "printed, but missing from the text layer"
 _SUPPLIED = Trait.DRAWN | Trait.RESTORED  # the ink witness has a character that the text layer lacks
-_DOUBTS = {Trait.MAIMED: MAIMED, Trait.OVERPRINTED: OVERPRINTED, Trait.DASHED: DASHED}
-_ODD = int(_SUPPLIED | Trait.MISMAPPED) | sum(_DOUBTS)
+_DOUBTS = {Trait.MAIMED: MAIMED, Trait.OVERPRINTED: OVERPRINTED, Trait.DASHED: DASHED, Trait.CROSSED: CROSSED}
+_ODD = int(_SUPPLIED | Trait.MISMAPPED | Trait.TICK | Trait.STRUCK) | sum(_DOUBTS)
 
 
 def sketch(reading: Reading) -> Page:
     """One reading as a page, with no vote."""
-    table = undoubled(characters(reading, None))
+    table = from_the_left(undoubled(characters(reading, None)))
     x, y = table.centres()
     table = table[(x >= 0) & (x <= reading.width) & (y >= 0) & (y <= reading.height)]
     starts = word_starts(table, reading.rules)
@@ -45,7 +49,7 @@ def merge(readings: Sequence[Reading], electorate: Electorate, ink: Reading | No
     """From the text engines' readings, of which one at least succeeded and none holds hidden text."""
     answered = sorted((r for r in readings if r.error is None), key=lambda r: (bool(r.tokens), not r.rules))
     lead = ink or answered[0]
-    frame = undoubled(characters(lead, None))
+    frame = from_the_left(undoubled(characters(lead, None)))
     seen = len(frame) if ink else 0
     paired: dict[str, tuple[GlyphTable, Ints]] = {}
     for reading in answered:
@@ -67,7 +71,7 @@ def merge(readings: Sequence[Reading], electorate: Electorate, ink: Reading | No
         lead.page,
         lead.width,
         lead.height,
-        words,
+        with_replacements(words, lead.rules),
         lead.rules,
         lead.fills,
         lead.figures,
@@ -77,6 +81,7 @@ def merge(readings: Sequence[Reading], electorate: Electorate, ink: Reading | No
         failures=failures,
         quorate=tally({name: "" if name in paired else None for name in electorate.families}, electorate)[1],
         inspected=ink is not None,
+        drawings=ink.sight.drawings if ink and ink.sight else (),
     )
 
 
@@ -157,16 +162,35 @@ def _voted(
                 )
             )
             continue
+        if traits[index] & Trait.TICK:
+            words.append(replace(w, ballots=(Ballot(w.text, (INK,), TICK),), agreed=quorate, inked=True))
+            continue
         texts = {e: departures[e].get(index, w.text) if e in paired else None for e in electorate.families}
+        if has_right_to_left(w.text):
+            texts = {e: w.text if text and _same_glyphs(text, w.text) else text for e, text in texts.items()}
         ballots, agreed = tally(texts, electorate)
         if traits[index] & _SUPPLIED:
             agreed = _agree_on_the_rest(frame[start : ends[index]], texts, electorate)
-        word = _contested(replace(w, inked=inked), Trait(traits[index]), ballots, agreed)
+        word = _contested(
+            replace(w, inked=inked, struck=bool(traits[index] & Trait.STRUCK)),
+            Trait(traits[index]),
+            ballots,
+            agreed,
+        )
         if word.text:
             words.append(word)
         elif minority := next((ballot.text for ballot in word.ballots if ballot.text), None):
             outvoted.append(replace(word, text=minority, agreed=False))
     return tuple(words), tuple(outvoted)
+
+
+def _same_glyphs(one: str, other: str) -> bool:
+    """Engines give a ligature's letters in either order, and a bracket either way round."""
+
+    def letters(text: str) -> list[str]:
+        return sorted(min(c, MIRRORED.get(c, c)) for c in comparable(text))
+
+    return letters(one) == letters(other) and _figures(one) == _figures(other)
 
 
 def _agree_on_the_rest(word: GlyphTable, texts: Mapping[str, str | None], electorate: Electorate) -> bool:
@@ -175,10 +199,14 @@ def _agree_on_the_rest(word: GlyphTable, texts: Mapping[str, str | None], electo
     pattern = re.compile(
         "".join(r"\D{0,2}" if restored else re.escape(comparable(c)) for c, restored in parts)
     )
-    fitting = {
-        engine: text and ("x" if pattern.fullmatch(comparable(text)) else "")
-        for engine, text in texts.items()
-    }
+    rest = Counter(comparable(word[~word.has(_SUPPLIED)].text))
+
+    def fits(text: str) -> bool:
+        if has_right_to_left(word.text):
+            return rest <= Counter(text) + Counter("".join(MIRRORED))
+        return pattern.fullmatch(text) is not None
+
+    fitting = {engine: text and ("x" if fits(comparable(text)) else "") for engine, text in texts.items()}
     ballots, agreed = tally(fitting, electorate)
     return agreed and bool(ballots[0].text)
 

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
+from pdfexorcist_assets.core.text.direction import has_right_to_left
 from pdfexorcist_assets.model.glyphs import Floats, GlyphTable, Ints, Mask, Trait
 from pdfexorcist_assets.model.page import Rule
 
@@ -18,6 +20,8 @@ OVERLAP_EM = 0.28  # more than any kerning
 TRACKING_EM = 0.3  # the widest even spacing of the letters of one word
 DIGIT_TRACKING_EM = 0.22  # less, since tight columns of single digits are evenly spaced too
 SHIFT_EM = 0.13  # of the baseline
+POINT_EM = 0.7  # the same, for a vowel point
+WIDEST_SPACE_EM = 0.7
 NOTE_SIZE = 0.87  # of the size of the text that it marks, at most
 SUNK_NOTE_SIZE = 0.78  # the same, for a digit that follows a digit and is not raised
 NOTE_RISE_EM = (0.14, 0.75)
@@ -30,6 +34,42 @@ TILT_DEGREES = 2  # of a stamp
 _LEADER = re.compile(r"[.·․]{4,}|…[….]+|_{4,}")
 _RAISED_DIGITS = re.compile(r"(?<=[\d%)])[⁰¹²³⁴-⁹]+")
 _ACCENTS = np.array([*map(ord, "`^~¨¯´¸ˆˇ˘˙˚˛˜˝"), *range(0x300, 0x370)])
+_VOWEL_POINTS = np.array([*range(0x5B0, 0x5BE), 0x5C1, 0x5C2, *range(0x64B, 0x656), 0x670])
+
+
+def from_the_left(table: GlyphTable) -> GlyphTable:
+    """Files paint a line of Hebrew or Arabic in any order. This puts it in the one in which it is seen."""
+    if not len(table) or table.codes.max() < ord("א") or not has_right_to_left(text := table.text):
+        return table
+    dx, dy = table.direction()
+    along, across = table.x * dx + table.y * dy, table.x * dy - table.y * dx
+    pointed = np.isin(table.codes, _VOWEL_POINTS)
+    level = (
+        np.abs(np.diff(across)) < np.where(pointed[:-1] | pointed[1:], POINT_EM, SHIFT_EM) * table.size[1:]
+    )
+    order, traits = np.arange(len(table)), table.traits.copy()
+    for line in np.split(order.copy(), np.flatnonzero(~level | (np.diff(table.angle) != 0)) + 1):
+        if has_right_to_left(text[line[0] : line[-1] + 1]) and (np.diff(along[line]) < 0).any():
+            seen = line[np.argsort(along[line] + table.advance[line] / 2, kind="stable")]
+            if pointed[line].any():
+                seen = _with_points_first(seen, pointed, along, table.advance)
+            gaps = (along[seen[1:]] - (along + table.advance)[seen[:-1]]) / np.maximum(
+                table.size[seen[1:]], 0.1
+            )
+            spaced = (gaps > GAP_EM) & (gaps < WIDEST_SPACE_EM) & ~pointed[seen[1:]] & ~pointed[seen[:-1]]
+            traits[seen] &= ~int(Trait.SPACED | Trait.CUT)
+            traits[seen[1:][spaced]] |= int(Trait.SPACED)
+            order[line] = seen
+    return replace(table, traits=traits)[order]
+
+
+def _with_points_first(seen: Ints, pointed: Mask, along: Floats, advance: Floats) -> Ints:
+    """A vowel point is read after its letter, and so comes before it from the left."""
+    letters = seen[~pointed[seen]]
+    if not len(letters):
+        return seen
+    own = letters[np.maximum(along[letters].searchsorted(along[seen] + 0.1 * advance[letters].mean()) - 1, 0)]
+    return seen[np.lexsort((~pointed[seen], np.where(pointed[seen], along[own], along[seen])))]
 
 
 def word_starts(table: GlyphTable, rules: Sequence[Rule]) -> Ints:
@@ -53,11 +93,15 @@ def word_starts(table: GlyphTable, rules: Sequence[Rule]) -> Ints:
     spaced = after.has(Trait.SPACED) & ~(figure[:-1] & figure[1:])
     parts = np.where(spaced, gap > SPACE_EM, (gap > GAP_EM) & ~tracked)
     parts |= ((gap < -OVERLAP_EM) | (np.abs(shift) > SHIFT_EM)) & ~accented
+    pointed = np.isin(table.codes, _VOWEL_POINTS)  # these stand anywhere over or under their letters
+    parts &= ~((pointed[:-1] | pointed[1:]) & ~spaced & (np.abs(gap) < 1) & (np.abs(shift) < POINT_EM))
     parts |= ((letter[:-1] & digit[1:]) | (digit[:-1] & letter[1:])) & (np.abs(gap) > SEAM_EM)
     parts |= (np.abs((after.angle - before.angle + 180) % 360 - 180) > SLANT_DEGREES) | before.has(Trait.CUT)
     # Smaller digits at the end of a number are a mark, even on its baseline.
     ends = np.append(parts | ~figure[1:], [True, True])
     parts |= digit[:-1] & digit[1:] & (after.size < SUNK_NOTE_SIZE * before.size) & (ends[1:-1] | ends[2:])
+    parts |= before.has(Trait.STRUCK) != after.has(Trait.STRUCK)
+    parts |= after.has(Trait.TICK)
     starts = np.append(True, parts)
     text = table.text
     for pattern in (_LEADER, _RAISED_DIGITS):

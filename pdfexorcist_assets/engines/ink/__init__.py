@@ -8,12 +8,14 @@ from dataclasses import replace
 import numpy as np
 import pymupdf
 
+from pdfexorcist_assets.core.text.direction import has_right_to_left
 from pdfexorcist_assets.core.words.page import INK, sketch
 from pdfexorcist_assets.core.words.pairing import overprinted, undoubled
-from pdfexorcist_assets.engines.ink import pictures, signs
+from pdfexorcist_assets.engines.ink import pictures, signs, ticks
 from pdfexorcist_assets.engines.ink.glyph_cache import GlyphCache
 from pdfexorcist_assets.engines.ink.renderer import Renderer
 from pdfexorcist_assets.engines.ink.rules import showing_fills, showing_rules
+from pdfexorcist_assets.engines.ink.strikes import struck_traits
 from pdfexorcist_assets.engines.ink.visibility import Exposure, printed_glyphs
 from pdfexorcist_assets.engines.scene.marks import is_rule, marks
 from pdfexorcist_assets.engines.scene.open_pdf import release, scene_of
@@ -40,25 +42,35 @@ class InkReader:
         text, nothing = scene.text, Reading(INK, page, scene.width, scene.height)
         renderer = Renderer(sheet, scene, min(MOST_MEGAPIXELS, self._settings.limits.megapixels))
         exposure = _expose(scene, renderer)
-        printed, traits = printed_glyphs(scene, self._glyph_cache.ink_boxes(text), renderer, exposure)
+        outlines = self._glyph_cache.ink_boxes(text)
+        printed, traits = printed_glyphs(scene, outlines, renderer, exposure)
         codes = self._glyph_cache.shown_codes(text, printed)
+        symbols = self._glyph_cache.ticks(text)
+        ticked = symbols > 0
+        # A symbol font that is not embedded may have nothing drawn for it here, and has on other machines.
+        printed |= ticked & (outlines[:, 2] <= outlines[:, 0]) & (text.opacity > 0)
         restored = _restored(text.table, codes)
         mismapped = (codes != text.table.codes) & ~restored
         space = codes == SPACE
         unprinted = ~printed & ~space
         if pictures.is_scan(scene, int(printed.sum()), exposure):
             return replace(nothing, tokens=_ocr_layer(scene, unprinted, exposure), sight=Sight("scan"))
-        if _is_garbled(text.table[printed], codes[printed]):
+        if _is_garbled(text.table[printed & ~ticked], codes[printed & ~ticked]):
             return replace(nothing, sight=Sight("scan"))
+        struck, strikes = struck_traits(scene, printed, renderer, exposure)
         table = replace(
             text.table,
             codes=codes,
-            traits=traits | mismapped * int(Trait.MISMAPPED) | restored * int(Trait.RESTORED),
+            traits=traits | struck | mismapped * int(Trait.MISMAPPED) | restored * int(Trait.RESTORED),
         )
-        table = undoubled(solid(table[printed | space]))
+        table = undoubled(ticks.with_tick_glyphs(solid(table[printed | space]), symbols[printed & ~space]))
         table.traits[overprinted(table)] |= int(Trait.OVERPRINTED)
         table, drawn = signs.with_drawn_signs(signs.with_seated_dashes(table), scene, renderer)
         hidden = text.table[unprinted]
+        scene = replace(scene, shapes=[shape for shape in scene.shapes if shape.box not in strikes])
+        table, boxes, drawings = ticks.with_ticks(table, scene, sheet, renderer, exposure)
+        if boxes:
+            scene = replace(scene, shapes=ticks.without_marks(scene.shapes, boxes))
         patches = pictures.patches(scene, table, hidden.boxes(), renderer, exposure)
         rules, fills, figures = marks([shape for shape in scene.shapes if shape.box not in drawn])
         return replace(
@@ -72,6 +84,7 @@ class InkReader:
                 pack(_nameless(hidden)),
                 patches,
                 _user_unit(sheet),
+                drawings,
             ),
         )
 
@@ -111,7 +124,13 @@ def _restored(table: GlyphTable, shown: Ints) -> Mask:
     """The glyphs whose shape adds to what their font says and does not contradict it."""
     unnamed = (table.codes == UNKNOWN) | ((table.codes >= 0xE000) & (table.codes < 0xF900))
     seen = replace(table, codes=shown)
-    return (unnamed & seen.among("•-ﬁﬂ")) | (table.among("fil") & seen.among("ﬁﬂ"))
+    # From right to left a font may name a bracket for its meaning, and so for the other's shape.
+    mirrored = table.among("()") & seen.among("()") & (shown != table.codes) & has_right_to_left(table.text)
+    return (
+        mirrored
+        | (unnamed & (seen.among("•-") | ((shown >= ord("Α")) & (shown != table.codes))))
+        | (table.among("fil") & seen.among("ﬁﬂ"))
+    )
 
 
 def _user_unit(sheet: pymupdf.Page) -> float:

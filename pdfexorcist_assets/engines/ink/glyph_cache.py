@@ -4,12 +4,15 @@ from typing import Any
 
 import numpy as np
 
+from pdfexorcist_assets.core.text.values.booleans import SYMBOLS
 from pdfexorcist_assets.engines.ink.likeness import Glyph, checkable, misread
+from pdfexorcist_assets.engines.ink.tick_glyphs import is_pictorial, tick_of
 from pdfexorcist_assets.engines.scene.bounds import EMPTY, Bounds, bounds_of
 from pdfexorcist_assets.engines.scene.spans import Text
-from pdfexorcist_assets.model.glyphs import DIGITS, Floats, Ints, Mask
+from pdfexorcist_assets.model.glyphs import DIGITS, SPACE, UNKNOWN, Floats, Ints, Mask
 
 MOST_FONTS = 500  # remembered at a time: some files embed new ones on every page
+_SYMBOLS = list(map(ord, SYMBOLS))
 
 
 class GlyphCache:
@@ -17,11 +20,12 @@ class GlyphCache:
         self._fonts: dict[int, Any] = {}  # held, so that no other font takes the address
         self._bounds: dict[tuple[int, int], Bounds] = {}
         self._shown: dict[tuple[int, int, int, bool], int] = {}
+        self._ticks: dict[tuple[int, int, int], int] = {}
 
     def ink_boxes(self, text: Text) -> Floats:
         """The box on the page around each glyph's outline: empty for a glyph that has none."""
         if len(self._fonts) > MOST_FONTS:
-            for known in (self._fonts, self._bounds, self._shown):
+            for known in (self._fonts, self._bounds, self._shown, self._ticks):
                 known.clear()
         addresses = self._addresses(text)
         _, firsts, kind = np.unique(text.font << 32 | (text.gid + 1), return_index=True, return_inverse=True)
@@ -55,6 +59,22 @@ class GlyphCache:
                 self._shown[key] = ord(other) if other else key[2]
         codes[rows] = np.array([self._shown.get(key, key[2]) for key in distinct], int)[kind]
         return codes
+
+    def ticks(self, text: Text) -> Ints:
+        """The tick, cross or box that each glyph shows, or 0."""
+        codes, addresses = text.table.codes, self._addresses(text)
+        pictorial = np.array([is_pictorial(font) for font in text.fonts], bool)[text.font]
+        private = (codes >= 0xE000) & (codes < 0xF900)
+        misnamed = private | (pictorial & (codes > SPACE) & (codes < 0x2000))
+        rows = np.flatnonzero((misnamed | (codes == UNKNOWN) | np.isin(codes, _SYMBOLS)) & (text.gid >= 0))
+        found = np.zeros(len(codes), int)
+        for row in rows.tolist():
+            key = addresses[text.font[row]], int(text.gid[row]), int(codes[row])
+            if key not in self._ticks:
+                mark = tick_of(self._glyph(text, row, *key[:2]), chr(key[2]))
+                self._ticks[key] = ord(mark) if mark else 0
+            found[row] = self._ticks[key]
+        return found
 
     def _addresses(self, text: Text) -> list[int]:
         addresses = [int(font.m_internal.this) for font in text.fonts]

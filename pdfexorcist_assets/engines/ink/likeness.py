@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from pymupdf import mupdf
 
+from pdfexorcist_assets.core.text.direction import has_right_to_left
 from pdfexorcist_assets.engines.scene.bounds import Bounds, bounds_of, draw
 from pdfexorcist_assets.model.glyphs import DIGITS, UNKNOWN, Floats
 
@@ -84,10 +85,19 @@ def _meaningless(claim: str) -> bool:
     return claim == chr(UNKNOWN) or unicodedata.category(claim) in ("Co", "Cc", "Cn")
 
 
+def _named_letter(glyph: Glyph) -> str | None:
+    """The Greek, Hebrew or Arabic letter that the font's own name for a glyph gives, as in "uni0644.init"."""
+    code = mupdf.fz_unicode_from_glyph_name(glyph.font.fz_get_glyph_name2(glyph.gid).partition(".")[0])
+    letter = "Δ" if code == ord("∆") else chr(code)
+    return letter if "Α" <= letter <= "ω" or has_right_to_left(letter) else None
+
+
 def _verdict(glyph: Glyph, claim: str, scores: Floats) -> str | None:
     best = KNOWN[scores.argmax()]
     if claim == " ":
         return best if best.isalnum() or best in ".,-()" else None
+    if _meaningless(claim) and (named := _named_letter(glyph)):
+        return named
     if claim not in KNOWN:
         if _meaningless(claim) and best in "•-" and scores.max() >= ALIKE - 0.05:
             return best

@@ -32,7 +32,7 @@ NEIGHBOUR_EM = 6  # how far above or below the next number of a column may be
 
 def is_scan(scene: Scene, printed: int, exposure: Exposure) -> bool:
     """Whether pictures and outlines, and not the text layer, carry the page's text."""
-    pictures = _blocks([shape.box for shape in scene.shapes if shape.form == "picture"], 1, 1)
+    pictures = blocks([shape.box for shape in scene.shapes if shape.form == "picture"], 1, 1)
     cover = sum(box.width * box.height for box in pictures) / (scene.width * scene.height)
     if not printed and cover >= LONE_PICTURE_COVER:
         return True
@@ -58,7 +58,7 @@ def patches(
     pictures = [shape.box for shape in scene.shapes if shape.form == "picture"]
     small = [box for box in pictures if LINE_PT[0] <= min(box.width, box.height) <= 1.5 * LINE_PT[1]]
     phrases = _phrases(scene)
-    regions = _blocks(pictures, 1, 1) + _blocks(phrases, scene.width, LINE_GAP_PT)
+    regions = blocks(pictures, 1, 1) + blocks(phrases, scene.width, LINE_GAP_PT)
     tables = [
         box
         for box in regions
@@ -108,10 +108,10 @@ def _phrases(scene: Scene) -> list[Box]:
         and min(shape.box.width, shape.box.height) < LINE_PT[0]
         and LEAST_MARK_PT < max(shape.box.width, shape.box.height) < 3 * LINE_PT[0]
     ]
-    return [box for box in _blocks(outlines + marks, WORD_GAP_PT, 0) if box.height >= LINE_PT[0]]
+    return [box for box in blocks(outlines + marks, WORD_GAP_PT, 0) if box.height >= LINE_PT[0]]
 
 
-def _blocks(boxes: Sequence[Box], across: float, down: float) -> list[Box]:
+def blocks(boxes: Sequence[Box], across: float, down: float) -> list[Box]:
     """Joins the boxes that lie within so many points of one another."""
     done: list[Box] = []
     open_: list[Box] = []

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pdfexorcist_assets.core.text.direction import has_right_to_left
 from pdfexorcist_assets.engines.scene.bounds import bounds_of, is_type3
 from pdfexorcist_assets.model.glyphs import (
     DIGITS,
@@ -86,10 +87,20 @@ def _share_glyphs(table: GlyphTable, continued: Mask) -> None:
         return
     led = np.flatnonzero((table.codes[:-1] == SPACE) & ~continued[:-1] & continued[1:])
     table.codes[led], table.codes[led + 1] = table.codes[led + 1], SPACE
+    _turn_ligatures(table, continued)
     padding = continued & (table.codes == SPACE)
     rest = table[~padding]
     share_widths(rest, continued[~padding])
     table.x[~padding], table.y[~padding], table.advance[~padding] = rest.x, rest.y, rest.advance
+
+
+def _turn_ligatures(table: GlyphTable, continued: Mask) -> None:
+    """A font names the letters of an Arabic ligature as they are read, which is from the right."""
+    edges = np.flatnonzero(np.diff(continued, prepend=False, append=False))
+    text = table.text
+    for start, end in zip((edges[::2] - 1).tolist(), edges[1::2].tolist(), strict=True):
+        if has_right_to_left(text[start:end]) and " " not in text[start:end]:
+            table.codes[start:end] = table.codes[start:end][::-1]
 
 
 def _advances(items: NDArray, font: Ints, fonts: list[Any], baseline: Floats, span: Ints) -> Floats:

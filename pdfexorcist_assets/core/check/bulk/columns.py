@@ -45,7 +45,7 @@ def typed_column(
         return typed_values(chosen.to_pylist(), column, mapping, recipe)
 
     marks = pa.array([mark.strip().lower() for mark in (*recipe.nulls, *column.nulls)], pa.string())
-    if mapping or column.choices or column.type == "date":
+    if mapping or column.choices or column.type in ("date", "bool"):
         if (
             column.type == "date"
             and not (mapping or column.format or recipe.date_format)
@@ -146,5 +146,5 @@ def _places(value: Value | Unparsed) -> int:
 
 
 def _arrow_type(column: "ColumnSpec", places: int) -> pa.DataType:
-    plain = {"text": pa.string(), "date": pa.date32(), "int": pa.int64()}
+    plain = {"text": pa.string(), "date": pa.date32(), "int": pa.int64(), "bool": pa.bool_()}
     return plain.get(column.type) or pa.decimal128(DECIMAL_DIGITS, places)

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from pdfexorcist_assets.core.locate.headers import SAMPLE_ROWS
 from pdfexorcist_assets.core.text.values import Unparsed, decimal_mark, is_null, parse_column
+from pdfexorcist_assets.core.text.values.booleans import is_tick
 from pdfexorcist_assets.core.text.values.marks import is_nothing
 from pdfexorcist_assets.core.text.values.numbers import Number, read_number, reversed_sides, shown_marks
 from pdfexorcist_assets.core.text.values.signs import DOWN
@@ -65,6 +66,8 @@ def conventions(columns: Sequence[Sequence[str]], remarks: str) -> Conventions:
 def infer_type(texts: Sequence[str], header: str, table: Conventions) -> Typed:
     """Blank and unresolved cells are given as ""."""
     printed = [text for text in dict.fromkeys(texts) if text.isdigit() or not is_null(text)]
+    if printed and all(map(is_tick, printed)):
+        return _parsed(texts, "bool", None)
     numbers = {text: number for text in printed if (number := read_number(text))}
     if not printed and table.has_amounts and any(texts) and all(map(_is_dash, texts)):
         return Typed("number", [None] * len(texts))

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from decimal import Decimal
 
+from pdfexorcist_assets.core.text.values.booleans import TYPED_CROSSES, read_boolean
 from pdfexorcist_assets.core.text.values.dates import choose_date, possible_orders, read_date
 from pdfexorcist_assets.core.text.values.marks import Unparsed, is_null
 from pdfexorcist_assets.core.text.values.numbers import (
@@ -47,8 +48,18 @@ def parse_column(
     if type == "text":
         return [None if text.casefold() in null_marks else text for text in stripped]
     distinct = [text for text in dict.fromkeys(stripped) if text.casefold() not in null_marks]
-    values = _dates(distinct, formats) if type == "date" else _numbers(distinct, type, decimal)
+    if type == "bool":
+        values = {text: _boolean(text, distinct) for text in distinct}
+    else:
+        values = _dates(distinct, formats) if type == "date" else _numbers(distinct, type, decimal)
     return [values.get(text) for text in stripped]
+
+
+def _boolean(text: str, column: Collection[str]) -> Value | Unparsed:
+    value = read_boolean(text, column)
+    if value is None and (text.casefold() in TYPED_CROSSES or not is_null(text)):
+        return Unparsed(f'"{text}" is neither yes nor no')
+    return value
 
 
 def _dates(texts: list[str], formats: Sequence[str]) -> dict[str, Value | Unparsed]:

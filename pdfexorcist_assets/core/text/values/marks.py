@@ -9,7 +9,7 @@ _NOTHING = re.compile(
     re.IGNORECASE,
 )
 _NOT_GIVEN = re.compile(
-    r"n[./ ]{0,2}[ad]\.?|#n/a|null|nan|not available|[:x×*†‡#]|\*{2,6}|\((na|n/a|[dszb])\)",
+    r"n[./ ]{0,2}[ad]\.?|#n/a|null|nan|not available|[:x×*†‡#]|\*{2,6}(?:\.\*+)?|\((na|n/a|[dszb])\)",
     re.IGNORECASE,
 )
 

@@ -60,4 +60,6 @@ def engine_lines(page: Page, engine: str) -> list[Line]:
 
 
 def _read_by(word: Word, engine: str) -> str:
+    if word.struck:
+        return "–"  # which keeps its column's place and is no value
     return next((ballot.text or "" for ballot in word.ballots if engine in ballot.engines), "")
