@@ -123,7 +123,7 @@ def _painted_over(scene: Scene, rows: Ints, x: Floats, y: Floats, page: Viewport
         if shape.step > first and shape.opacity > 0.9 and min(shape.box.width, shape.box.height) > THIN_PT
     ]
     blocks = scene.text.table.among(BLOCKS)
-    covers += np.column_stack([scene.text.step[blocks], scene.text.table[blocks].boxes()]).tolist()
+    covers += map(tuple, np.column_stack([scene.text.step[blocks], scene.text.table[blocks].boxes()]).tolist())
     if not covers:
         return np.zeros(len(rows), bool)
     view = Viewport(page.area, page.scale / 3)
