@@ -148,7 +148,7 @@ def _copyable(column: "pa.Array") -> "pa.Array":
 
 
 def _type(kind: "pa.DataType") -> str:
-    names = {"int": "bigint", "decimal": "numeric", "date": "date"}
+    names = {"int": "bigint", "decimal": "numeric", "date": "date", "bool": "boolean"}
     return next((name for prefix, name in names.items() if str(kind).startswith(prefix)), "text")
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pdfexorcist_assets.core.text import shapes
+from pdfexorcist_assets.core.words.splitting import WATERMARK_SIZE
 from pdfexorcist_assets.model.geometry import Box, enclosing
 from pdfexorcist_assets.model.glyphs import GlyphTable, Ints, Mask, spread
 from pdfexorcist_assets.model.page import Ballot, Page, Rule, Word
@@ -123,6 +124,8 @@ def _verdict(
     overhang = max(crossed.x.min() - line.start, line.end - (crossed.x + crossed.advance).max())
     if overhang < OVERHANG_EM * em and crossed.advance.sum() > TEXT_SHARE * (line.end - line.start):
         return found.struck
+    if em > WATERMARK_SIZE * np.median(text.size):
+        return None
     alike = [
         n
         for n, other in enumerate(lines)
