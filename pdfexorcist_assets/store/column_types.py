@@ -23,7 +23,7 @@ OWN_FILES = "[!.]*" + "".join(f"[0-9a-f{letter}]" for letter in "empty") + "?par
 
 class StoredType(NamedTuple):
     column: str
-    kind: str  # "number", "date" or "text"
+    kind: str  # "number", "date", "bool" or "text"
     whole: int = 0  # digits before the point that the type has room for
     places: int = 0
     used: int = 0  # of those, by its largest value
@@ -87,5 +87,6 @@ def _types(path: Path) -> list[StoredType]:
                 used = max((Decimal(end).adjusted() + 1 for end in ends if end), default=0)
                 types.append(StoredType(name, "number", whole, places, max(used, 0)))
             else:
-                types.append(StoredType(name, "date" if pa.types.is_date(kind) else "text"))
+                other = "date" if pa.types.is_date(kind) else "bool" if pa.types.is_boolean(kind) else "text"
+                types.append(StoredType(name, other))
     return types

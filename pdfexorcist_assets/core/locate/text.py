@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
+from pdfexorcist_assets.core.text.direction import reading_order
 from pdfexorcist_assets.model.geometry import Box, enclosing
 from pdfexorcist_assets.model.page import Page, Word
 
@@ -27,7 +28,11 @@ class TextLine:
 
     @cached_property
     def text(self) -> str:
-        return " ".join(word.text for word in self.words)
+        return " ".join(word.text for word in self.as_read)
+
+    @cached_property
+    def as_read(self) -> list[Word]:
+        return [self.words[n] for n in reading_order([word.text for word in self.words])]
 
     @cached_property
     def phrases(self) -> list["TextLine"]:
@@ -73,7 +78,7 @@ class PageText:
     def __init__(self, page: Page) -> None:
         self.number = page.number
         self.lines = text_lines(page)
-        self._words = [(word, line) for line in self.lines for word in line.words]
+        self._words = [(word, line) for line in self.lines for word in line.as_read]
         self._texts = [plain(word.text) for word, _ in self._words]
         self._starts = [0, *accumulate(map(len, self._texts))]
         self._text = "".join(self._texts)
@@ -91,7 +96,7 @@ class PageText:
             before = self._text[self._starts[first] : start]
             if not any(map(str.isalnum, before)) and self._ends_there(wanted, end, last):
                 word, line = self._words[first]
-                leads = any(phrase.words[0] is word for phrase in line.phrases)
+                leads = any(phrase.as_read[0] is word for phrase in line.phrases)
                 box = enclosing(word.box for word, _ in self._words[first : last + 1])
                 if not self._spans_two_cells(first, last):
                     yield start, Hit(self.number, box, self._words[last][1], leads)
@@ -107,4 +112,6 @@ class PageText:
     def _spans_two_cells(self, first: int, last: int) -> bool:
         """A number at the start of a line does not finish the words at the end of the line before."""
         wraps = self._words[first][1] is not self._words[last][1]
-        return wraps and self._words[last][1].words[0] is self._words[last][0] and self._texts[last].isdigit()
+        return (
+            wraps and self._words[last][1].as_read[0] is self._words[last][0] and self._texts[last].isdigit()
+        )

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from pdfexorcist_assets.core.propose.runs import Line, Run, to_lines
 from pdfexorcist_assets.core.text import shapes
+from pdfexorcist_assets.core.text.direction import in_reading_order
+from pdfexorcist_assets.core.text.scales import stated_scale
 from pdfexorcist_assets.model.geometry import Box
 
 REACH_EM = 3.5  # from the table to the nearest line of either
@@ -44,10 +46,14 @@ def find_caption(free: Sequence[Run], box: Box, size: float) -> str:
                 line.text[-1] in ".,:" or len(line.text.split()) > TITLE_WORDS or line.text[0].islower()
             )
             set_off = not sentence and (line.size > 1.1 * size or (centred and short))
-            if not (line.bold or set_off or shapes.is_unit_note(line.text)):
+            if not (line.bold or set_off or shapes.is_unit_note(line.text) or _is_scale(line)):
                 break
             count += 1
-    return " ".join(line.text for line in reversed(block[:count]))
+    return " ".join(in_reading_order(line.text) for line in reversed(block[:count]))
+
+
+def _is_scale(line: Line) -> bool:
+    return len(line.text.split()) <= TITLE_WORDS and stated_scale(line.text) is not None
 
 
 def find_notes(free: Sequence[Run], box: Box, size: float) -> str:
@@ -60,4 +66,4 @@ def find_notes(free: Sequence[Run], box: Box, size: float) -> str:
         if shapes.opens_caption(line.text) or not (opens or small or goes_on):
             break
         kept.append(line)
-    return "\n".join(line.text for line in kept)
+    return "\n".join(in_reading_order(line.text) for line in kept)

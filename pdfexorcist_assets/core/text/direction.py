@@ -69,3 +69,9 @@ def reading_order(words: Sequence[str]) -> list[int]:
         return [n for backward, run in runs for n in sorted(run, reverse=backward)]
     runs = groupby(places[::-1], lambda n: not has_right_to_left(words[n]) and words[n][:1].isalpha())
     return [n for forward, run in runs for n in sorted(run, reverse=not forward)]
+
+
+def in_reading_order(line: str) -> str:
+    """Of a line whose words were joined from the left."""
+    words = line.split(" ")
+    return " ".join(words[n] for n in reading_order(words))

@@ -101,7 +101,7 @@ def test_hidden_text_reaches_no_page_reading_or_cache(tmp_path, hiding):
     assert not page.outvoted
     assert not set(SECRET) & set("".join(ballot.text for word in page.words for ballot in word.ballots))
     assert not set(SECRET) & set("".join(r.glyphs.text + "".join(t.text for t in r.tokens) for r in readings))
-    stored = [zlib.decompress(path.read_bytes()) for path in tmp_path.glob("cache/*/*/*")]
+    stored = [zlib.decompress(path.read_bytes()) for path in tmp_path.glob("cache/*/*/*/*")]
     assert stored and not any(SECRET.encode() in entry for entry in stored)
 
 

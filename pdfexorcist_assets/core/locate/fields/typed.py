@@ -6,7 +6,8 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from pdfexorcist_assets.core.text.values import Unparsed, parse_column
-from pdfexorcist_assets.model.table import Value
+from pdfexorcist_assets.core.text.values.numbers import read_number
+from pdfexorcist_assets.model.table import NUMERIC_TYPES, Value
 
 if TYPE_CHECKING:
     from pdfexorcist_assets.model.recipe import FieldSpec, Recipe
@@ -17,6 +18,7 @@ _MONTH_FORMATS = ("%B %Y", "%b %Y", "%Y %B", "%Y %b", "%m %Y", "%Y %m")
 _DAY_DIRECTIVE = re.compile("%[djcxaAuw]")
 # A match beside one of these is a piece of something longer: 0145 is not 014, nor is 17-2 17.
 _RUNS_BACK = re.compile(r"(?:[^\W_]|[0-9][-.,/])$")
+_BALANCE = re.compile(r"balance|saldo|solde", re.IGNORECASE)
 _RUNS_ON = re.compile(r"[^\W_]|[-.,/][0-9]")
 
 
@@ -45,6 +47,11 @@ def typed(text: str, spec: "FieldSpec", recipe: "Recipe", peers: Sequence[str] =
         return _choice(text, spec.choices)
     if spec.type == "date" and (month := _month(text, spec.format)):
         return month
+    number = read_number(text) if spec.type in NUMERIC_TYPES else None
+    if number and number.side == "credit" and not _is_balance(spec, recipe):
+        return Unparsed(
+            f'"{text}" is positive as a balance and negative on a bill: correct it', ambiguous=True
+        )
     for texts in ([text], [text, *peers]):
         value = parse_column(
             texts,
@@ -58,6 +65,11 @@ def typed(text: str, spec: "FieldSpec", recipe: "Recipe", peers: Sequence[str] =
     if is_monthly(spec) and value is not None:
         return Unparsed(f'"{text}" is not a month in the format "{spec.format[0]}"')
     return value
+
+
+def _is_balance(spec: "FieldSpec", recipe: "Recipe") -> bool:
+    named = (own.labels(name) for name, own in recipe.fields.items() if own is spec)
+    return any(_BALANCE.search(str(label)) for labels in named for label in labels)
 
 
 def fits(text: str, spec: "FieldSpec", recipe: "Recipe") -> bool:
