@@ -10,6 +10,7 @@ from pdfexorcist_assets.core.text.labels import (
     is_continued,
     may_be_carried,
     mentions_total,
+    names_a_balance,
 )
 from pdfexorcist_assets.core.text.values import decimal_mark
 from pdfexorcist_assets.core.text.values.numbers import read_number
@@ -37,6 +38,9 @@ def without_carries(chain: Sequence[SplitGrid]) -> tuple[list[SplitGrid], list[P
 class _Joints:
     def __init__(self, chain: Sequence[SplitGrid]) -> None:
         self.comma = decimal_mark({cell.text for line in chain[0].body for cell in line}) == ","
+        self.balances = {
+            col for row in chain[0].header for col, c in enumerate(row) if names_a_balance(c.text)
+        }
         self.before: list[Line] = []
         self.dropped: set[int] = set()
         self.problems: list[Problem] = []
@@ -113,7 +117,10 @@ class _Joints:
         return number.with_comma if use_comma else number.with_point
 
     def _report(self, line: Line) -> None:
-        cell = line[min(self._amounts(line), default=0)]
+        amounts = self._amounts(line)
+        if amounts.keys() & self.balances:
+            return  # the running balance is checked across the break
+        cell = line[min(amounts, default=0)]
         message = (
             f"Page {cell.page}: {quoted(_label(line))} prints {cell.text}, which is not what the rows before "
             "it come to. Correct the row that was misread, or approve the line as it is printed"

@@ -1,7 +1,7 @@
 """Which grids are one table that runs over pages."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from pdfexorcist_assets.core.locate.column_profile import outline
@@ -29,21 +29,42 @@ class SplitGrid:
     grid: Grid
     header: Matrix
     body: Matrix
+    others: tuple[Grid, ...] = ()  # whose cells were joined to it
+
+    @property
+    def grids(self) -> tuple[Grid, ...]:
+        return (self.grid, *self.others)
+
+    @property
+    def width(self) -> int:
+        return len((self.header or self.body or [()])[0])
+
+    @property
+    def last_page(self) -> int:
+        return max(grid.page for grid in self.grids)
 
 
-def chains(grids: Sequence[Grid]) -> list[list[SplitGrid]]:
-    """The pieces of each table, in order."""
-    found: list[list[SplitGrid]] = []
+Chain = list[SplitGrid]  # the pieces of one table, in order. The first has its header
+
+
+def split_grids(grids: Sequence[Grid]) -> list[SplitGrid]:
+    pieces = []
     for grid in sorted(grids, key=lambda grid: (grid.page, grid.index)):
-        matrix = grid.matrix()
-        if not matrix:
-            continue
-        height = grid.header_rows if grid.structure.fixed_header else header_height(matrix, grid.header_rows)
-        piece = SplitGrid(replace(grid, header_rows=height), matrix[:height], matrix[height:])
+        if matrix := grid.matrix():
+            height = grid.header_rows
+            height = height if grid.structure.fixed_header else header_height(matrix, height)
+            pieces.append(SplitGrid(replace(grid, header_rows=height), matrix[:height], matrix[height:]))
+    return pieces
+
+
+def chains(parts: Iterable[Chain]) -> list[Chain]:
+    """Joins each part to the one before, where it goes on from it."""
+    found: list[Chain] = []
+    for piece, *rest in parts:
         if found and (body := _continuing_body(found[-1], piece)) is not None:
-            found[-1].append(replace(piece, body=body))
+            found[-1] += [replace(piece, body=body), *rest]
         else:
-            found.append([piece])
+            found.append([piece, *rest])
     return found
 
 
@@ -51,15 +72,14 @@ def _continuing_body(chain: Sequence[SplitGrid], piece: SplitGrid) -> Matrix | N
     """The rows that the piece adds to the chain, or None if it is another table."""
     first, last = chain[0], chain[-1]
     rows = [*piece.header, *piece.body]
-    width = len((first.header or first.body)[0])
-    if piece.grid.page != last.grid.page + 1 or piece.grid.sheet or len(rows[0]) != width:
+    if piece.grid.page != last.last_page + 1 or piece.grid.sheet or piece.width != first.width:
         return None
-    if not _same_caption(first.grid.caption, piece.grid.caption):
+    if not same_caption(first.grid.caption, piece.grid.caption):
         return None
     height = len(first.header)
-    if height and _words(rows[:height]) == _words(first.header):
+    if height and header_words(rows[:height]) == header_words(first.header):
         body = rows[height:]
-    elif _is_headless(first, piece) and _columns_align(last.grid, piece.grid):
+    elif is_headless(first, piece) and _columns_align(last.grid, piece.grid):
         body = rows
     else:
         return None
@@ -68,17 +88,18 @@ def _continuing_body(chain: Sequence[SplitGrid], piece: SplitGrid) -> Matrix | N
         is_carried(cell.text) or is_continued(cell.text) for row in joint for cell in row
     ):
         return body
-    if _is_closed(chain) or _starts_again(first.body, body) or _starts_low(first.grid, piece.grid):
+    if is_closed(chain) or starts_again(first.body, body) or _starts_low(first.grid, piece.grid):
         return None
     return body
 
 
-def _words(rows: Matrix) -> list[str]:
+def header_words(rows: Matrix) -> list[str]:
+    """Each column's header, without case, spacing or "continued"."""
     columns = (dict.fromkeys(cell.text for cell in cells) for cells in zip(*rows, strict=True))
     return [re.sub(r"\W", "", without_continued(" ".join(texts))).casefold() for texts in columns]
 
 
-def _same_caption(first: str, later: str) -> bool:
+def same_caption(first: str, later: str) -> bool:
     a, b = (
         re.findall(r"\w+", re.sub(r"page \d+(?: of \d+)?", "", without_continued(text).casefold()))
         for text in (first, later)
@@ -90,7 +111,7 @@ def _same_caption(first: str, later: str) -> bool:
     return a[: len(b)] == b or a[-len(b) :] == b
 
 
-def _is_headless(first: SplitGrid, piece: SplitGrid) -> bool:
+def is_headless(first: SplitGrid, piece: SplitGrid) -> bool:
     """Layout may take a page's first row for a header: amounts under worded headers show that it is not."""
     rows = [*piece.header, *piece.body]
     numeric = numeric_columns(first.body)
@@ -110,23 +131,23 @@ def _columns_align(above: Grid, below: Grid) -> bool:
     return not (table.spans and piece.spans) or table.aligns_with(piece)
 
 
-def _label(row: Sequence[Cell]) -> str:
+def leading_text(row: Sequence[Cell]) -> str:
     return next((cell.text for cell in row if cell.text), "")
 
 
-def _is_closed(chain: Sequence[SplitGrid]) -> bool:
+def is_closed(chain: Sequence[SplitGrid]) -> bool:
     """It ends on its grand total, or on the only total that it has."""
-    if not chain[-1].body or not is_bare_total(label := _label(chain[-1].body[-1])):
+    if not chain[-1].body or not is_bare_total(label := leading_text(chain[-1].body[-1])):
         return False
     if "sub" in label.casefold():
         return False
-    totals = sum(is_bare_total(_label(row)) for piece in chain[-2:] for row in piece.body)
+    totals = sum(is_bare_total(leading_text(row)) for piece in chain[-2:] for row in piece.body)
     return totals == 1 or "grand" in label.casefold()
 
 
-def _starts_again(first: Matrix, later: Matrix) -> bool:
-    a, b = ([_label(row) for row in rows[:OPENING_LABELS]] for rows in (first, later))
-    labels = [_label(row) for row in first]
+def starts_again(first: Matrix, later: Matrix) -> bool:
+    a, b = ([leading_text(row) for row in rows[:OPENING_LABELS]] for rows in (first, later))
+    labels = [leading_text(row) for row in first]
     return len(a) > 1 and a == b and labels.count(a[0]) == 1
 
 

@@ -131,7 +131,7 @@ def axes(table: Table, amounts: Amounts) -> tuple[Axis, Axis]:
 
 def _hint(label: str) -> Hint:
     if mentions_total(label):
-        return Hint.TOTAL if is_bare_total(label) else Hint.SOME
+        return Hint.TOTAL if is_bare_total(label.rpartition(" / ")[2]) else Hint.SOME
     return Hint.SOME if _ALL.match(label) else Hint.NONE
 
 

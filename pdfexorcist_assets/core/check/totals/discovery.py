@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from pdfexorcist_assets.core.check.totals.amounts import Amounts, read_amounts
+from pdfexorcist_assets.core.check.totals.amounts import Amount, Amounts, read_amounts
 from pdfexorcist_assets.core.check.totals.applicability import additive_lines, checked_lines
 from pdfexorcist_assets.core.check.totals.axis import Axis, Hint, axes
+from pdfexorcist_assets.core.check.totals.balances import balance_check
 from pdfexorcist_assets.core.check.totals.columns import column_relations
-from pdfexorcist_assets.core.check.totals.judge import Term, judge_terms
+from pdfexorcist_assets.core.check.totals.judge import judge_terms, term_at
+from pdfexorcist_assets.core.check.totals.ledger import Ledger, find_ledger
 from pdfexorcist_assets.core.check.totals.proved import with_proved_thousands, with_total_rows
 from pdfexorcist_assets.core.check.totals.relation import Fit, Relation, fits
 from pdfexorcist_assets.core.check.totals.rounding import is_rounded, says_rounded
@@ -42,11 +44,23 @@ class Sum(NamedTuple):
 def discover(table: Table) -> tuple[Table, tuple[Check, ...]]:
     """The table with what its sums show, such as which rows are totals, and a check for each relation."""
     amounts = read_amounts(table)
-    by_rows, by_columns = axes(table, amounts)
+    ledger = find_ledger(table, amounts)
+    table, checks = _with_sums(table, amounts, ledger)
+    balances = [balance_check(table, amounts, ledger)] if ledger else []
+    return table, name_suspects([table], [*balances, *checks])
+
+
+def _with_sums(table: Table, amounts: Amounts, ledger: Ledger | None) -> tuple[Table, list[Check]]:
+    by_rows, by_columns = axes(table, _without_balances(amounts, ledger))
     if not by_rows.items or not by_columns.items:
-        return table, ()
+        return table, []
     partial = _PARTIAL.search(f"{table.caption} {table.notes}") is not None
     of_rows, of_columns = row_relations(by_rows, partial), column_relations(by_columns, partial)
+    # A row that moves the balance is an entry, whatever it is called and whatever it adds up to.
+    entries = (
+        {row for step in ledger.steps if not step.error for row, *_ in step.parts[1:]} if ledger else set()
+    )
+    of_rows = [relation for relation in of_rows if by_rows.items[relation.total].index not in entries]
     sums = _sums(table, by_rows, of_rows, of_columns) + _sums(table, by_columns, of_columns, of_rows)
     sums = _without_unprinted_parts(sums)
     checked = list(zip(sums, _checks(table, amounts, by_columns, sums), strict=True))
@@ -54,12 +68,29 @@ def discover(table: Table) -> tuple[Table, tuple[Check, ...]]:
         checked = [(found, check) for found, check in checked if _mostly_holds(check)]
 
     checks = [check for _, check in checked]
-    parts = {item.index: list[int]() for item in by_rows.items if item.hint == Hint.TOTAL}
+    parts = {
+        item.index: list[int]()
+        for item in by_rows.items
+        if item.hint == Hint.TOTAL and item.index not in entries
+    }
     for (axis, relation, _), _ in checked:
         if axis.by_rows and not relation.signs:
             parts[axis.items[relation.total].index] = [axis.items[part].index for part in relation.parts]
-    table = with_proved_thousands(with_total_rows(table, parts), checks)
-    return table, name_suspects([table], checks)
+    return with_proved_thousands(with_total_rows(table, parts), checks), checks
+
+
+def _without_balances(amounts: Amounts, ledger: Ledger | None) -> Amounts:
+    """Balances add up to nothing."""
+    if ledger is None:
+        return amounts
+    columns = dict(amounts.columns)
+    ends = [(ledger.steps[0].row, ledger.reading.balance), ledger.steps[0].parts[0][:2]]
+    for row, col in ends if ledger.is_between_ends else ():
+        columns[col] = [*columns[col][:row], Amount(0, 0, "blank"), *columns[col][row + 1 :]]
+    # Beside an opening balance on each row, it is also a part of that row's own sum.
+    if not ledger.is_between_ends and len(columns) <= len(ledger.reading.moving) + 1:
+        del columns[ledger.reading.balance]
+    return amounts._replace(columns=columns)
 
 
 def _checks(table: Table, amounts: Amounts, by_columns: Axis, sums: Sequence[Sum]) -> Iterator[Check]:
@@ -131,16 +162,7 @@ def _without_unprinted_parts(sums: list[Sum]) -> list[Sum]:
 def _finding(
     table: Table, amounts: Amounts, relation: Relation, refs: Sequence[Ref], fit: Fit, rounded: bool
 ) -> Finding:
-    terms: list[Term] = []
-    for ref in refs:
-        value, _, kind = amounts.columns[ref.col][ref.row]
-        typed = table.rows[ref.row].values[ref.col]
-        if kind != "number":
-            terms.append((kind, None))
-        elif isinstance(typed, int | Decimal):
-            terms.append((kind, Decimal(typed)))
-        else:
-            terms.append((kind, amounts.decimal(value).normalize()))
+    terms = [term_at(table, amounts, ref) for ref in refs]
     tolerance = amounts.decimal(fit.slack) if rounded and fit.slack else Decimal(0)
     return judge_terms(table, refs[0], refs[1:], terms, tolerance, relation.signs)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal, localcontext
 from functools import partial
 
-from pdfexorcist_assets.core.check.totals.amounts import Kind, decimals, read_cell
+from pdfexorcist_assets.core.check.totals.amounts import Amounts, Kind, decimals, read_cell
 from pdfexorcist_assets.core.text.places import cell_name, place
 from pdfexorcist_assets.model.table import Table
 from pdfexorcist_assets.model.verdict import Finding, Ref
@@ -13,6 +13,14 @@ EXACT_DIGITS = 400  # more than any sum of parsed numbers has
 ZERO = Decimal(0)
 
 Term = tuple[Kind, Decimal | None]
+
+
+def term_at(table: Table, amounts: Amounts, ref: Ref) -> Term:
+    value, _, kind = amounts.columns[ref.col][ref.row]
+    typed = table.rows[ref.row].values[ref.col]
+    if kind != "number":
+        return kind, None
+    return kind, Decimal(typed) if isinstance(typed, int | Decimal) else amounts.decimal(value).normalize()
 
 
 def judge_sum(

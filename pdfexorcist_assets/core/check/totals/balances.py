@@ -1,0 +1,57 @@
+"""A running balance as a check."""
+
+from dataclasses import replace
+from decimal import Decimal
+
+from pdfexorcist_assets.core.check.totals.amounts import Amounts, read_amounts
+from pdfexorcist_assets.core.check.totals.judge import judge_terms, term_at
+from pdfexorcist_assets.core.check.totals.ledger import EITHER, Ledger, Step, find_ledger
+from pdfexorcist_assets.core.check.totals.rounding import says_rounded
+from pdfexorcist_assets.core.text.places import place
+from pdfexorcist_assets.model.table import Table
+from pdfexorcist_assets.model.verdict import Check, Finding, Ref
+
+MIN_ROUNDED_STEPS = 3  # that are slightly off; one wrong cell can make two so
+
+
+def running_balances(table: Table) -> tuple[Check, ...]:
+    """For a table whose other sums a recipe declares."""
+    amounts = read_amounts(table)
+    ledger = find_ledger(table, amounts)
+    return (balance_check(table, amounts, ledger),) if ledger else ()
+
+
+def balance_check(table: Table, amounts: Amounts, ledger: Ledger) -> Check:
+    near = sum(0 < abs(step.error) <= step.slack for step in ledger.steps)
+    words = " ".join((table.caption, *table.columns[ledger.reading.balance].header))
+    rounded = near >= MIN_ROUNDED_STEPS or says_rounded(words)
+    findings = tuple(_finding(table, amounts, ledger, step, rounded) for step in ledger.steps)
+    return Check(_name(table, ledger), "totals", table.name, findings, discovered=True)
+
+
+def _name(table: Table, ledger: Ledger) -> str:
+    names = [column.name for column in table.columns]
+    reading = ledger.reading
+    if ledger.is_between_ends:
+        return "closing balance = opening balance and the movements"
+    terms = (
+        f"{'±' if sign == EITHER or reading.side is not None else '+' if sign > 0 else '-'} {names[col]}"
+        for col, sign in reading.moving
+    )
+    return f"{names[reading.balance]} = previous {names[reading.balance]} {' '.join(terms)}"
+
+
+def _finding(table: Table, amounts: Amounts, ledger: Ledger, step: Step, rounded: bool) -> Finding:
+    at = Ref(table.name, step.row, ledger.reading.balance)
+    parts = [Ref(table.name, row, col) for row, col, _ in step.parts]
+    terms = [term_at(table, amounts, ref) for ref in (at, *parts)]
+    tolerance = amounts.decimal(step.slack) if rounded else Decimal(0)
+    finding = judge_terms(table, at, parts, terms, tolerance, [sign for *_, sign in step.parts])
+    if finding.outcome != "failed":
+        return finding
+    cell = table.rows[at.row].cells[at.col]
+    message = (
+        f"{place(table, at)}: the balance breaks at row {at.row + 1}. It prints {cell.text if cell else ''}, "
+        f"but the balance before it and the movements since come to {finding.computed:,f}"
+    )
+    return replace(finding, message=message)
