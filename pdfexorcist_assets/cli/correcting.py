@@ -4,6 +4,8 @@ import getpass
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +14,7 @@ import click
 from pdfexorcist_assets.cli.progress import printable
 from pdfexorcist_assets.core.text.places import place, row_label
 from pdfexorcist_assets.model.errors import UsageError
-from pdfexorcist_assets.model.grid import Cell
+from pdfexorcist_assets.model.grid import Cell, Grid
 from pdfexorcist_assets.model.result import Result
 from pdfexorcist_assets.model.table import Table
 from pdfexorcist_assets.model.verdict import Ref
@@ -20,6 +22,7 @@ from pdfexorcist_assets.model.verdict import Ref
 if TYPE_CHECKING:
     from pdfexorcist_assets.groups.correction_entries import Editor
     from pdfexorcist_assets.model.correction import Correction
+    from pdfexorcist_assets.model.page import Page
     from pdfexorcist_assets.review.subject import Subject
 
 MOST_LISTED = 6
@@ -68,6 +71,45 @@ class Place:
             f"The columns are: {', '.join(columns) or 'none'}."
         )
 
+    def grids(self, result: Result) -> list[Grid]:
+        """The printed tables that --table and --page leave. A number is a table's place on its page."""
+        named = {key for table in result.tables if table.name == self.table for key in table.grids}
+        return [
+            grid
+            for grid in result.voted.grids
+            if self.page in (None, grid.page)
+            and (self.table in (None, grid.table, str(grid.index + 1)) or (grid.page, grid.index) in named)
+        ]
+
+    def in_structure(self, result: Result) -> Cell:
+        """For a repair, which may be of a header or of a table that has no names yet.
+
+        A row or a column is named by a text that it prints, or by its number in the printed table.
+        """
+        grids = self.grids(result)
+        if self.address:
+            return self.cell(result)
+        if len(grids) > 1 and (
+            doubted := [g for g in grids if g.structure.doubts and not g.structure.confirmed]
+        ):
+            grids = doubted if not (self.row or self.column) else grids
+        found = [
+            (grid, row, col)
+            for grid in grids
+            for row in _tracks(self.row, [(cell.row, cell.text) for cell in grid.cells], grid.n_rows)
+            for col in _tracks(self.column, _column_names(result, grid), grid.n_cols)
+        ]
+        if len(found) == 1:
+            return found[0][0].matrix()[found[0][1]][found[0][2]]
+        if not found:
+            raise UsageError(f"{result.voted.document.name} has no such table, row or column.")
+        places = (
+            f"--page {g.page} --table {g.index + 1} --row {r + 1} --column {c + 1}" for g, r, c in found
+        )
+        raise UsageError(
+            "Several places fit. Give one of:" + "".join(f"\n  {p}" for p in islice(places, MOST_LISTED))
+        )
+
     def _matches(self, result: Result, whole_row: bool) -> list[tuple[str, Cell]]:
         voted = result.voted
         if self.field:
@@ -105,6 +147,26 @@ class Place:
         return found
 
 
+def _tracks(wanted: str | None, names: Sequence[tuple[int, str]], count: int) -> list[int]:
+    if wanted is None:
+        return [0]
+    if wanted.isdecimal() and 1 <= int(wanted) <= count:
+        return [int(wanted) - 1]
+    return sorted({track for track, name in names if _plain(name) == _plain(wanted)})
+
+
+def _column_names(result: Result, grid: Grid) -> list[tuple[int, str]]:
+    printed = [(cell.col, cell.text) for cell in grid.cells if cell.row < max(grid.header_rows, 1)]
+    published = {
+        (cell.col, column.name)
+        for table in result.tables
+        for row in table.rows
+        for column, cell in zip(table.columns, row.cells, strict=True)
+        if cell and cell.key[:2] == (grid.page, grid.index) and cell.col_span == 1
+    }
+    return [*printed, *published]
+
+
 def _plain(text: str) -> str:
     return " ".join(text.replace("_", " ").casefold().split())
 
@@ -135,18 +197,46 @@ def require_subject(file: Path) -> "Subject":
 
 
 def correct(
-    file: Path, place: Place, who: str | None, why: str, change: "Callable[[Editor], Sequence[Correction]]"
+    file: Path,
+    place: Place,
+    who: str | None,
+    why: str,
+    change: "Callable[[Editor, Callable[[int], Page]], Sequence[Correction]]",
+    keep: bool = False,
 ) -> None:
-    """Save the change, say how the document stands with it, and exit with 1 if it is still held."""
+    """Save the change, say how the document stands with it, and exit with 1 if it is still held.
+
+    With `keep`, the repairs of its page go into the recipe too.
+    """
+    from pdfexorcist_assets.groups.stages import open_session
     from pdfexorcist_assets.review.judging import Judge
 
-    judge, address = Judge(), (place.address or "").upper()
-    saved, subject = judge.correct(require_subject(file), who or getpass.getuser(), why, change, address)
-    verdict = judge.result(subject).verdict
+    before = require_subject(file)
+    assert before.job is not None
+    with open_session(before.job.group.data) as session:
+        judge, address = Judge(session), (place.address or "").upper()
+
+        def entries(editor: "Editor") -> "Sequence[Correction]":
+            return change(editor, partial(judge.page, before, editor.read))
+
+        saved, subject = judge.correct(before, who or getpass.getuser(), why, entries, address)
+        verdict = judge.result(subject).verdict
     lines = [f"{entry.id}  {entry.summary}" for entry in saved]
+    if keep:
+        lines += keep_in_recipe(subject, saved[0].anchor.page)
     if verdict.route == "publish":
         lines.append(f"{subject.name} passes. `exorcist run` publishes it, as does a running `exorcist up`.")
     else:
         lines += [f"{subject.name} is held:", *(f"  {reason}" for reason in verdict.reasons)]
     click.echo(printable("\n".join(lines)))
     sys.exit(verdict.route != "publish")
+
+
+def keep_in_recipe(subject: "Subject", page: int | None) -> list[str]:
+    from pdfexorcist_assets.groups.repair_entries import keepable
+    from pdfexorcist_assets.store.recipe_edits import keep_repairs
+
+    assert subject.job is not None
+    repairs, path = keepable(subject.entries, subject.recipe, page), subject.job.group.recipe
+    keep_repairs(path, repairs)
+    return [f"Kept in {path}: {repair.summary}" for repair in repairs]

@@ -5,16 +5,24 @@ from dataclasses import dataclass
 from typing import Any
 
 from pdfexorcist_assets.core.correct.anchors import Misfit
-from pdfexorcist_assets.core.correct.axes import Axis
 from pdfexorcist_assets.core.correct.edges import moved_edge
-from pdfexorcist_assets.core.correct.repairs import first_row, first_text, layout_digest, repaired, upright
+from pdfexorcist_assets.core.correct.repairs import (
+    first_row,
+    first_text,
+    for_a_recipe,
+    layout_digest,
+    repaired,
+    upright,
+)
 from pdfexorcist_assets.core.correct.rows import neighbour
 from pdfexorcist_assets.core.correct.splitting import gaps, track_extent
+from pdfexorcist_assets.core.correct.tracks import Direction
 from pdfexorcist_assets.core.correct.upright import Upright
 from pdfexorcist_assets.groups.correction_entries import Editor, Entries, surest
-from pdfexorcist_assets.model.correction import CorrectionError
+from pdfexorcist_assets.model.correction import Correction, CorrectionError
 from pdfexorcist_assets.model.grid import Cell, Grid
 from pdfexorcist_assets.model.page import Page
+from pdfexorcist_assets.model.recipe import Recipe
 from pdfexorcist_assets.model.repair import NEED_WORDS, SIDES, Repair, RepairAction, Side
 
 Point = tuple[float, float]  # on the page
@@ -24,7 +32,8 @@ Point = tuple[float, float]  # on the page
 class RepairRequest:
     action: RepairAction
     at: Point | None = None  # of a cut or an edge; by default the widest gap, or the cell's own edge
-    side: Side | None = None  # of the table as it reads; by default the one nearest to `at`
+    start: Point | None = None  # on the edge that is dragged
+    side: Side | None = None  # or its name, as the table reads
     source: str = ""
     headless: bool = False
 
@@ -58,6 +67,14 @@ def confirm_entries(editor: Editor, grids: Sequence[Grid]) -> Entries:
     return tuple(entry for grid in grids for entry in repair_entries(editor, grid.cells[0], asked, no_page))
 
 
+def keepable(entries: Sequence[Correction], recipe: Recipe | None, page: int | None = None) -> list[Repair]:
+    """The repairs that could serve other editions, and are not in the recipe yet."""
+    own = (
+        for_a_recipe(entry.repair) for entry in entries if entry.repair and page in (None, entry.anchor.page)
+    )
+    return [repair for repair in dict.fromkeys(own) if repair and not (recipe and repair in recipe.repairs)]
+
+
 def _anchor_cell(grid: Grid, cell: Cell, action: RepairAction) -> Cell:
     """A cell of the row that is meant, or any where the repair is of the whole table."""
     cells = [other for other in grid.cells if other.box or other.address or other.added]
@@ -80,9 +97,12 @@ def _keys(grid: Grid, cell: Cell, anchor: Cell, asked: RepairRequest, page: Page
         case "merge_rows":
             return {"row": first_text(grid, anchor.row)}
         case "split_column":
-            return {"column": cell.col + 1, "by": _cut(upright(grid, page), Axis.COLUMNS, cell.col, asked.at)}
+            return {
+                "column": cell.col + 1,
+                "by": _cut(upright(grid, page), Direction.COLUMNS, cell.col, asked.at),
+            }
         case "split_row":
-            by = _cut(upright(grid, page), Axis.ROWS, cell.row, asked.at)
+            by = _cut(upright(grid, page), Direction.ROWS, cell.row, asked.at)
             return {"row": first_text(grid, cell.row), "by": by}
         case "move_edge":
             return _edge(upright(grid, page), cell, asked)
@@ -97,23 +117,27 @@ def _keys(grid: Grid, cell: Cell, anchor: Cell, asked: RepairRequest, page: Page
             return {"source": asked.source, "text": layout_digest(rivals[asked.source].grids)}
 
 
-def _cut(table: Upright, axis: Axis, track: int, at: Point | None) -> float:
-    start = track_extent(table, axis, track)[0]
+def _cut(table: Upright, direction: Direction, track: int, at: Point | None) -> float:
+    start = track_extent(table, direction, track)[0]
     if at:
-        return round(table.point(*at)[axis] - start, 1)
-    free = gaps(table, axis, track)
+        return round(table.point(*at)[direction] - start, 1)
+    free = gaps(table, direction, track)
     if not free:
-        raise Misfit(f"no gap runs through the whole {axis.word}. Say where on the page to cut it")
+        raise Misfit(f"no gap runs through the whole {direction.word}. Say where on the page to cut it")
     return round(sum(max(free, key=lambda gap: gap[1] - gap[0])) / 2 - start, 1)
 
 
 def _edge(table: Upright, cell: Cell, asked: RepairRequest) -> dict[str, Any]:
     bounds, side = table.bounds, asked.side
-    if asked.at:
-        point = table.point(*asked.at)
-        outward = [(point[i % 2] - edge) * (1 if i > 1 else -1) for i, edge in enumerate(bounds)]
-        side = side or SIDES[outward.index(max(outward))]
-        by = outward[SIDES.index(side)]
+
+    def outward(point: Point, side: Side) -> float:
+        index = SIDES.index(side)
+        return (table.point(*point)[index % 2] - bounds[index]) * (1 if index > 1 else -1)
+
+    if start := asked.start:
+        side = min(SIDES, key=lambda side: abs(outward(start, side)))
+    if side and asked.at:
+        by = outward(asked.at, side)
     elif side and cell.box:
         by = -abs(table.box(cell)[SIDES.index(side)] - bounds[SIDES.index(side)])
     else:

@@ -2,13 +2,14 @@
 
 import re
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from pdfexorcist_assets.core.text.page_ranges import parse_pages
 from pdfexorcist_assets.model.errors import ExorcistError, UsageError
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.pipeline.judge import judge
-from pdfexorcist_assets.review.selection import Selector, load_selection
+from pdfexorcist_assets.review.selection import Area, Selector
 from pdfexorcist_assets.review.uploads import Upload, discard
 from pdfexorcist_assets.store.atomic import replacing
 from pdfexorcist_assets.store.inbox import hash_file
@@ -23,7 +24,9 @@ class NameTakenError(ExorcistError):
     """Something of that name is there already."""
 
 
-def new_group(data: Path, typed_name: str, upload: Upload, selector: Selector) -> Group:
+def new_group(
+    data: Path, typed_name: str, upload: Upload, areas: Sequence[Area], selector: Selector
+) -> Group:
     name = re.sub(r"[\W_]+", "-", typed_name.lower()).strip("-")[:NAME_CHARACTERS].strip("-")
     if not name:
         raise UsageError("Give the group a name with a letter or a digit in it.")
@@ -31,7 +34,7 @@ def new_group(data: Path, typed_name: str, upload: Upload, selector: Selector) -
     taken = NameTakenError(f"There is a group named {name} already. Choose another name.")
     if group.folder.exists():
         raise taken
-    text = _draft(upload, selector)
+    text = _draft(upload, areas, selector)
     parse_recipe(text, "The drafted recipe")
     # Built aside and moved whole, so that the document is never processed without its recipe.
     draft = Group(group.data, f".{upload.id}")
@@ -65,10 +68,9 @@ def into_inbox(group: Group, upload: Upload, replace: bool) -> None:
         discard(upload)
 
 
-def _draft(upload: Upload, selector: Selector) -> str:
+def _draft(upload: Upload, areas: Sequence[Area], selector: Selector) -> str:
     from pdfexorcist_assets.drafting import Drawn, draft_drawn, draft_recipe
 
-    areas = load_selection(upload).areas
     voted = selector.vote(upload, areas)
     if not voted.grids:
         raise UsageError("No table is selected. Draw an area around one first.")

@@ -19,9 +19,9 @@ from pdfexorcist_assets.review.adopt import NameTakenError
 from pdfexorcist_assets.review.changes import OvertakenError
 from pdfexorcist_assets.review.context import ReviewContext, Visit, as_json
 from pdfexorcist_assets.review.markup import STATIC
-from pdfexorcist_assets.review.routes import documents, mappings, queue, selecting
+from pdfexorcist_assets.review.routes import documents, files, mappings, queue, selecting
 from pdfexorcist_assets.review.safety import Guard
-from pdfexorcist_assets.review.uploads import MissingError, TooLargeError
+from pdfexorcist_assets.review.uploads import MissingError, TooLargeError, UnopenedError
 
 UPLOAD_MB = 500
 STATUSES = {MissingError: 404, OvertakenError: 409, NameTakenError: 409, TooLargeError: 413}
@@ -45,7 +45,7 @@ def create_app(
     expected = (ExorcistError, ValidationError, HTTPException, OSError, ClientDisconnect)
     app = Starlette(
         routes=[
-            *(route for module in (queue, documents, selecting, mappings) for route in module.ROUTES),
+            *(route for module in (queue, documents, files, selecting, mappings) for route in module.ROUTES),
             Mount("/static", StaticFiles(directory=STATIC)),
         ],
         middleware=[Middleware(Guard, token=token)],
@@ -60,7 +60,8 @@ def _explain(request: Request, error: Exception) -> Response:
     status, message = _words(error)
     visit = Visit(request)
     if request.url.path.startswith(f"{visit.root}/api/"):
-        return as_json({"error": message.encode(errors="replace").decode()}, status)
+        needs = {"needs": error.needs} if isinstance(error, UnopenedError) else {}
+        return as_json({"error": message.encode(errors="replace").decode()} | needs, status)
     return visit.page("message.html", status, message=message)
 
 

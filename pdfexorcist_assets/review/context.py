@@ -20,7 +20,7 @@ from pdfexorcist_assets.review.judging import Judge
 from pdfexorcist_assets.review.markup import fill
 from pdfexorcist_assets.review.memo import Memo
 from pdfexorcist_assets.review.pictures import Picture
-from pdfexorcist_assets.review.selection import Selector
+from pdfexorcist_assets.review.selection import Area, Selector, load_selection
 from pdfexorcist_assets.review.subject import Subject, in_inbox
 from pdfexorcist_assets.review.uploads import MissingError, TooLargeError, Upload, find_upload
 from pdfexorcist_assets.store.places import Group, list_groups
@@ -39,7 +39,7 @@ class ReviewContext:
         self.pictures: Memo[Picture] = Memo(PICTURES_IN_MEMORY)
         self.warnings: Memo[dict[str, list[str]]] = Memo(GROUPS_IN_MEMORY)
         self.selector = Selector(self.reading)
-        self.judge = Judge()
+        self.judge = Judge(self.reading)
 
     def close(self) -> None:
         self.reading.close()
@@ -72,9 +72,12 @@ class Visit:
     def upload(self) -> Upload:
         return find_upload(self.context.data, self.text("upload"))
 
+    def areas(self) -> tuple[Area, ...]:
+        return load_selection(self.upload(), self.text("selection")).areas
+
     def subject(self) -> Subject:
         if self.text("upload"):
-            return self.context.selector.subject(self.upload())
+            return self.context.selector.subject(self.upload(), self.areas())
         group = self.group()
         try:
             return in_inbox(find_job(group, self.text("name")))

@@ -27,7 +27,9 @@ def packed(result: Result, format: str) -> tuple[str, bytes]:
     # A file travels without its page, so the name must say that it was not cleared.
     stem = Path(result.voted.document.name).stem + ("" if result.verdict.route == "publish" else "-unchecked")
     with tempfile.TemporaryDirectory() as folder:
-        paths = [p for p in write(result, format, Path(folder), stem) if p.name != f"{stem}-review.csv"]
+        paths = [
+            p for p in write(result, format, Path(folder), stem, bom=True) if p.name != f"{stem}-review.csv"
+        ]
         if len(paths) == 1:
             return f"{stem}.{format}", paths[0].read_bytes()
         with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:

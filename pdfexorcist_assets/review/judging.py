@@ -4,17 +4,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 
+from pdfexorcist_assets.core.correct import pages_needed
 from pdfexorcist_assets.groups.correction_entries import Editor
+from pdfexorcist_assets.groups.publication import require_same_file
 from pdfexorcist_assets.model.correction import Anchor, Correction, standing
 from pdfexorcist_assets.model.errors import ExorcistError
+from pdfexorcist_assets.model.page import Page
 from pdfexorcist_assets.model.result import Result, Voted
 from pdfexorcist_assets.pipeline.judge import judge
+from pdfexorcist_assets.pipeline.session import Session
 from pdfexorcist_assets.review.memo import Memo
 from pdfexorcist_assets.review.snapshot import Snapshot, snapshot_of
 from pdfexorcist_assets.review.subject import Subject
 from pdfexorcist_assets.store.corrections import append_corrections
 
 DOCUMENTS_IN_MEMORY = 3
+PAGES_IN_MEMORY = 50
 
 
 class NotReadError(ExorcistError):
@@ -22,26 +27,40 @@ class NotReadError(ExorcistError):
 
 
 class Judge:
-    def __init__(self) -> None:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._pages: Memo[Page] = Memo(PAGES_IN_MEMORY)
         self._votes: Memo[Voted | None] = Memo(DOCUMENTS_IN_MEMORY)
         self._results: Memo[Result] = Memo(DOCUMENTS_IN_MEMORY)
         self._snapshots: Memo[Snapshot] = Memo(DOCUMENTS_IN_MEMORY)
 
     def read(self, subject: Subject) -> Voted:
         # A forced run can vote differently on the same inputs, as when an engine failed the first time.
-        voted = self._votes.get((subject.basis, subject.edition), subject.read)
+        voted = self._votes.get((subject.basis, subject.vote_stamp), subject.read)
         if voted is None:
             raise NotReadError(f"{subject.name} has not been read yet. Try again when it has.")
-        return voted
+        pages = [self.page(subject, voted, number) for number in pages_needed(voted, subject.entries)]
+        return replace(voted, printed=(*voted.printed, *pages)) if pages else voted
+
+    def page(self, subject: Subject, voted: Voted, number: int) -> Page:
+        """Its words, for a repair."""
+
+        def read() -> Page:
+            pages = self._session.pages(voted.document, [number], subject.recipe)
+            if subject.job:
+                require_same_file(subject.job)
+            return pages[number]
+
+        return self._pages.get((subject.basis, number), read)
 
     def result(self, subject: Subject) -> Result:
         return self._results.get(
-            (subject.revision, subject.edition),
+            (subject.revision, subject.vote_stamp),
             lambda: judge(self.read(subject), subject.recipe, subject.entries, subject.suite),
         )
 
     def snapshot(self, subject: Subject) -> Snapshot:
-        key = subject.revision, subject.edition
+        key = subject.revision, subject.vote_stamp
         return subject.stored() or self._snapshots.get(key, lambda: snapshot_of(self.result(subject)))
 
     def correct(
@@ -61,7 +80,9 @@ class Judge:
         @cache
         def judged(entries: tuple[Correction, ...]) -> tuple[Voted, Result]:
             current = replace(subject, entries=entries)
-            return _unfolded(current, read, address) if read.long else (read, self.result(current))
+            return (
+                _unfolded(current, read, address) if read.long else (self.read(current), self.result(current))
+            )
 
         judged(subject.entries)  # before the lock is taken, so that others do not wait for it
         before = subject.entries

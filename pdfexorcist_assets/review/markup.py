@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 STATIC = Path(__file__).parent / "static"
-VIEWER_SCRIPTS = ("dom.js", "sheet.js", "tables.js", "inspector.js", "viewer.js")
+VIEWER_SCRIPTS = ("dom.js", "sheet.js", "tables.js", "inspector.js", "lists.js", "viewer.js")
 STYLES = ("base.css", "viewer.css")
 
 

@@ -6,7 +6,7 @@ often mends them, and an approval lapses at the next correction.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +17,8 @@ from pdfexorcist_assets.groups.vocabulary import similar_values
 from pdfexorcist_assets.model.grid import Cell, CellKey
 from pdfexorcist_assets.model.verdict import Problem
 from pdfexorcist_assets.review.snapshot import Snapshot
-from pdfexorcist_assets.store.outcomes import PlacedFinding
+from pdfexorcist_assets.review.uploads import UnopenedError, for_the_page
+from pdfexorcist_assets.store.outcomes import PlacedFinding, StoredPage
 
 if TYPE_CHECKING:
     from pdfexorcist_assets.model.recipe import Recipe
@@ -25,6 +26,9 @@ if TYPE_CHECKING:
 Json = dict[str, Any]
 
 MOST_OF_A_KIND = 200  # the rest move up as these are dealt with
+MOST_TYPED = 2
+UNPARSED = ("unparsed", "ambiguous")
+TYPED = re.compile(r'\. (?=[^.]* typed (?:"|a blank))')  # before the sentence that names a typist
 TITLES = {
     "unresolved_field": "A field could not be verified",
     "conflict": "A field has two values",
@@ -43,6 +47,7 @@ TITLES = {
     "unparsed": "A value is not of its column's type",
     "empty_table": "A table has no rows",
     "too_long": "A sheet was not checked in full",
+    "structure": "The table's structure is in doubt",
     "levels": "A row's level is unclear",
 }
 FAILURES = {
@@ -69,6 +74,9 @@ def list_problems(
     general = [_general(problem, recipe) for problem in problems[:MOST_OF_A_KIND]]
     if summary.document and summary.document.kind == "sheet":
         _place_in_sheets(general, snapshot)
+    for item in general:
+        if item["kind"] in UNPARSED and item["page"]:
+            _place_unparsed(item, snapshot.page(item["page"]))
     unresolved = list(islice(_unresolved(snapshot, held), MOST_OF_A_KIND))
     # An unresolved field is also a problem, which has the better words for it and lacks only the cell.
     fields = {(item["name"], item["page"]): item for item in unresolved if "name" in item}
@@ -85,7 +93,9 @@ def list_problems(
     ]
     if held and not any(problem["blocking"] for problem in listed):
         title = "The document is held" if summary.document else "This file cannot be read"
-        listed += [_item("held", title, reason, True) for reason in summary.verdict.reasons]
+        for error in map(for_the_page, summary.verdict.reasons):
+            needs = {"needs": error.needs} if isinstance(error, UnopenedError) else {}
+            listed.append(_item("held", title, str(error), True) | needs)
     unlisted = len(problems) + sum(page.unresolved for page in summary.pages)
     unlisted -= len(general) + len(unresolved)
     return sorted(listed, key=lambda problem: not problem["blocking"]), len(listed) + unlisted
@@ -136,6 +146,29 @@ def _place_in_sheets(items: Sequence[Json], snapshot: Snapshot) -> None:
                 item["cell"] = ",".join(map(str, cell.key))
 
 
+def _place_unparsed(item: Json, page: StoredPage) -> None:
+    fields = {field.cell.key for field in page.fields if field.name == item["subject"]}
+    for cell in _cells(page, set(page.unparsed)):
+        key = ",".join(map(str, cell.key))
+        if item.get("cell") == key or cell.key in fields or (cell.box and cell.box == item["box"]):
+            item |= {"cell": key, "typed": _typed([cell])}
+            return
+
+
+def _cells(page: StoredPage, keys: Collection[CellKey | None]) -> list[Cell]:
+    every = (*(field.cell for field in page.fields), *(cell for grid in page.grids for cell in grid.cells))
+    return [cell for cell in every if cell.key in keys]
+
+
+def _typed(cells: Sequence[Cell]) -> list[Json]:
+    """Those that a person typed, whose Undo is offered before anything else."""
+    typed = {cell.correction: cell for cell in cells if cell.status == "corrected"}
+    return [
+        {"id": name, "who": cell.typist, "text": cell.text, "row": name == cell.added}
+        for name, cell in list(typed.items())[:MOST_TYPED]
+    ]
+
+
 def _unresolved(snapshot: Snapshot, held: bool) -> Iterator[Json]:
     def item(what: str, cell: Cell, declared: bool) -> Json:
         reason = cell.reason[:1].upper() + cell.reason[1:].rstrip(".") or "The engines do not agree"
@@ -184,7 +217,11 @@ def _failed(snapshot: Snapshot, recipe: "Recipe | None") -> Iterator[Json]:
         blocking = any(finding.blocking for finding in findings)
         approvable = any(finding.kind != "schema" for finding in findings)
         item = _item("failed", FAILURES[findings[0].kind], message, blocking, key)
-        yield item | {"approvable": approvable} | new
+        page = snapshot.page(key.page)
+        through = (f for f in page.findings if f.outcome == "failed" and (f.suspect or f.at) == key)
+        cells = _cells(page, {other for f in through for other in (key, f.at, *f.parts)})
+        typed = _typed(sorted(cells, key=lambda cell: cell.key != key))
+        yield item | {"approvable": approvable, "typed": typed} | new
     # A total that waits for an unresolved cell is the same task as that cell.
     if not any(page.unresolved for page in snapshot.summary.pages):
         yield from waiting
@@ -196,7 +233,9 @@ def _joined(messages: Sequence[str]) -> str:
     parts = [sentence.partition(". The checks point at ") for sentence in sentences]
     if len(parts) > 1 and len({blame for _, _, blame in parts}) == 1 and parts[0][2]:
         sentences = [f"The checks point at {parts[0][2]}", *(failure for failure, _, _ in parts)]
-    return " ".join(f"{sentence}." for sentence in sentences)
+    said = [piece for sentence in sentences for piece in TYPED.split(sentence)]
+    typed = [piece for sentence in sentences for piece in TYPED.split(sentence)[1:]]
+    return " ".join(f"{piece}." for piece in dict.fromkeys((*typed, *said)))
 
 
 def _new_value(

@@ -3,7 +3,7 @@
 import hashlib
 import hmac
 import ipaddress
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
@@ -64,7 +64,7 @@ class Guard:
             # A site that points its own name at 127.0.0.1 gives itself away by the Host that it sends.
             if not (is_loopback(_hostname(host)) and request.client and is_loopback(request.client.host)):
                 return PlainTextResponse("Without a token, these pages answer only at localhost.", 403)
-        elif hmac.compare_digest(_digest(request.query_params.get("token", "")), self._secret):
+        elif any(hmac.compare_digest(_digest(token), self._secret) for token in _tokens(request)):
             return self._admit(request, self._secret)
         elif not hmac.compare_digest(request.cookies.get(COOKIE, "").encode(), self._secret.encode()):
             advice = "Open the link with ?token= that you were given by whoever runs them."
@@ -82,6 +82,13 @@ class Guard:
         response = RedirectResponse(f"{path}?{query}" if query else path, 303)
         response.set_cookie(COOKIE, secret, httponly=True, secure=request.url.scheme == "https")
         return response
+
+
+def _tokens(request: Request) -> list[str]:
+    """A form sends a space as "+", but in a pasted token, as base64 has it, that sign stands for itself."""
+    pairs = (pair.partition("=") for pair in request.scope["query_string"].decode("latin-1").split("&"))
+    pasted = [text for name, _, value in pairs if name == "token" for text in (value, unquote(value))]
+    return [request.query_params.get("token", ""), *pasted]
 
 
 def _hostname(host: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError, model_validator
 
@@ -18,13 +18,12 @@ from pdfexorcist_assets.model.recipe import Recipe
 from pdfexorcist_assets.model.result import Voted
 from pdfexorcist_assets.model.verdict import Problem
 from pdfexorcist_assets.pipeline.session import Session
+from pdfexorcist_assets.review.changes import Points
 from pdfexorcist_assets.review.memo import Memo
 from pdfexorcist_assets.review.subject import Subject
 from pdfexorcist_assets.review.uploads import Upload
 from pdfexorcist_assets.store.atomic import write_bytes
 from pdfexorcist_assets.store.corrections import load_corrections
-
-Points = Annotated[float, Field(allow_inf_nan=False, ge=-1e6, le=1e6)]
 
 PAGES_IN_MEMORY = 2_000
 
@@ -48,17 +47,18 @@ class Selection(BaseModel):
     searched: int = 0  # pages, from the first, on which tables have been looked for
 
 
-def load_selection(upload: Upload) -> Selection:
+def load_selection(upload: Upload, name: str = "") -> Selection:
     try:
-        return Selection.model_validate_json(upload.selection.read_bytes())
+        return Selection.model_validate_json(upload.selection(name).read_bytes())
     except (FileNotFoundError, ValidationError):
         return Selection()
 
 
-def save_selection(upload: Upload, selection: Selection) -> None:
+def save_selection(upload: Upload, selection: Selection, name: str = "") -> None:
     for area in selection.areas:
         parse_pages(area.pages, upload.document.pages)
-    write_bytes(upload.selection, selection.model_dump_json().encode())
+    for path in {upload.selection(name), upload.selection()}:
+        write_bytes(path, selection.model_dump_json().encode())
 
 
 class _TabulaArea(BaseModel):
@@ -147,14 +147,14 @@ class Selector:
         numbers = sorted({grid.page for grid in voted.grids})
         return None if upload.document.kind == "sheet" else self._session.pages(upload.document, numbers)
 
-    def subject(self, upload: Upload) -> Subject:
-        areas = load_selection(upload).areas
+    def subject(self, upload: Upload, areas: Sequence[Area]) -> Subject:
         return Subject(
             name=upload.document.name,
             basis=ascii((upload.id, areas)),
             read=partial(self.vote, upload, areas),
             corrections=upload.corrections,
             entries=standing(load_corrections(upload.corrections), upload.document.sha256),
+            sha256=upload.document.sha256,
         )
 
 

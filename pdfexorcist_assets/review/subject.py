@@ -1,6 +1,6 @@
 """A document as the pages see it, whether it lies in a group's inbox or was only uploaded."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -16,6 +16,8 @@ from pdfexorcist_assets.model.result import Voted
 from pdfexorcist_assets.review.snapshot import Snapshot
 from pdfexorcist_assets.store.outcomes import load_page, load_summary
 
+EDITION_DIGITS = 16
+
 
 @dataclass(frozen=True, slots=True)
 class Subject:
@@ -28,7 +30,19 @@ class Subject:
     recipe: Recipe | None = None
     suite: dict[str, Any] | None = None
     job: Job | None = None
-    edition: int = 0  # tells one stored vote from the next
+    sha256: str = ""
+    vote_stamp: int = 0  # tells one stored vote from the next
+
+    @property
+    def edition(self) -> str:
+        return self.sha256[:EDITION_DIGITS]
+
+    @property
+    def lapsed(self) -> list[Correction]:
+        """The corrections that were made on files that this one has replaced."""
+        stored = self.job.rules.corrections if self.job else {}
+        others = (entry for sha256, own in stored.items() if sha256 != self.sha256 for entry in own)
+        return [entry for entry in others if entry.document == self.name]
 
     @property
     def revision(self) -> str:
@@ -41,6 +55,10 @@ class Subject:
         if job is None or summary is None or summary.inputs != job.inputs:
             return None
         return Snapshot(summary, cache(partial(load_page, job.group, job.name)))
+
+
+def last_repair(entries: Sequence[Correction], page: int) -> str:
+    return next((entry.id for entry in reversed(entries) if entry.repair and entry.anchor.page == page), "")
 
 
 def in_inbox(job: Job) -> Subject:
@@ -56,5 +74,6 @@ def in_inbox(job: Job) -> Subject:
         recipe=rules.recipe,
         suite=rules.suite,
         job=job,
-        edition=vote.stat().st_mtime_ns if vote.exists() else 0,
+        sha256=inputs.source,
+        vote_stamp=vote.stat().st_mtime_ns if vote.exists() else 0,
     )

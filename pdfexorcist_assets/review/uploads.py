@@ -6,22 +6,33 @@ import shutil
 import unicodedata
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import anyio
 
-from pdfexorcist_assets.model.document import Document
+from pdfexorcist_assets.model.document import Document, known_encoding
 from pdfexorcist_assets.model.errors import ExorcistError, UnreadableError, UsageError
 from pdfexorcist_assets.pipeline.session import Session
+from pdfexorcist_assets.review.unlocking import unlock
 from pdfexorcist_assets.store import codec
 from pdfexorcist_assets.store.inbox import IGNORED_NAMES, IGNORED_SUFFIXES
 
 STEM_BYTES = 150
+ADVICE = {"password": r"Give [\w ]+ with --password", "encoding": "Name its encoding"}
 WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
 class TooLargeError(ExorcistError):
     """More was sent than the server takes."""
+
+
+class UnopenedError(UnreadableError):
+    """A file that can be read once a person gives its password or its encoding."""
+
+    def __init__(self, message: str, needs: str) -> None:
+        super().__init__(message)
+        self.needs = needs
 
 
 class MissingError(ExorcistError):
@@ -41,9 +52,11 @@ class Upload:
     def corrections(self) -> Path:
         return self.folder / "corrections.csv"
 
-    @property
-    def selection(self) -> Path:
-        return self.folder / "selection"
+    def selection(self, name: str = "") -> Path:
+        """Each tab has its own. Without a name, the one that was saved last."""
+        if name and not re.fullmatch(r"[0-9a-f]{16}", name):
+            raise MissingError("This upload has no such choice of tables.")
+        return self.folder / (f"selection-{name}" if name else "selection")
 
 
 def safe_name(given: str) -> str:
@@ -83,11 +96,15 @@ def require_size(name: str, size: int, megabytes: float) -> None:
         )
 
 
-def admit(path: Path, session: Session, *, for_a_group: bool) -> Upload:
+def admit(
+    path: Path, session: Session, *, for_a_group: bool, password: str = "", encoding: str = ""
+) -> Upload:
     """Keep a received file if it can be read, and otherwise say why not."""
     folder = path.parents[1]
     try:
-        document = session.identify(path)
+        if password:
+            session.call(Document(str(path), path.name, "", 0, "pdf", 0), partial(unlock, path, password))
+        document = replace(session.identify(path), encoding=known_encoding(encoding) if encoding else "")
         # Only reading a workbook counts its sheets. A group's recipe may know how to, as with an encoding.
         if document.kind == "sheet" and not for_a_group:
             document = session.vote(document).document
@@ -95,8 +112,16 @@ def admit(path: Path, session: Session, *, for_a_group: bool) -> Upload:
         codec.save(folder / "document", upload.document)
     except (ExorcistError, OSError) as error:
         shutil.rmtree(folder, ignore_errors=True)
-        raise UnreadableError(str(error).replace(str(path.absolute()), path.name)) from None
+        raise for_the_page(str(error).replace(str(path.absolute()), path.name)) from None
     return upload
+
+
+def for_the_page(message: str) -> UnreadableError:
+    """Where a dialog can ask for what is lacking, the advice for the command line is left out."""
+    for needs, advice in ADVICE.items():
+        if found := re.search(advice, message):
+            return UnopenedError(message[: found.start()].strip(), needs)
+    return UnreadableError(message)
 
 
 def find_upload(data: Path, upload_id: str) -> Upload:

@@ -5,7 +5,8 @@ from typing import Any
 
 from pdfexorcist_assets.core.locate.header_match import HeaderMatcher
 from pdfexorcist_assets.export.marks import Failure, Marks
-from pdfexorcist_assets.model.correction import Correction
+from pdfexorcist_assets.groups.repair_entries import keepable
+from pdfexorcist_assets.model.correction import Correction, actions
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.grid import Cell, CellKey, Evidence, Grid
 from pdfexorcist_assets.model.recipe import Recipe
@@ -15,6 +16,7 @@ from pdfexorcist_assets.model.table import FIELDS_TABLE
 from pdfexorcist_assets.pipeline.sheets import LONG_ROWS
 from pdfexorcist_assets.review.problems import list_problems
 from pdfexorcist_assets.review.snapshot import Snapshot
+from pdfexorcist_assets.review.subject import Subject
 from pdfexorcist_assets.store.outcomes import PlacedFinding, StoredPage
 
 Json = dict[str, Any]
@@ -22,12 +24,10 @@ Json = dict[str, Any]
 WINDOW_ROWS = 200  # of one table at a time; only a spreadsheet has more on a page
 
 
-def overview(
-    snapshot: Snapshot, recipe: Recipe | None, entries: Sequence[Correction], warnings: Sequence[str] = ()
-) -> Json:
+def overview(snapshot: Snapshot, subject: Subject, warnings: Sequence[str] = ()) -> Json:
     """`warnings` come from comparing it with earlier editions."""
     summary = snapshot.summary
-    problems, count = list_problems(snapshot, recipe, warnings)
+    problems, count = list_problems(snapshot, subject.recipe, warnings)
     return {
         "kind": summary.document.kind if summary.document else None,
         "pages": summary.document.pages if summary.document else 0,
@@ -39,17 +39,31 @@ def overview(
         "passed": sum(check.passed for check in summary.checks if check.kind in ("totals", "arithmetic")),
         "problems": problems,
         "problemCount": count,
-        "history": [_entry(entry) for entry in reversed(entries)],
+        "history": [_action(action) for action in reversed(actions(subject.entries))],
+        "lapsed": [_action(action) for action in reversed(actions(subject.lapsed))],
+        "keepable": {
+            number: [repair.summary for repair in keepable(subject.entries, subject.recipe, number)]
+            for number in {entry.anchor.page for entry in subject.entries if entry.repair and subject.job}
+        },
     }
 
 
-def page_view(page: StoredPage, row: int = 0, recipe: Recipe | None = None) -> Json:
-    """A table longer than the window comes as its header and the stretch that holds `row`."""
-    marks = Marks(Failure(f.at, f.suspect, bool(f.approval)) for f in page.findings if f.outcome == "failed")
-    grids: list[Json] = [_grid(grid, marks, row) | {"names": _names(grid, recipe)} for grid in page.grids]
+def page_view(page: StoredPage, row: int = 0, recipe: Recipe | None = None, seen: Json | None = None) -> Json:
+    """A table longer than the window comes as its header and the stretch that holds `row`.
+
+    Each cell carries `seen`, which comes back with any change to it.
+    """
+    failed = (Failure(f.at, f.suspect, bool(f.approval)) for f in page.findings if f.outcome == "failed")
+    marks = Marks((*failed, *(Failure(key, None, False) for key in page.unparsed)))
+    grids: list[Json] = [
+        _grid(grid, marks, row) | {"names": _names(grid, recipe)} | _doubts(grid) for grid in page.grids
+    ]
     fields = [_cell(field.cell, marks) | {"name": field.name} for field in page.fields]
-    shown = {cell["key"] for cells in (fields, *(grid["cells"] for grid in grids)) for cell in cells}
-    findings = [_finding(finding, shown) for finding in page.findings]
+    cells = [cell for own in (fields, *(grid["cells"] for grid in grids)) for cell in own]
+    for cell in cells:
+        cell.update({name: value for name, value in (seen or {}).items() if value})
+    shown = {cell["key"] for cell in cells}
+    findings = [*(_finding(finding, shown) for finding in page.findings), *map(_unparsed, page.unparsed)]
     return {
         "number": page.number,
         "grids": grids,
@@ -75,6 +89,7 @@ def _grid(grid: Grid, marks: Marks, row: int) -> Json:
     return {
         "index": grid.index,
         "title": grid.table or grid.sheet,
+        "column": getattr(grid, "column", ""),
         "caption": grid.caption,
         "sheet": grid.sheet,
         "excerpt": bool(grid.cells) and _line(grid.cells[-1]) > LONG_ROWS >= rows,
@@ -87,6 +102,21 @@ def _grid(grid: Grid, marks: Marks, row: int) -> Json:
         "unclaimed": [{"text": text, "box": _rounded(box)} for text, box in grid.unclaimed],
         "cells": [_cell(cell, marks) for cell in cells],
     }
+
+
+def _doubts(grid: Grid) -> Json:
+    if grid.structure.confirmed:
+        return {"doubts": [], "rivals": []}
+    rivals = [
+        {"source": rival.source, "grids": [_grid(own, Marks(()), 0) | {"names": {}} for own in rival.grids]}
+        for rival in grid.rivals
+    ]
+    return {"doubts": [doubt.message for doubt in grid.structure.doubts], "rivals": rivals}
+
+
+def _unparsed(key: CellKey) -> Json:
+    message = "This is not of its column's type, or can be read in two ways."
+    return {"check": "", "outcome": "failed", "message": message, "at": _key(key), "parts": []}
 
 
 def _names(grid: Grid, recipe: Recipe | None) -> dict[int, str]:
@@ -110,6 +140,8 @@ def _cell(cell: Cell, marks: Marks) -> Json:
         "note": cell.note,
         "address": cell.address,
         "correction": cell.correction,
+        "added": cell.added,
+        "typist": cell.typist,
         "scanned": cell.from_pixels,
         "settled": cell.settled,
     }
@@ -141,9 +173,10 @@ def _finding(finding: PlacedFinding, shown: set[str]) -> Json:
     }
 
 
-def _entry(entry: Correction) -> Json:
+def _action(entries: Sequence[Correction]) -> Json:
+    entry, what = entries[0], ". ".join(entry.summary for entry in entries)
     when = entry.when.isoformat() if entry.when else ""
-    return {"id": entry.id, "what": entry.summary, "who": entry.who, "why": entry.why, "when": when}
+    return {"id": entry.id, "what": what, "who": entry.who, "why": entry.why, "when": when}
 
 
 def _key(key: CellKey) -> str:

@@ -2,8 +2,9 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from tomlkit.exceptions import TOMLKitError
 from pdfexorcist_assets.core.text.wording import squeeze
 from pdfexorcist_assets.model.errors import RecipeError
 from pdfexorcist_assets.model.recipe import ColumnSpec, TableSpec
+from pdfexorcist_assets.model.repair import Repair
 from pdfexorcist_assets.store.recipes import load_recipe, parse_recipe
 
 LOCK_SECONDS = 30
@@ -94,6 +96,23 @@ def map_value(path: Path, table: str, column: str, spelling: str, value: str) ->
             edit.put(("values", column, value), [])
 
 
+def set_encoding(path: Path, encoding: str) -> None:
+    with rewriting(path) as recipe:
+        document = tomlkit.parse(recipe.text)
+        document["encoding"] = encoding
+        recipe.text = tomlkit.dumps(document)
+
+
+def keep_repairs(path: Path, repairs: Sequence[Repair]) -> None:
+    """Later editions get them too, where a table starts alike."""
+    if not repairs:
+        raise RecipeError("There is no repair there that could be kept for other editions.")
+    with rewriting(path) as recipe:
+        for repair in repairs:
+            keys = tomlkit.dumps({"action": repair.action, **repair.keys})
+            recipe.text = f"{recipe.text.rstrip()}\n\n[[repairs]]\n{keys}".lstrip("\n")
+
+
 def column_name(header: str) -> str:
     name = re.sub(r"[\W_]+", "_", header.lower()).strip("_")[:NAME_CHARACTERS].strip("_")
     return name if name[:1].isalpha() else f"column_{name}".rstrip("_")
@@ -161,24 +180,23 @@ def _inline(value: Any) -> Any:
     return table
 
 
+@dataclass
+class RecipeText:
+    text: str  # with plain line ends; empty where there is no recipe yet
+
+
 @contextmanager
-def _editing(path: Path, table: str) -> Iterator[_Edit]:
+def rewriting(path: Path) -> Iterator[RecipeText]:
+    """Saves the text that the block leaves, if it is a valid recipe."""
     try:
         with FileLock(path.with_name(f".{path.name}.lock"), timeout=LOCK_SECONDS):
-            recipe = load_recipe(path)
-            if table not in recipe.tables:
-                raise RecipeError(f"{path} has no table {table!r}. It has: {', '.join(recipe.tables)}.")
-            before = path.read_bytes().decode("utf-8-sig")
-            edit = _Edit(path, before.replace("\r\n", "\n"), table, recipe.tables[table])
-            yield edit
-            text = tomlkit.dumps(edit.document)
-            parse_recipe(text, f"The change was not saved. {path}")
-            if tomllib.loads(text) != edit.data:
-                raise RecipeError(
-                    f"{path} is laid out so that this change cannot be placed. Edit it by hand."
-                )
+            before = path.read_bytes().decode("utf-8-sig") if path.exists() else ""
+            yield (recipe := RecipeText(before.replace("\r\n", "\n")))
+            parse_recipe(recipe.text, f"The change was not saved. {path}")
             draft = path.with_name(f".{path.name}.new")
-            draft.write_bytes((text.replace("\n", "\r\n") if "\r\n" in before else text).encode())
+            draft.write_bytes(
+                (recipe.text.replace("\n", "\r\n") if "\r\n" in before else recipe.text).encode()
+            )
             draft.replace(path)
     except Timeout as error:
         raise RecipeError(f"{path} is being changed by someone else. Try again.") from error
@@ -186,3 +204,16 @@ def _editing(path: Path, table: str) -> Iterator[_Edit]:
         raise RecipeError(f"{path} cannot take this change: {error}. Edit it by hand.") from error
     except OSError as error:
         raise RecipeError(f"{path} cannot be written: {error.strerror}.") from error
+
+
+@contextmanager
+def _editing(path: Path, table: str) -> Iterator[_Edit]:
+    with rewriting(path) as written:
+        recipe = load_recipe(path)
+        if table not in recipe.tables:
+            raise RecipeError(f"{path} has no table {table!r}. It has: {', '.join(recipe.tables)}.")
+        yield (edit := _Edit(path, written.text, table, recipe.tables[table]))
+        written.text = tomlkit.dumps(edit.document)
+        parse_recipe(written.text, f"The change was not saved. {path}")
+        if tomllib.loads(written.text) != edit.data:
+            raise RecipeError(f"{path} is laid out so that this change cannot be placed. Edit it by hand.")

@@ -6,6 +6,7 @@ from click.testing import CliRunner
 from starlette.testclient import TestClient
 
 from pdfexorcist_assets.cli.main import main
+from pdfexorcist_assets.cli.servers import LOOPBACK, listen, serving
 from pdfexorcist_assets.groups.stages import process_document
 from pdfexorcist_assets.pipeline.session import Session
 from pdfexorcist_assets.review.app import create_app
@@ -79,12 +80,33 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
-    """Fails the test on any script error, and on anything that the content policy had to block."""
-    page, faults = browser.new_page(viewport={"width": 1440, "height": 860}), []
-    page.set_default_timeout(WAIT_MILLISECONDS)
-    page.on("pageerror", lambda error: faults.append(error.stack))
-    page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
-    yield page
-    page.close()
+def visitor(browser):
+    """Opens a browser of its own. A script error fails the test, as does anything that the policy blocks."""
+    contexts, faults = [], []
+
+    def opened(who=None, width=1280, height=800):
+        contexts.append(context := browser.new_context(viewport={"width": width, "height": height}))
+        context.set_default_timeout(WAIT_MILLISECONDS)
+        context.on("weberror", lambda fault: faults.append(fault.error.stack))
+        context.on("console", lambda said: "Content Security" in said.text and faults.append(said.text))
+        if who:
+            context.add_init_script(f"if (location.host) localStorage.who = {who!r}")
+        return context.new_page()
+
+    yield opened
+    for context in contexts:
+        context.close()
     assert not faults
+
+
+@pytest.fixture
+def page(visitor):
+    return visitor(width=1440, height=860)
+
+
+@pytest.fixture
+def site(group):
+    """The address of the review pages alone. Nothing is published until the test runs a document."""
+    listener = listen(LOOPBACK, 0, 0)
+    with listener, serving(create_app(group.data), listener):
+        yield f"http://{LOOPBACK}:{listener.getsockname()[1]}"

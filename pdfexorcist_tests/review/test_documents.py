@@ -23,7 +23,9 @@ def summary(client):
 
 
 def change(client, action, who="Ana", query=MARCH, **given):
-    return client.post("/api/corrections", params=query, json={"action": action, "who": who, **given})
+    edition = client.get("/api/state", params=query).json()["edition"]
+    body = {"action": action, "who": who, "edition": edition, **given}
+    return client.post("/api/corrections", params=query, json=body)
 
 
 def test_the_queue_gives_the_reason_for_a_hold_and_the_page_links_to_dagster(client):
@@ -66,7 +68,56 @@ def test_the_second_of_two_people_at_one_cell_is_told_and_other_work_is_kept(cli
 def test_a_cell_whose_row_has_moved_is_not_taken_for_the_one_now_there(client):
     seen = cell(client, "Birchwood")
     change(client, "add_above", cell=seen, texts=["Birchwood", "0", "0", "0"])
-    assert change(client, "drop_row", "Ben", cell=seen).status_code == 409
+    assert change(client, "drop_row", "Ben", cell=seen).status_code == 200
+    assert cell(client, "Birchwood")["added"]
+    assert change(client, "set", "Cy", cell=seen, text="Beech").status_code == 409
+
+
+def test_a_change_that_names_no_edition_or_another_is_refused(client, group):
+    total, edition = cell(client, "7,945"), summary(client)["edition"]
+    assert change(client, "set", cell=total | {"edition": ""}, text="1").status_code == 409
+    change(client, "set", cell=total, text="7,045")
+    (group.inbox / "march.pdf").write_bytes(clinic_visits.edition(3, misprint=True, pages=2))
+    process_document(group, "march.pdf")
+    for answer in (change(client, "set", cell=total, text="1"), change(client, "undo", edition=edition)):
+        assert answer.status_code == 409 and "replaced" in answer.json()["error"]
+    assert len(load_corrections(group.corrections)) == summary(client)["lapsed"] == 1
+
+
+def test_one_undo_takes_back_both_checks_of_an_approval(client):
+    change(client, "set", "Ben", cell=cell(client, "7,945"), text="7,045")
+    change(client, "set", "Ben", cell=cell(client, "367"), text="350")
+    saved = change(
+        client, "approve", cell=cell(client, "350"), why="so", revision=summary(client)["revision"]
+    )
+    assert len(saved.json()["saved"]) == 2 and len(summary(client)["overview"]["history"]) == 3
+    change(client, "undo")
+    assert [entry["who"] for entry in summary(client)["overview"]["history"]] == ["Ben", "Ben"]
+
+
+def test_a_typed_value_is_never_said_to_be_printed(client, group):
+    change(client, "set", cell=cell(client, "7,945"), text="7,045")
+    change(client, "set", "Ben", cell=cell(client, "367"), text="350")
+    [problem] = summary(client)["overview"]["problems"]
+    assert problem["message"].startswith('Ben typed "350"') and problem["typed"][0]["who"] == "Ben"
+    reasons = " ".join(process_document(group, "march.pdf").reasons)
+    assert 'Ben typed "350"' in reasons and "the typed total is 7,045" in reasons
+    assert "prints 350" not in reasons + problem["message"]
+
+
+def test_a_cell_of_the_wrong_type_is_marked_and_leads_to_its_undo(client):
+    change(client, "set", cell=cell(client, "367"), text="36O")
+    shown, problem = cell(client, "36O"), summary(client)["overview"]["problems"][0]
+    assert (shown["mark"], problem["cell"], problem["typed"][0]["text"]) == ("failed", shown["key"], "36O")
+
+
+def test_a_file_and_then_its_group_are_removed_and_kept_aside(client, group):
+    assert client.delete("/api/document", params=MARCH | {"edition": "0" * 16}).status_code == 409
+    assert client.delete("/api/document", params=MARCH).status_code == 200
+    assert "march.pdf" not in client.get("/").text
+    assert client.delete("/api/group", params=MARCH).status_code == 200
+    assert "No groups yet" in client.get("/").text
+    assert {"march.pdf", "recipe.toml"} <= {path.name for path in (group.data / "_retired").rglob("*")}
 
 
 def test_an_approval_rests_on_the_table_that_was_seen_and_then_publishes(client, group):

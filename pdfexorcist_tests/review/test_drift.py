@@ -106,6 +106,37 @@ def test_a_new_column_is_blank_in_old_editions_and_a_lost_one_in_new(folder, ask
     assert (first, last) == (("North Dakin", None), (None, "Okafor"))
 
 
+def test_a_new_column_takes_the_type_of_what_it_prints(folder, ask, client):
+    made = folder(
+        RECIPE,
+        {"2023.csv": FIRST, "2024.csv": "Ward ID,Town,Beds,Cots,Fee\nB1,Elm,4,2,$1.50\nB2,Oak,3,1,$2\n"},
+    )
+    assert ask("columns", "--add", "Cots")[0] == 0
+    made.run()
+    client.post("/api/mappings?group=wards", json={"action": "add_column", "table": "beds", "printed": "Fee"})
+    assert routes(made) == ["publish", "publish"]
+    assert (made.rows("beds")[-1]["cots"], made.rows("beds")[-1]["fee"]) == (1, 2)
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2), (2, 0, 1)])
+def test_mappings_are_undone_in_any_order(wards, client, order):
+    wards.run()
+    mappings = [
+        {"action": "map_header", "printed": "Unit ID", "column": "ward_id"},
+        {"action": "map_header", "printed": "Beds open", "column": "beds"},
+        {"action": "ignore_header", "printed": "Notes"},
+    ]
+    made = [
+        client.post("/api/mappings?group=wards", json={"table": "beds", **m}).json()["change"]
+        for m in mappings
+    ]
+    assert routes(wards) == ["publish", "publish"] and made[0] in client.get("/groups/wards/columns").text
+    for index in order:
+        answer = client.delete("/api/recipe-change", params={"group": "wards", "change": made[index]})
+        assert answer.status_code == 200, answer.text
+    assert wards.group.recipe.read_text() == RECIPE and routes(wards) == ["publish", "review"]
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [

@@ -128,7 +128,7 @@ def test_a_held_misprint_is_corrected_from_the_keyboard_and_stays_published(page
     page.keyboard.press("Enter")
     expect(page.locator("#toast")).to_contain_text("a check through it fails")
     page.keyboard.press("u")
-    expect(page.locator("#toast")).to_have_text("Undone.")
+    expect(page.locator("#toast")).to_contain_text("Undone: Changed “7,945” to “7,054”")
     page.keyboard.type("7,045\n")
     expect(page.locator("#state")).to_have_text("Waiting to publish")
     expect(page.locator("#state")).to_have_text("Published")

@@ -52,6 +52,12 @@ def test_the_token_guards_every_route_and_moves_into_a_cookie(connect):
         assert client.get("/api/summary", params=MARCH).status_code == 200
 
 
+@pytest.mark.parametrize("written", ["a+b/c%2Bd+0123456789=", "a%2Bb%2Fc%252Bd%2B0123456789%3D"])
+def test_a_token_works_in_the_link_as_it_is_and_escaped(connect, written):
+    with connect("newsroom.example", "192.0.2.7", token="a+b/c%2Bd+0123456789=") as client:
+        assert client.get(f"/?token={written}").status_code == 200
+
+
 @pytest.mark.parametrize("origin", ["http://other.example", "http://localhost:3000", "null", ""])
 def test_no_change_is_taken_from_another_origin(client, origin):
     changes = [route for route in client.app.routes if set(getattr(route, "methods", ())) - {"GET", "HEAD"}]

@@ -41,6 +41,7 @@ def command(
     absent: tuple[str, ...],
 ) -> None:
     """Show the mapped and unmapped headers and the unfilled columns of GROUP. The options edit its recipe."""
+    from pdfexorcist_assets.groups.column_types import printed_type
     from pdfexorcist_assets.groups.vocabulary import declaring_recipe
     from pdfexorcist_assets.store import recipe_edits
 
@@ -62,10 +63,11 @@ def command(
             raise UsageError(
                 f"The table {header.table} has no column {column!r}. It has: {', '.join(known)}."
             )
+    types = {header: printed_type(group, header.table, header.printed) for header in added}
     for header, column in mapped:
         recipe_edits.map_header(group.recipe, header.table, header.printed, column)
     for header in added:
-        recipe_edits.add_column(group.recipe, header.table, header.printed)
+        recipe_edits.add_column(group.recipe, header.table, header.printed, type=types[header])
     for header in ignored:
         recipe_edits.ignore_header(group.recipe, header.table, header.printed)
     for owner, column in spared:

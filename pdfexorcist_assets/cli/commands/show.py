@@ -46,7 +46,7 @@ def command(file: Path, recipe_path: Path | None, format: str, out: Path, settin
     with Session(settings) as session:
         subject = inbox_subject(file) if as_its_group_reads else None
         subject = subject or _loose(session, file, recipe_path)
-        result = Judge().result(subject)
+        result = Judge(session).result(subject)
         try:
             out.mkdir(parents=True, exist_ok=True)
             for line in _write(session, subject, result, format, out):
@@ -76,7 +76,7 @@ def _write(session: Session, subject: "Subject", result: "Result", format: str, 
     from pdfexorcist_assets.review.view import overview
 
     document, snapshot = result.voted.document, snapshot_of(result)
-    view = overview(snapshot, subject.recipe, subject.entries)
+    view = overview(snapshot, subject)
     troubled = (problem["page"] for problem in view["problems"] if problem.get("page"))
     wanted = list(dict.fromkeys((*troubled, *view["tablePages"]))) or [1]
     spec = session.settings.pages

@@ -8,22 +8,22 @@ from operator import and_
 
 from pdfexorcist_assets.core.arrange.cells import UNPLACED
 from pdfexorcist_assets.core.correct.anchors import Misfit
-from pdfexorcist_assets.core.correct.axes import Axis, with_cells
+from pdfexorcist_assets.core.correct.tracks import Direction, with_cells
 from pdfexorcist_assets.core.correct.upright import PERSON
 from pdfexorcist_assets.model.geometry import enclosing
 from pdfexorcist_assets.model.grid import Cell, Evidence, Grid
 from pdfexorcist_assets.model.page import Ballot
 
 
-def merged(grid: Grid, axis: Axis, track: int) -> Grid:
+def merged(grid: Grid, direction: Direction, track: int) -> Grid:
     """The track takes in the next one."""
-    if track + 1 >= axis.count(grid):
-        raise Misfit(f"there is no {axis.word} after it")
+    if track + 1 >= direction.count(grid):
+        raise Misfit(f"there is no {direction.word} after it")
     touched, cells = [], []
     for cell in grid.cells:
-        own = axis.tracks(cell)
+        own = direction.tracks(cell)
         first, last = (t - (t > track) for t in (own[0], own[-1]))
-        moved = axis.put(cell, range(first, last + 1))
+        moved = direction.put(cell, range(first, last + 1))
         if first <= track <= last and not _is_filled(cell):
             cells += _singles(moved)
         else:
@@ -31,7 +31,7 @@ def merged(grid: Grid, axis: Axis, track: int) -> Grid:
     order = {id(cell): rank for rank, cell in enumerate((*touched, *cells))}
     groups = (sorted(group, key=lambda cell: order[id(cell)]) for group in _overlapping([*touched, *cells]))
     joined = (group[0] if len(group) == 1 else _joined(group) for group in groups)
-    return with_cells(grid, joined, grid.header_rows - bool(axis and track + 1 <= grid.header_rows > 1))
+    return with_cells(grid, joined, grid.header_rows - bool(direction and track + 1 <= grid.header_rows > 1))
 
 
 def placed_by_a_person(cell: Cell) -> Cell:
@@ -47,7 +47,7 @@ def _is_filled(cell: Cell) -> bool:
 
 
 def _places(cell: Cell) -> Iterator[tuple[int, int]]:
-    return product(Axis.ROWS.tracks(cell), Axis.COLUMNS.tracks(cell))
+    return product(Direction.ROWS.tracks(cell), Direction.COLUMNS.tracks(cell))
 
 
 def _singles(blank: Cell) -> list[Cell]:
@@ -57,9 +57,9 @@ def _singles(blank: Cell) -> list[Cell]:
 
 def _covering(cells: Sequence[Cell]) -> Cell:
     whole = cells[0]
-    for axis in Axis:
-        tracks = [track for cell in cells for track in axis.tracks(cell)]
-        whole = axis.put(whole, range(min(tracks), max(tracks) + 1))
+    for direction in Direction:
+        tracks = [track for cell in cells for track in direction.tracks(cell)]
+        whole = direction.put(whole, range(min(tracks), max(tracks) + 1))
     return whole
 
 

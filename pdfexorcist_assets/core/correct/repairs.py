@@ -8,10 +8,10 @@ from itertools import count
 from typing import cast
 
 from pdfexorcist_assets.core.correct.anchors import Misfit
-from pdfexorcist_assets.core.correct.axes import Axis
 from pdfexorcist_assets.core.correct.edges import moved_edge, yielding
 from pdfexorcist_assets.core.correct.merging import merged, placed_by_a_person
 from pdfexorcist_assets.core.correct.splitting import gaps, split, track_extent
+from pdfexorcist_assets.core.correct.tracks import Direction
 from pdfexorcist_assets.core.correct.upright import Upright
 from pdfexorcist_assets.model.correction import Correction, standing
 from pdfexorcist_assets.model.grid import Cell, Grid
@@ -116,9 +116,9 @@ def _kept(grid: Grid, repair: Repair, page: Page | None) -> Iterator[Grid]:
 
 def _at_a_gap(table: Upright, repair: Repair, row: int) -> Repair:
     """Columns drift between editions, so the cut goes to the nearest place that is free of words."""
-    axis, track = _track(repair, row)
-    start = track_extent(table, axis, track)[0]
-    free = [(low - start, high - start) for low, high in gaps(table, axis, track)]
+    direction, track = _track(repair, row)
+    start = track_extent(table, direction, track)[0]
+    free = [(low - start, high - start) for low, high in gaps(table, direction, track)]
     if not free:
         raise Misfit("there is nothing to part")
     low, high = min(free, key=lambda gap: max(gap[0] - repair.by, repair.by - gap[1]))
@@ -131,8 +131,8 @@ def upright(grid: Grid, page: Page | None) -> Upright:
     return Upright(grid, page)
 
 
-def _track(repair: Repair, row: int) -> tuple[Axis, int]:
-    return (Axis.COLUMNS, repair.column - 1) if "column" in repair.action else (Axis.ROWS, row)
+def _track(repair: Repair, row: int) -> tuple[Direction, int]:
+    return (Direction.COLUMNS, repair.column - 1) if "column" in repair.action else (Direction.ROWS, row)
 
 
 def _made(grid: Grid, repair: Repair, row: int, page: Page | None) -> list[Grid]:
@@ -152,8 +152,8 @@ def _made(grid: Grid, repair: Repair, row: int, page: Page | None) -> list[Grid]
         case "merge_columns" | "merge_rows":
             made = merged(grid, *_track(repair, row))
         case "split_column" | "split_row":
-            table, (axis, track) = upright(grid, page), _track(repair, row)
-            made = split(table, axis, track, track_extent(table, axis, track)[0] + repair.by)
+            table, (direction, track) = upright(grid, page), _track(repair, row)
+            made = split(table, direction, track, track_extent(table, direction, track)[0] + repair.by)
         case "move_edge":
             made, text = moved_edge(upright(grid, page), cast(Side, repair.side), repair.by)
             if _wording(text) != _wording(repair.text):

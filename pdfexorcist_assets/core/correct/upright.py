@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from statistics import median
 
 from pdfexorcist_assets.core.arrange.cells import vote_grid
-from pdfexorcist_assets.core.correct.axes import Axis
+from pdfexorcist_assets.core.correct.tracks import Direction
 from pdfexorcist_assets.core.propose.turning import turn_box, turn_page
 from pdfexorcist_assets.model.geometry import Box, enclosing
 from pdfexorcist_assets.model.grid import Cell, Grid
@@ -52,20 +52,20 @@ class Upright:
     def within(self, box: Box) -> list[int]:
         return [index for index, word in enumerate(self.words) if box.contains(*word.centre)]
 
-    def extents(self, axis: Axis) -> dict[int, Extent]:
+    def extents(self, direction: Direction) -> dict[int, Extent]:
         """Of each track that is printed. One that a person added has none."""
         found: dict[int, list[Extent]] = {}
         for cell in self.grid.cells:
-            if cell.box and len(tracks := axis.tracks(cell)) == 1:
-                found.setdefault(tracks.start, []).append(axis.extent(self.box(cell)))
+            if cell.box and len(tracks := direction.tracks(cell)) == 1:
+                found.setdefault(tracks.start, []).append(direction.extent(self.box(cell)))
         return {t: (median(a for a, _ in own), median(b for _, b in own)) for t, own in sorted(found.items())}
 
-    def bands(self, words: Iterable[int], axis: Axis) -> list[tuple[Extent, list[int]]]:
+    def bands(self, words: Iterable[int], direction: Direction) -> list[tuple[Extent, list[int]]]:
         """The words by line, or by the gutters between them, in order."""
         found: list[tuple[Extent, list[int]]] = []
-        for index in sorted(words, key=lambda index: self._core(index, axis)):
-            low, high = self._core(index, axis)
-            reach = 0 if axis else PHRASE_GAP_EMS * self.page.words[index].size
+        for index in sorted(words, key=lambda index: self._core(index, direction)):
+            low, high = self._core(index, direction)
+            reach = 0 if direction else PHRASE_GAP_EMS * self.page.words[index].size
             if found and low <= found[-1][0][1] + reach:
                 (start, end), own = found[-1]
                 found[-1] = (start, max(end, high)), [*own, index]
@@ -86,15 +86,15 @@ class Upright:
 
     def _in_order(self, words: Iterable[int]) -> list[int]:
         ordered = []
-        for _, line in self.bands(words, Axis.ROWS):
+        for _, line in self.bands(words, Direction.ROWS):
             letters = "".join(self.page.words[index].text for index in line)
             leftward = any(unicodedata.bidirectional(char) in ("R", "AL") for char in letters)
             ordered += sorted(line, key=lambda index: self._turned.words[index].box.x0, reverse=leftward)
         return ordered
 
-    def _core(self, index: int, axis: Axis) -> Extent:
-        low, high = axis.extent(self.words[index])
-        margin = (high - low) * (1 - LINE_CORE) / 2 if axis else 0
+    def _core(self, index: int, direction: Direction) -> Extent:
+        low, high = direction.extent(self.words[index])
+        margin = (high - low) * (1 - LINE_CORE) / 2 if direction else 0
         return low + margin, high - margin
 
     def _flipped(self, box: Box) -> Box:

@@ -1,15 +1,30 @@
-"""Confirm what a drifted header or a new spelling stands for, which changes the group's recipe."""
+"""Change a group's recipe: map a drifted header or a new spelling, keep a repair, or undo one of these."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any, Literal
 
 from pydantic import BaseModel
 from starlette.responses import Response
 
+from pdfexorcist_assets.groups.column_types import printed_type
+from pdfexorcist_assets.groups.repair_entries import keepable
 from pdfexorcist_assets.groups.vocabulary import declaring_recipe, header_index, value_index
 from pdfexorcist_assets.model.table import ColumnType
+from pdfexorcist_assets.review.changes import OvertakenError
 from pdfexorcist_assets.review.context import Visit, as_json, route
 from pdfexorcist_assets.review.uploads import MissingError
-from pdfexorcist_assets.store import recipe_edits
+from pdfexorcist_assets.store.places import Group
+from pdfexorcist_assets.store.recipe_edits import (
+    add_column,
+    allow_absent,
+    column_name,
+    ignore_header,
+    keep_repairs,
+    map_header,
+    map_value,
+)
+from pdfexorcist_assets.store.recipe_log import logged, recipe_changes, undo_change
 
 MOST_VALUES = 1_000
 
@@ -20,14 +35,21 @@ class Mapping(BaseModel):
     column: str = ""
     printed: str = ""  # the header or the spelling
     value: str = ""
-    type: ColumnType = "text"
+    type: ColumnType | None = None  # by default, that of what the column prints
 
 
 def columns_page(visit: Visit) -> Response:
     group = visit.group()
     recipe = declaring_recipe(group)
     headers, gaps = header_index(group)
-    return visit.page("columns.html", group=group.name, tables=recipe.tables, headers=headers, gaps=gaps)
+    return visit.page(
+        "columns.html",
+        group=group.name,
+        tables=recipe.tables,
+        headers=headers,
+        gaps=gaps,
+        changes=recipe_changes(group),
+    )
 
 
 def values_page(visit: Visit) -> Response:
@@ -44,29 +66,65 @@ def values_page(visit: Visit) -> Response:
         "total": len(index),
         "closed": closed,
         "gaps": gaps,
+        "changes": recipe_changes(group),
     }
     return visit.page("values.html", group=group.name, table=table, column=column, **values)
 
 
 def confirm(visit: Visit) -> Response:
-    given, path = Mapping.model_validate_json(visit.body), visit.group().recipe
+    given, group = Mapping.model_validate_json(visit.body), visit.group()
+    path, table, printed, column = group.recipe, given.table, given.printed, given.column
     match given.action:
         case "map_header":
-            recipe_edits.map_header(path, given.table, given.printed, given.column)
+            what, edit = (
+                f"“{printed}” is the column {column}",
+                partial(map_header, path, table, printed, column),
+            )
         case "add_column":
-            name = recipe_edits.column_name(given.column or given.printed)
-            recipe_edits.add_column(path, given.table, given.printed, name, given.type)
+            name, kind = column_name(column or printed), given.type or printed_type(group, table, printed)
+            what, edit = (
+                f"“{printed}” is the new column {name}",
+                partial(add_column, path, table, printed, name, kind),
+            )
         case "ignore_header":
-            recipe_edits.ignore_header(path, given.table, given.printed)
+            what, edit = f"“{printed}” is left out", partial(ignore_header, path, table, printed)
         case "allow_absent":
-            recipe_edits.allow_absent(path, given.table, given.column)
+            what, edit = f"Editions may lack {column}", partial(allow_absent, path, table, column)
         case "map_value":
-            recipe_edits.map_value(path, given.table, given.column, given.printed, given.value)
-    return as_json({})
+            what = f"“{printed}” in {column} means “{given.value}”"
+            edit = partial(map_value, path, table, column, printed, given.value)
+    return _edited(group, what, edit)
+
+
+def column_type(visit: Visit) -> Response:
+    return as_json({"type": printed_type(visit.group(), visit.text("table"), visit.text("header"))})
+
+
+def keep(visit: Visit) -> Response:
+    """The repairs of one page go into the recipe."""
+    subject, number = visit.subject(), visit.number("page", 1)
+    if visit.text("revision") != subject.revision:
+        raise OvertakenError
+    repairs = keepable(subject.entries, subject.recipe, number)
+    what = f"For every edition: {'; '.join(repair.summary for repair in repairs)}"
+    return _edited(visit.group(), what, partial(keep_repairs, visit.group().recipe, repairs))
+
+
+def undo(visit: Visit) -> Response:
+    return as_json({"what": undo_change(visit.group(), visit.text("change")).what})
+
+
+def _edited(group: Group, what: str, edit: Callable[[], object]) -> Response:
+    with logged(group, what) as change:
+        edit()
+    return as_json({"change": change})
 
 
 ROUTES = [
     route("GET", "/groups/{group}/columns", columns_page),
     route("GET", "/groups/{group}/values/{table}/{column}", values_page),
+    route("GET", "/api/column-type", column_type),
     route("POST", "/api/mappings", confirm),
+    route("POST", "/api/repairs", keep),
+    route("DELETE", "/api/recipe-change", undo),
 ]

@@ -1,5 +1,8 @@
 """Upload a file, choose its tables, and keep the choice as a recipe."""
 
+import secrets
+from urllib.parse import unquote
+
 from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -12,6 +15,7 @@ from pdfexorcist_assets.pipeline.judge import judge
 from pdfexorcist_assets.review import uploads
 from pdfexorcist_assets.review.adopt import into_inbox, new_group
 from pdfexorcist_assets.review.context import Visit, as_json, route
+from pdfexorcist_assets.review.likeness import is_alike
 from pdfexorcist_assets.review.selection import Area, Selection, from_tabula, load_selection, save_selection
 from pdfexorcist_assets.review.view import page_view
 from pdfexorcist_assets.store.corrections import load_corrections
@@ -35,7 +39,10 @@ async def receive(request: Request) -> Response:
         uploads.safe_name(name), int(request.headers.get("content-length", 0)), context.upload_mb
     )
     path = await uploads.receive(context.data, name, request.stream(), context.upload_mb)
-    upload = await run_in_threadpool(uploads.admit, path, context.reading, for_a_group=group is not None)
+    opening = {"password": unquote(request.headers.get("x-password", "")), "encoding": visit.text("encoding")}
+    upload = await run_in_threadpool(
+        uploads.admit, path, context.reading, for_a_group=group is not None, **opening
+    )
     if group is None:
         return as_json({"link": visit.link("uploads", upload.id)})
     await run_in_threadpool(into_inbox, group, upload, bool(visit.text("replace")))
@@ -46,10 +53,10 @@ def select_page(visit: Visit) -> Response:
     upload = visit.upload()
     document = upload.document
     given = {
-        "query": {"upload": upload.id},
+        "query": {"upload": upload.id, "selection": secrets.token_hex(8)},
         "pages": document.pages,
         "kind": document.kind,
-        "selection": load_selection(upload).model_dump(mode="json"),
+        "selection": load_selection(upload, visit.text("selection")).model_dump(mode="json"),
     }
     return visit.page("select.html", name=document.name, upload=upload.id, given=given)
 
@@ -65,13 +72,27 @@ def preview(visit: Visit) -> Response:
     upload, number = visit.upload(), visit.number("page", 1)
     voted = visit.context.selector.vote(upload, Areas.model_validate_json(visit.body).areas, only=number)
     entries = standing(load_corrections(upload.corrections), upload.document.sha256)
-    result = judge(voted, corrections=[entry for entry in entries if entry.anchor.page == number])
+    own = [entry for entry in entries if entry.anchor.page == number]
+    result = judge(visit.context.reading.for_repairs(voted, None, own), corrections=own)
     [stored] = split_pages(result) or [StoredPage(number, (), (), ())]
     return as_json(page_view(stored) | {"problems": [problem.message for problem in result.problems]})
 
 
+def read(visit: Visit) -> Response:
+    """One page of a download, so that the page can show how far it is."""
+    areas = Areas.model_validate_json(visit.body).areas
+    visit.context.selector.vote(visit.upload(), areas, only=visit.number("page", 1))
+    return as_json({})
+
+
+def alike(visit: Visit) -> Response:
+    upload, area = visit.upload(), Area.model_validate_json(visit.body)
+    grids, models = (visit.context.selector.grids(upload, area, visit.number(n, 1)) for n in ("page", "like"))
+    return as_json({"alike": any(not models or is_alike(grid, models[0]) for grid in grids)})
+
+
 def keep(visit: Visit) -> Response:
-    save_selection(visit.upload(), Selection.model_validate_json(visit.body))
+    save_selection(visit.upload(), Selection.model_validate_json(visit.body), visit.text("selection"))
     return as_json({})
 
 
@@ -82,7 +103,9 @@ def import_template(visit: Visit) -> Response:
 
 def save_recipe(visit: Visit) -> Response:
     upload, context = visit.upload(), visit.context
-    group = new_group(context.data, Naming.model_validate_json(visit.body).name, upload, context.selector)
+    group = new_group(
+        context.data, Naming.model_validate_json(visit.body).name, upload, visit.areas(), context.selector
+    )
     return as_json({"link": visit.link("documents", group.name, upload.document.name)})
 
 
@@ -97,6 +120,8 @@ ROUTES = [
     route("GET", "/uploads/{upload}", select_page),
     route("POST", "/api/detect", detect),
     route("POST", "/api/preview", preview),
+    route("POST", "/api/read", read),
+    route("POST", "/api/alike", alike),
     route("PUT", "/api/selection", keep),
     route("POST", "/api/template", import_template),
     route("POST", "/api/recipe", save_recipe),

@@ -5,6 +5,7 @@ const byId = (id) => document.getElementById(id);
 const given = JSON.parse(byId("given")?.textContent ?? "{}");
 const count = (n, one, many = `${one}s`) => `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
 const clamp = (n, low, high) => Math.min(Math.max(n, low), high);
+const ordered = ([a, b, c, d]) => [Math.min(a, c), Math.min(b, d), Math.max(a, c), Math.max(b, d)];
 
 function furnish(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes ?? {})) {
@@ -37,6 +38,7 @@ function button(label, onclick, { key, ...attributes } = {}) {
 const labelled = (label, control) => h("label", { class: "field" }, h("span", {}, label), control);
 
 const TOAST_MS = 6000;
+const ERROR_MS = 15000;
 let toastTimer;
 
 function toast(message, { bad = false, stay = false } = {}) {
@@ -44,8 +46,15 @@ function toast(message, { bad = false, stay = false } = {}) {
   element.hidden = !message;
   element.className = bad ? "bad" : "";
   clearTimeout(toastTimer);
-  if (!stay && !bad) toastTimer = setTimeout(() => (element.hidden = true), TOAST_MS);
+  if (!stay) toastTimer = setTimeout(() => (element.hidden = true), bad ? ERROR_MS : TOAST_MS);
 }
+
+const clearError = () => byId("toast").matches(".bad") && toast("");
+addEventListener("keydown", (event) => event.key === "Escape" && clearError());
+addEventListener("pointerdown", (event) => event.target.closest?.("#toast") || clearError());
+
+// Without `done`, the bar only shows that work goes on.
+const showProgress = (words, done, total) => toast([words, h("progress", { value: done, max: total })], { stay: true });
 
 // Resolves to the form's values, or to null if it is closed. If `save` throws, the form stays, with the reason.
 function ask({ title, text, body, submit, save, wide }) {
@@ -73,7 +82,7 @@ function ask({ title, text, body, submit, save, wide }) {
     };
     const form = h("form", { onsubmit }, h("h2", {}, title), text && h("p", {}, text), body, trouble);
     form.append(h("div", { class: "actions" }, cancel, confirm));
-    const dialog = h("dialog", { onclose, class: wide && "wide", "aria-label": title }, form);
+    const dialog = h("dialog", { onclose, class: wide === true ? "wide" : wide, "aria-label": title }, form);
     document.body.append(dialog);
     dialog.showModal();
   });

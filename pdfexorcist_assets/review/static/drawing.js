@@ -83,19 +83,11 @@ class Drawing {
   }
 
   track(event, move, end) {
-    const { paper } = this.sheet;
-    paper.setPointerCapture(event.pointerId);
-    paper.onpointermove = (moved) => {
-      move(this.sheet.pointOf(moved));
+    const drawn = (act) => (point) => {
+      act(point);
       this.draw();
     };
-    paper.onpointerup = paper.onpointercancel = () => {
-      paper.onpointermove = paper.onpointerup = paper.onpointercancel = null;
-      end();
-      this.draw();
-    };
+    this.sheet.drag(event, drawn(move), drawn(end));
     this.draw();
   }
 }
-
-const ordered = ([a, b, c, d]) => [Math.min(a, c), Math.min(b, d), Math.max(a, c), Math.max(b, d)];

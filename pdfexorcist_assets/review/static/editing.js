@@ -1,5 +1,5 @@
 "use strict";
-// Corrections. Each is sent with the cell as it was shown, so that the server can refuse one that is overtaken.
+// Corrections. Each is sent with the cell and the edition as they were shown, so that the server can refuse one that is overtaken.
 
 class Editing {
   keys = [
@@ -7,12 +7,15 @@ class Editing {
     ["A / B / C", "Accept the first, second or third reading"],
     ["R", "Add a row"],
     ["X", "Drop the row"],
-    ["M", "Approve a misprint of the source"],
-    ["U", "Undo your last correction"],
+    ["T", "Repair the table's structure"],
+    ["M", "Approve a misprint of the source, or a table in doubt"],
+    ["U", "Undo your last action"],
   ];
 
+  // `draft` is what is being typed: the cell as it was when typing began, and the form's two texts.
   constructor(viewer, reload) {
-    Object.assign(this, { viewer, reload, busy: false, revision: "" });
+    Object.assign(this, { viewer, reload, busy: false, revision: "", edition: "", recipeChanges: [], draft: null });
+    this.repairing = new Repairing(this);
     byId("undo").onclick = () => this.undo();
   }
 
@@ -25,27 +28,35 @@ class Editing {
   }
 
   signature() {
-    const change = (event) => {
-      event.target.closest("dialog").close();
-      this.sign();
-    };
+    const change = closing(() => this.sign());
     return localStorage.who && h("p", { class: "quiet" }, `You are correcting as ${localStorage.who}. `, button("Change", change));
   }
 
+  // A dialog takes this when it opens, since the page may have moved on by the time it is sent.
+  get seen() {
+    return { revision: this.revision, edition: this.edition };
+  }
+
+  // `said` is the message, or makes it from the answer.
   async save(change, said) {
-    if (this.busy) return;
+    if (this.busy) throw new Error("The last change is still being saved. Try again.");
     this.busy = true;
     try {
+      const { seen } = this;
       const who = localStorage.who || (await this.sign());
       if (!who) throw new Error("Nothing was saved: a correction needs your name.");
       toast("Saving, and checking the totals again…", { stay: true });
-      await api("POST", "corrections", {}, { who, revision: this.revision, ...change });
+      const answer = await api("POST", "corrections", {}, { who, ...seen, ...change });
+      this.draft = null;
       await this.reload(true);
-      const fails = this.viewer.problem?.kind === "failed" && this.viewer.problem.cell === change.cell?.key;
-      toast(change.action === "set" && fails ? `${said} But a check through it fails.` : said);
+      const fails = change.action === "set" && this.viewer.problem?.typed?.some(({ id }) => answer.saved.includes(id));
+      toast(fails ? `${said} But a check through it fails.` : (said.call?.(null, answer) ?? said));
     } catch (error) {
       toast("");
-      if (error.status === 409) await this.reload(false);
+      if (error.status !== 409) throw error;
+      if (this.draft) this.draft.overtaken = true;
+      await this.reload(false);
+      if (change.action === "set" && !this.draft) error.message += ` You typed “${change.text}”.`;
       throw error;
     } finally {
       this.busy = false;
@@ -56,12 +67,19 @@ class Editing {
     return this.save({ action: "set", cell, text, why }, text ? `Saved “${text}”.` : "Saved as blank.");
   }
 
-  undo(entry = null) {
-    return this.save({ action: "undo", entry }, "Undone.");
+  // Without an entry, the later of this person's last correction and their last change to the recipe.
+  async undo(entry = null) {
+    const mapping = this.recipeChanges.findLast(({ id }) => ownRecipeChanges().includes(id));
+    const correction = this.viewer.overview?.history.find(({ who }) => who === localStorage.who);
+    if (!entry && mapping && !(correction && new Date(correction.when) > new Date(mapping.when))) {
+      return undoRecipeChange(mapping.id, () => this.reload(false));
+    }
+    return this.save({ action: "undo", entry }, ({ undone }) => `Undone: ${undone[0] ?? "your last correction"}.`);
   }
 
-  drop(cell) {
-    return this.save({ action: "drop_row", cell }, "The row is dropped. U brings it back.");
+  async drop(cell) {
+    await this.save({ action: "drop_row", cell }, "The row is dropped. U brings it back.");
+    if (!this.viewer.cell) this.viewer.choose(cell.key, false);
   }
 
   add(cell) {
@@ -87,17 +105,18 @@ class Editing {
     return ask({ title: "Add a row", text, body, submit: "Add the row", save, wide: grid.cols > 4 });
   }
 
-  approve(cell, message) {
-    const { revision } = this;
-    const save = ({ why }) => this.save({ action: "approve", cell, text: message, why, revision }, "Approved as printed.");
+  approve(cell, { message, typed = [] }, seen) {
+    const said = typed.length ? "Approved, with what was typed." : "Approved as printed.";
+    const save = ({ why }) => this.save({ action: "approve", cell, text: message, why, ...seen }, said);
     const body = [
       h("p", { class: "notice" }, message),
       labelled("How do you know?", h("input", { name: "why", required: true, autocomplete: "off" })),
     ];
-    const text =
-      "Do this only when the table says what the page prints, and the page itself is wrong. " +
-      "The numbers are published as printed, with your reason. If the table changes, the approval lapses.";
-    return ask({ title: "Approve a misprint of the source", text, body, submit: "Approve", save });
+    const caution = typed.length
+      ? `${typed[0].who} typed “${typed[0].text}”, which may be the mistake. Do this only when you have compared it with the page. It is published as typed`
+      : "Do this only when the table says what the page prints, and the page itself is wrong. The numbers are published as printed";
+    const title = typed.length ? "Approve a check that fails on a typed value" : "Approve a misprint of the source";
+    return ask({ title, text: `${caution}, with your reason. If the table changes, the approval lapses.`, body, submit: "Approve", save });
   }
 
   remedies(problem) {
@@ -105,20 +124,37 @@ class Editing {
   }
 
   form(cell) {
-    const text = h("input", { id: "typed", value: cell.text, dir: "auto", "aria-label": "Value", autocomplete: "off" });
-    const why = h("input", { placeholder: "Why (optional)", "aria-label": "Why", autocomplete: "off" });
+    const kept = this.draft && identity(this.draft.cell) === identity(cell) ? this.draft : null;
+    // After a refusal the person has been shown the cell's new text, and may type over it.
+    if (kept?.overtaken) Object.assign(kept, { cell, overtaken: false });
+    this.draft = kept;
+    const text = h("input", { id: "typed", value: kept?.text ?? cell.text, dir: "auto", "aria-label": "Value", autocomplete: "off" });
+    const why = h("input", { value: kept?.why, placeholder: "Why (optional)", "aria-label": "Why", autocomplete: "off" });
+    const oninput = () => (this.draft = { cell, ...this.draft, text: text.value, why: why.value });
     const onsubmit = (event) => {
       event.preventDefault();
+      const seen = this.draft?.cell ?? cell;
       // A one-line input cannot hold a cell's line breaks, and confirming a cell must not change it.
-      this.set(cell, text.value === cell.text.replace(/[\r\n]/g, "") ? cell.text : text.value, why.value);
+      if (!this.busy) this.set(seen, text.value === seen.text.replace(/[\r\n]/g, "") ? seen.text : text.value, why.value);
     };
-    const onkeydown = (event) => event.key === "Escape" && this.viewer.choose(cell.key);
+    const onkeydown = (event) => {
+      if (event.key !== "Escape") return;
+      this.draft = null;
+      this.viewer.choose(cell.key);
+    };
     const rows = !cell.name && [
       button("Add a row", () => this.add(cell), { key: "r" }),
       button("Drop this row", () => this.drop(cell), { key: "x" }),
     ];
     const save = h("button", { class: "primary" }, "Save");
-    return h("form", { onsubmit, onkeydown }, h("div", { class: "line" }, text, save), why, h("div", { class: "line" }, rows));
+    return h("form", { onsubmit, onkeydown, oninput }, h("div", { class: "line" }, text, save), why, h("div", { class: "line" }, rows));
+  }
+
+  // The cell that was being typed in is gone. A dialog takes the next keys, which were meant for it.
+  loseDraft() {
+    const { draft } = this;
+    this.draft = null;
+    if (draft && !this.busy) ask({ title: "That cell is gone", text: `The document changed as you typed “${draft.text}”, which was not saved.` });
   }
 
   press(event) {
@@ -128,16 +164,19 @@ class Editing {
     if (this.busy) return !chord && key.length === 1;
     if (chord ? key === "z" : key === "u") return Boolean(this.undo());
     if (chord || event.altKey) return false;
+    if (key === "Escape" && this.repairing.cutting) this.repairing.toggle(true);
     const offered = /^[a-z]$/.test(key) && key !== "n" && document.querySelector(`button[data-key="${key}"]`);
     if (offered) {
       offered.click();
       return true;
     }
     const starts = /^[\p{Lu}\p{N}(.$€£-]$/u.test(key);
-    if (!byId("typed") || !(starts || (key === "Enter" && !event.target.matches("button, a")))) return false;
-    byId("typed").select();
-    byId("typed").focus();
-    if (starts) byId("typed").value = key;
+    const input = byId("typed");
+    if (!input || !(starts || (key === "Enter" && !event.target.matches("button, a")))) return false;
+    input.select();
+    input.focus();
+    if (starts) input.value = key;
+    input.dispatchEvent(new Event("input", { bubbles: true }));
     return true;
   }
 }

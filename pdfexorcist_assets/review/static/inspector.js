@@ -58,11 +58,13 @@ function ballotList(cell, editing) {
   return [h("h3", {}, cell.ballots.length ? "What each engine read" : "Where it comes from"), h("ul", { class: "ballots" }, lines), evidence];
 }
 
-function findingWords(finding) {
-  if (finding.outcome === "approved") return `Approved as printed by ${finding.message}`;
+function findingWords(finding, cells) {
+  const typed = [finding.at, ...finding.parts].some((key) => cells.get(key)?.typist);
+  const typist = cells.get(finding.at)?.typist;
+  if (finding.outcome === "approved") return `Approved${typed ? "" : " as printed"} by ${finding.message}`;
   if (finding.printed === undefined || finding.outcome === "unjudged") return finding.message || "Holds.";
   if (finding.outcome === "passed") return finding.message || `Adds up to ${finding.printed}.`;
-  return `Printed ${finding.printed}, but it comes to ${finding.computed}: off by ${finding.gap}.`;
+  return `${typist ? `${typist} typed` : "Printed"} ${finding.printed}, but it comes to ${finding.computed}: off by ${finding.gap}.`;
 }
 
 function findingList(viewer, cell) {
@@ -72,7 +74,7 @@ function findingList(viewer, cell) {
       "li",
       { onmouseenter: () => viewer.highlight([finding]), onmouseleave: () => viewer.highlight() },
       h("span", { class: `sign outcome-${finding.outcome}`, role: "img", "aria-label": finding.outcome }, OUTCOMES[finding.outcome]),
-      h("span", {}, findingWords(finding), " ", h("span", { class: "quiet" }, finding.check)),
+      h("span", {}, findingWords(finding, viewer.cells), " ", h("span", { class: "quiet" }, finding.check)),
       finding.at && finding.at !== cell.key && button("Go to total", () => viewer.goTo(finding.at)),
     ),
   );

@@ -34,12 +34,24 @@ function showState({ state, progress, duplicateOf }) {
   viewer.setState("waiting", "Waiting to publish", { title: "Nothing is left. Waiting for Dagster to publish it…", text: text + slow });
 }
 
+function showReplacement({ lapsed, state }) {
+  if (state === "removed") return;
+  const text = lapsed ? ` ${count(lapsed, "correction")} made on the earlier file ${lapsed === 1 ? "has" : "have"} lapsed.` : "";
+  const buttons = [lapsed > 0 && button("List them", () => showHistory(viewer)), button("Close", () => (byId("replaced").hidden = true))];
+  fillWith(byId("replaced"), h("span", { class: "gap" }, `This file has been replaced by another edition.${text}`), buttons).hidden = false;
+}
+
 async function reload(advance) {
   const load = ++loads;
   const answer = await api("GET", "summary");
   if (load !== loads) return;
+  if (known.edition && answer.edition !== known.edition) {
+    showReplacement(answer);
+    viewer.forgetEdition();
+    advance = false;
+  }
   known = answer;
-  viewer.editing.revision = known.revision;
+  Object.assign(viewer.editing, { revision: known.revision, edition: known.edition, recipeChanges: known.recipeChanges ?? [] });
   if (!known.overview) {
     viewer.overview = null;
     document.body.classList.add("unread");
@@ -51,15 +63,18 @@ async function reload(advance) {
 
 async function follow() {
   const now = await api("GET", "state");
+  if (known.edition && now.edition !== known.edition) showReplacement(now);
   // Another person's work must not replace the cell under the hands of this one.
   if (viewer.editing.busy || dialogIsOpen() || document.activeElement.matches("#inspector input")) return;
-  if (now.revision !== known.revision || (now.state !== known.state && (!known.overview || now.state === "publish"))) await reload(false);
+  if (now.revision !== known.revision || (now.state !== known.state && (!known.overview || !known.overview.kind || now.state === "publish"))) await reload(false);
   else showState(Object.assign(known, now));
 }
 
 for (const element of document.querySelectorAll("[data-download]")) {
   element.onclick = () => download(element.dataset.download);
 }
+
+if (byId("remove")) byId("remove").onclick = async () => (await removeDocument(given.query, known.edition)) && location.assign(byId("remove").dataset.link);
 
 (async () => {
   await reload(true).catch((error) => toast(error.message, { bad: true }));

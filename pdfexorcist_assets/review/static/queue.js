@@ -3,17 +3,23 @@
 
 const REFRESH_MS = 2500;
 
-async function send(file, group) {
-  const query = { name: file.name, ...(group && { group }) };
-  toast(`Uploading ${file.name}…`, { stay: true });
+// The password goes in a header, since addresses are logged.
+async function send(file, { password, ...query }) {
+  showProgress(`Uploading ${file.name}…`);
+  const headers = password ? { "x-password": encodeURIComponent(password) } : {};
   try {
-    return await api("POST", "uploads", query, file);
+    return await api("POST", "uploads", { name: file.name, ...query }, file, headers);
   } catch (error) {
-    if (error.status !== 409) throw error;
     toast("");
-    const text = `${error.message} Replacing it deletes the old file. To keep both, rename yours first.`;
-    if (!(await ask({ title: "Replace the file?", text, submit: "Replace it" }))) return null;
-    return api("POST", "uploads", { ...query, replace: "yes" }, file);
+    if (error.status === 409) {
+      const text = `${error.message} Replacing it deletes the old file, and its corrections lapse. To keep both, rename yours first.`;
+      const replaces = await ask({ title: "Replace the file?", text, submit: "Replace it" });
+      return replaces && send(file, { password, ...query, replace: "yes" });
+    }
+    if (!error.needs || password || query.encoding) throw error;
+    let answer = null;
+    await askToOpen(error.needs, error.message, async (typed) => (answer = await send(file, { ...query, ...typed })));
+    return answer;
   }
 }
 
@@ -21,7 +27,7 @@ async function upload(files, group) {
   const sent = [];
   const refused = [];
   for (const file of files) {
-    await send(file, group).then((answer) => answer && sent.push(answer), (error) => refused.push(error.message));
+    await send(file, group ? { group } : {}).then((answer) => answer && sent.push(answer), (error) => refused.push(error.message));
   }
   if (!group && sent.length === 1 && !refused.length) return location.assign(sent[0].link);
   if (refused.length) toast(refused.join("\n"), { bad: true });
@@ -35,6 +41,16 @@ async function remove(upload) {
   if (await ask({ title: "Remove this upload?", text, submit: "Remove", save })) await refresh();
 }
 
+async function removeGroup(group) {
+  const text = "All of its rows are withdrawn from the published data. Its documents, recipe and corrections are moved to the folder _retired.";
+  const body = labelled("Type the group's name", h("input", { name: "typed", required: true, autocomplete: "off" }));
+  const save = ({ typed }) => {
+    if (typed.trim() !== group) throw new Error(`Its name is ${group}.`);
+    return api("DELETE", "group", { group });
+  };
+  if (await ask({ title: `Remove the group ${group}?`, text, body, submit: "Remove", save })) location.assign(`${root}/`);
+}
+
 const groupAt = (event) => event.target.closest?.("[data-group]");
 let chosenGroup;
 
@@ -45,8 +61,11 @@ byId("file").addEventListener("change", ({ target }) => {
 
 addEventListener("click", (event) => {
   if (event.target.dataset.remove) remove(event.target.dataset.remove);
+  const [group, name] = [groupAt(event)?.dataset.group, event.target.dataset.removeDocument];
+  if (name) removeDocument({ group, name }).then(refresh);
+  if (event.target.matches("[data-remove-group]")) removeGroup(group);
   if (event.target.matches("[data-add]")) {
-    chosenGroup = groupAt(event)?.dataset.group;
+    chosenGroup = group;
     byId("file").multiple = Boolean(chosenGroup);
     byId("file").click();
   }

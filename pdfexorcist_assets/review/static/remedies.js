@@ -4,18 +4,30 @@
 const TYPES = { text: "Text", int: "Whole numbers", number: "Numbers", money: "Money", percent: "Percentages", date: "Dates" };
 const MOST_SUGGESTIONS = 2;
 
-const options = (entries) => entries.map(([value, label]) => h("option", { value }, label));
+const options = (entries, chosen) => entries.map(([value, label]) => h("option", { value, selected: value === chosen }, label));
 const leading = (index) => (index ? {} : { class: "primary" });
+
+// Those that this tab made on this page, which are the ones that its U may undo.
+const ownRecipeChanges = () => JSON.parse(sessionStorage[location.pathname] ?? "[]");
+
+async function changeRecipe(path, query, body, done) {
+  const { change } = await api("POST", path, query, body);
+  sessionStorage[location.pathname] = JSON.stringify([...ownRecipeChanges(), change]);
+  await done();
+  toast(["The recipe is updated, for every document of this group.", button("Undo", () => undoRecipeChange(change, done))]);
+}
+
+async function undoRecipeChange(change, done) {
+  const { what } = await api("DELETE", "recipe-change", { change });
+  await done();
+  toast(`Undone: ${what}.`);
+}
 
 // For a problem that a change to the recipe settles; otherwise null. `done` runs after the change.
 function mappingRemedies(problem, done) {
   const { table, subject, suggestions = [] } = problem;
   const likely = suggestions.slice(0, MOST_SUGGESTIONS);
-  const map = async (mapping) => {
-    await api("POST", "mappings", {}, { table, ...mapping });
-    await done();
-    toast("The recipe is updated, for every document of this group.");
-  };
+  const map = (mapping) => changeRecipe("mappings", {}, { table, ...mapping }, done);
 
   if (problem.kind === "drift") {
     const other = () => {
@@ -23,10 +35,11 @@ function mappingRemedies(problem, done) {
       const save = ({ column }) => map({ action: "map_header", printed: subject, column });
       ask({ title: `Which column is “${subject}”?`, body, submit: "Confirm", save });
     };
-    const fresh = () => {
+    const fresh = async () => {
+      const { type } = await api("GET", "column-type", { table, header: subject });
       const body = [
         labelled("Its name in the published table", h("input", { name: "column", value: subject, required: true })),
-        labelled("What it holds", h("select", { name: "type" }, options(Object.entries(TYPES)))),
+        labelled("What it holds", h("select", { name: "type" }, options(Object.entries(TYPES), type))),
       ];
       const save = (typed) => map({ action: "add_column", printed: subject, ...typed });
       ask({ title: "Add a column", text: "It stays blank for the editions that lack it.", body, submit: "Add it", save });
@@ -60,11 +73,27 @@ function mappingRemedies(problem, done) {
   return null;
 }
 
+// Where a typed value is at stake, the likeliest mistake is the typist's.
 function remedies(editing, problem) {
-  const { viewer } = editing;
+  const undos = (problem.typed ?? []).map(({ id, who, text, row }, i) =>
+    button(`Undo ${who}’s ${row ? "added row" : text ? `“${text}”` : "blank"}`, () => editing.undo(id), leading(i)),
+  );
+  return [undos, otherRemedies(editing, problem)];
+}
+
+function otherRemedies(editing, problem) {
+  const { viewer, seen } = editing;
   const { subject } = problem;
   const mappings = mappingRemedies(problem, () => editing.reload(true));
   if (mappings) return mappings;
+  if (problem.kind === "structure") return editing.repairing.remedies(problem);
+  if (problem.needs) {
+    const save = async (typed) => {
+      await api("POST", "open", { edition: seen.edition }, typed);
+      await editing.reload(false);
+    };
+    return button(`Give its ${problem.needs}…`, () => askToOpen(problem.needs, problem.message, save), { class: "primary" });
+  }
   if (problem.kind === "stale_correction" || problem.kind === "lapsed_approval") {
     return button("Undo it", () => editing.undo(subject), { class: "primary" });
   }
@@ -74,14 +103,14 @@ function remedies(editing, problem) {
       labelled(subject, h("input", { name: "text", required: true, autocomplete: "off" })),
       labelled("Where you found it (optional)", h("input", { name: "why", autocomplete: "off" })),
     ];
-    const save = (typed) => editing.save({ action: "supply", field: subject, page, ...typed }, "The field is saved.");
+    const save = (typed) => editing.save({ action: "supply", field: subject, page, ...typed, ...seen }, "The field is saved.");
     return button("Type it…", () => ask({ title: "Supply the field", body: body(), submit: "Save", save }), { class: "primary" });
   }
   if (problem.waiver) {
     const waive = () => {
       const text = "The document is published without it. If it is data, correct the cell or add the row instead.";
       const body = labelled("Why is it not data?", h("input", { name: "why", required: true, autocomplete: "off" }));
-      const save = ({ why }) => editing.save({ action: "waive", text: problem.waiver, why }, "It is left out.");
+      const save = ({ why }) => editing.save({ action: "waive", text: problem.waiver, why, ...seen }, "It is left out.");
       ask({ title: "Leave it out", text, body, submit: "Leave it out", save });
     };
     return button("It is not data: leave it out…", waive, { key: "m" });
@@ -89,9 +118,9 @@ function remedies(editing, problem) {
   if (problem.approvable) {
     const approve = async () => {
       if (problem.cell && viewer.cell?.key !== problem.cell) await viewer.goTo(problem.cell);
-      editing.approve(problem.cell ? viewer.cell : null, problem.message);
+      editing.approve(problem.cell ? viewer.cell : null, problem, seen);
     };
-    return button("The source is wrong: approve…", approve, { key: "m" });
+    return button(problem.typed?.length ? "Approve with it…" : "The source is wrong: approve…", approve, { key: "m" });
   }
   return [];
 }

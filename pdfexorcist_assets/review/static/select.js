@@ -15,6 +15,12 @@ function pagesIn(text, last) {
   return [...numbers].sort((a, b) => a - b);
 }
 
+function rangesOf(numbers) {
+  const firsts = numbers.filter((number, i) => numbers[i - 1] !== number - 1);
+  const lasts = numbers.filter((number, i) => numbers[i + 1] !== number + 1);
+  return firsts.map((first, i) => (first === lasts[i] ? first : `${first}-${lasts[i]}`)).join(",");
+}
+
 class Selecting {
   constructor({ selection, pages, kind }) {
     Object.assign(this, { all: selection.areas, searched: selection.searched, last: pages, kind });
@@ -22,10 +28,14 @@ class Selecting {
     this.sheet = new Sheet(fetchPicture, (number) => this.turn(number));
     this.drawing = new Drawing(this.sheet, this);
     this.sheet.offer(Array.from({ length: pages }, (_, index) => index + 1), pages, kind);
+    // Each tab has a choice of its own, which its address names so that a reload starts from it.
+    history.replaceState(null, "", `?selection=${given.query.selection}`);
+    this.save();
+    byId("retry").onclick = () => this.look();
     byId("stop").onclick = () => this.stopLooking();
     byId("clear").onclick = () => this.clear();
     byId("save").onclick = () => this.saveRecipe();
-    byId("check").onclick = ({ target }) => this.readAll().then(() => location.assign(target.dataset.link));
+    byId("check").onclick = ({ target }) => this.readAll().then(() => location.assign(target.dataset.link + location.search));
     byId("import").onclick = () => byId("template").click();
     byId("template").onchange = ({ target }) => this.importTemplate(target.files[0]).finally(() => (target.value = ""));
     for (const element of document.querySelectorAll("[data-download]")) {
@@ -51,11 +61,18 @@ class Selecting {
     this.drawing.draw();
   }
 
+  // It stops at a page that cannot be asked for, so that none is passed over unsaid.
   async look() {
+    this.failure = "";
+    this.showHeadline();
     while (this.searched < this.last) {
       const page = this.searched + 1;
-      const { areas, problems } = await api("POST", "detect", { page }).catch((error) => ({ areas: [], problems: [error.message] }));
+      const { areas, problems } = await api("POST", "detect", { page }).catch((error) => ({ problems: error.message }));
       if (this.searched >= this.last) break;
+      if (!areas) {
+        this.failure = problems;
+        return this.showHeadline();
+      }
       const drawn = this.areas(page);
       const first = !this.all.length && this.number === 1 && !this.drawing.draft;
       this.all.push(...areas.filter((area) => !drawn.some((other) => overlap(area.box, other.box))));
@@ -69,6 +86,8 @@ class Selecting {
   }
 
   stopLooking() {
+    if (this.searched < this.last) this.troubles.unshift(`Tables were not looked for from page ${this.searched + 1} on.`);
+    this.failure = "";
     this.searched = this.last;
     this.commit();
   }
@@ -114,7 +133,7 @@ class Selecting {
   async clear() {
     const text = `This removes ${count(this.all.length, "area")}, on every page.`;
     if (this.all.length > 1 && !(await ask({ title: "Clear all areas?", text, submit: "Clear" }))) return;
-    Object.assign(this, { all: [], active: null });
+    Object.assign(this, { all: [], active: null, searched: this.last });
     this.stopLooking();
   }
 
@@ -125,6 +144,26 @@ class Selecting {
     }
     area.pages = text.trim().replaceAll("–", "-").replaceAll(";", ",").replace(/^all$/i, "1-");
     this.changed(area);
+  }
+
+  // A cover or a page of notes has text in the same place, and is no page of the table.
+  async repeatWhereAlike(area) {
+    const [like, alike] = [this.number, []];
+    this.repeating = true;
+    this.showHeadline();
+    try {
+      for (let page = 1; page <= this.last; page++) {
+        showProgress(`Trying the area on page ${page} of ${this.last}…`, page - 1, this.last);
+        if (page === like || (await api("POST", "alike", { page, like }, { ...area, found: null })).alike) alike.push(page);
+      }
+    } finally {
+      this.repeating = false;
+      this.showHeadline();
+    }
+    const others = Array.from({ length: this.last }, (_, index) => index + 1).filter((page) => !alike.includes(page));
+    // An open end takes in the pages that a longer edition adds.
+    this.repeat(area, rangesOf(alike).replace(new RegExp(`-${this.last}$`), "-"));
+    toast(others.length ? `Left out, since the area holds no such table there: ${others.length > 1 ? "pages" : "page"} ${rangesOf(others)}.` : "", { stay: true });
   }
 
   divide(area, dividing) {
@@ -153,11 +192,14 @@ class Selecting {
     const pages = new Set(this.all.flatMap(this.pagesOf));
     const chosen = pages.size ? `${count(this.all.length, "table")} chosen, on ${count(pages.size, this.kind === "sheet" ? "sheet" : "page")}` : "No table is chosen";
     const advice = this.kind === "sheet" ? "Remove the tables that you do not want." : "Drag on the page to draw an area around a table, with its header. Drag an area's handles to adjust it.";
-    fillWith(byId("headline"), looking ? `Looking for tables: page ${this.searched + 1} of ${this.last}…` : chosen);
-    fillWith(byId("advice"), this.troubles.length ? this.troubles.slice(0, 2).join(" ") : advice);
+    const search = this.failure ? `Page ${this.searched + 1} could not be searched for tables` : `Looking for tables: page ${this.searched + 1} of ${this.last}…`;
+    const more = this.troubles.length > 2 ? ` And ${this.troubles.length - 2} more.` : "";
+    fillWith(byId("headline"), looking ? search : chosen);
+    fillWith(byId("advice"), this.failure || (this.troubles.length ? this.troubles.slice(0, 2).join(" ") + more : advice));
+    byId("retry").hidden = !this.failure;
     byId("stop").hidden = !looking;
     // While pages are unsearched, a download would lack their tables without saying so.
-    for (const element of document.querySelectorAll("#check, #save, [data-download]")) element.disabled = looking || !pages.size;
+    for (const element of document.querySelectorAll("#check, #save, [data-download]")) element.disabled = looking || this.repeating || !pages.size;
   }
 
   showAreas() {
@@ -170,7 +212,7 @@ class Selecting {
         { class: `line${area === this.active ? " active" : ""}` },
         h("strong", {}, `Table ${index + 1}`),
         h("span", { class: "quiet origin" }, area.found === null ? "drawn" : "detected"),
-        area.box && this.last > 1 && [h("label", {}, "on pages ", pages), button("Repeat on every page", () => this.repeat(area, "1-"))],
+        area.box && this.last > 1 && [h("label", {}, "on pages ", pages), button("Repeat on every page", () => this.repeatWhereAlike(area))],
         area.box && button(dividing ? "Done with dividers" : "Add column dividers", () => this.divide(area, !dividing), { "aria-pressed": String(dividing) }),
         area.dividers.length > 0 && button(`Clear ${count(area.dividers.length, "divider")}`, undivide),
         button("Remove", () => this.remove(area)),
@@ -196,11 +238,12 @@ class Selecting {
 
   // A request for each page shows progress, and leaves the server with all of them read.
   async readAll() {
+    this.save();
     await this.saving;
-    const pages = [...new Set(this.all.filter((area) => area.found === null).flatMap(this.pagesOf))];
+    const pages = [...new Set(this.all.flatMap(this.pagesOf))];
     for (const [done, page] of pages.entries()) {
-      if (pages.length > 1) toast(`Reading page ${done + 1} of ${pages.length}…`, { stay: true });
-      await api("POST", "preview", { page }, { areas: this.areas(page) });
+      if (pages.length > 1) showProgress(`Reading page ${done + 1} of ${pages.length}…`, done, pages.length);
+      await api("POST", "read", { page }, { areas: this.areas(page) });
     }
     toast("");
   }

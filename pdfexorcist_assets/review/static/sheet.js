@@ -13,6 +13,7 @@ class Sheet {
     this.paper = h("div", { class: "paper", hidden: true }, this.image, this.drawing);
     this.notice = h("p", { class: "empty" });
     this.zoom = 1;
+    this.loads = 0;
     this.onzoom = () => {};
     fillWith(this.scroller, this.notice, this.paper);
     byId("zoom-in").onclick = () => this.setZoom(this.zoom * ZOOM_STEP);
@@ -51,23 +52,30 @@ class Sheet {
     return this.loading;
   }
 
+  // The picture is of a file that is gone, so the next turn draws the page anew.
+  forget() {
+    Object.assign(this, { number: null, size: null, loads: this.loads + 1 });
+    this.paper.hidden = true;
+  }
+
   async load(number) {
+    const load = ++this.loads;
     this.size = null;
     this.paper.hidden = true;
     fillWith(this.notice, "Drawing the page…").hidden = false;
     try {
       const picture = await this.loadPicture(number);
-      if (number !== this.number) return URL.revokeObjectURL(picture.url);
+      if (load !== this.loads) return URL.revokeObjectURL(picture.url);
       URL.revokeObjectURL(this.image.src);
       this.image.src = picture.url;
       await this.image.decode();
-      if (number !== this.number) return;
+      if (load !== this.loads) return;
       this.size = picture;
       this.drawing.setAttribute("viewBox", `0 0 ${picture.width} ${picture.height}`);
       this.paper.hidden = false;
       this.notice.hidden = true;
     } catch (error) {
-      if (number === this.number) fillWith(this.notice, error.message);
+      if (load === this.loads) fillWith(this.notice, error.message);
     }
   }
 
@@ -91,6 +99,16 @@ class Sheet {
     const x = clamp((event.clientX - frame.left) / frame.width, 0, 1) * this.size.width;
     const y = clamp((event.clientY - frame.top) / frame.height, 0, 1) * this.size.height;
     return [x, y].map((edge) => Math.round(edge * 10) / 10);
+  }
+
+  drag(event, move, end) {
+    const { paper } = this;
+    paper.setPointerCapture(event.pointerId);
+    paper.onpointermove = (moved) => move(this.pointOf(moved));
+    paper.onpointerup = paper.onpointercancel = () => {
+      paper.onpointermove = paper.onpointerup = paper.onpointercancel = null;
+      end();
+    };
   }
 
   // The box enlarged, with enough around it to show what may have been cut off.

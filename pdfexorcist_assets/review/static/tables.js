@@ -11,9 +11,12 @@ const MARKS = {
   verified: ["", "Verified"],
 };
 const NUMBER = /^[-−–+($€£\s]*\d[\d.,'\s]*[)%-]?$/;
+const LONG_CHARACTERS = 16; // a longer text may wrap
 const MOST_INDENT_EMS = 6;
 
 const cellsOf = (page) => [...page.fields, ...page.grids.flatMap((grid) => grid.cells)];
+// What stays the same about a cell while rows are added and dropped around it.
+const identity = ({ key, name, address, box, added, col }) => [key.split(",", 2), name ?? address ?? box ?? (added ? [added, col] : key)].join();
 const sign = (mark) => MARKS[mark][0] && h("span", { class: `sign ${mark}`, "aria-hidden": "true" }, MARKS[mark][0]);
 
 function cellElement(cell, { header = false, leastIndent = 0, numbered = false, figures = NUMBER.test(cell.text) } = {}) {
@@ -26,7 +29,7 @@ function cellElement(cell, { header = false, leastIndent = 0, numbered = false, 
     colspan: cell.colSpan,
     title: cell.mark !== "verified" && MARKS[cell.mark][1],
   });
-  const text = h("span", { dir: "auto", class: cell.text.length > 28 && "long" }, cell.text);
+  const text = h("span", { dir: "auto", class: cell.text.length > LONG_CHARACTERS && !figures && "long" }, cell.text);
   if (first && cell.indent && !header) text.style.marginLeft = `${Math.min(cell.indent - leastIndent, MOST_INDENT_EMS)}em`;
   return fillWith(element, sign(cell.mark), text, cell.note && h("sup", {}, cell.note));
 }
@@ -69,7 +72,7 @@ function stretchControls(grid, end, show, searchable) {
   ];
 }
 
-function gridElement(grid, position, show, searchable) {
+function tableElement(grid) {
   const rows = new Map();
   const first = Math.max(grid.start, grid.headerRows);
   const end = Math.min(grid.start + grid.window, grid.rows);
@@ -86,25 +89,40 @@ function gridElement(grid, position, show, searchable) {
     rows.get(cell.row).append(cellElement(cell, { ...options, numbered }));
   }
   const lines = [...rows.values()];
-  const stretch = grid.rows > grid.window && stretchControls(grid, end, show, searchable && numbered);
+  return h("table", {}, h("thead", {}, lines.slice(0, grid.headerRows), namesRow(grid, figures, numbered)), h("tbody", {}, lines.slice(grid.headerRows)));
+}
+
+// One way to lay a table out. Its cells are only to look at.
+function proposalElement(title, grids, action) {
+  const size = grids.map((grid) => `${count(grid.rows - grid.headerRows, "row")}, ${count(grid.cols, "column")}`).join("; ") || "No table";
+  const element = h("section", { class: "proposal", "aria-label": title }, h("h4", {}, title, h("span", { class: "quiet" }, size), action), grids.map(tableElement));
+  for (const cell of element.querySelectorAll("[data-cell]")) delete cell.dataset.cell;
+  return element;
+}
+
+// `take`, where the page can be changed, puts a rival in a table's place.
+function gridElement(grid, position, show, take) {
+  const end = Math.min(grid.start + grid.window, grid.rows);
+  const stretch = grid.rows > grid.window && stretchControls(grid, end, show, take && grid.cells.some((cell) => cell.address));
+  const rivals = grid.rivals.map(({ source, grids }) => proposalElement(`By ${source}`, grids, take && button("Use this one", () => take(grid, source))));
   const words = [grid.sheet !== grid.title && grid.sheet && `Sheet “${grid.sheet}”`, grid.caption].filter(Boolean);
   const caption = words.length > 0 && h("span", { class: "quiet" }, words.join(" · "));
   return [
-    h("h3", {}, grid.title || `Table ${position + 1}`, caption, stretch),
-    h("table", {}, h("thead", {}, lines.slice(0, grid.headerRows), namesRow(grid, figures, numbered)), h("tbody", {}, lines.slice(grid.headerRows))),
+    h("h3", {}, grid.column ? `The column ${grid.column}` : grid.title || `Table ${position + 1}`, caption, stretch),
+    rivals.length ? h("div", { class: "proposals" }, tableElement(grid), rivals) : tableElement(grid),
     grid.unclaimed.length > 0 &&
       h("p", { class: "notice" }, `Printed in this table, but in no cell: ${grid.unclaimed.map((u) => u.text).join(" ")}`),
   ];
 }
 
-function showTables(page, emptyWords, show, searchable) {
+function showTables(page, emptyWords, show, take) {
   const line = (field) => h("tr", {}, h("th", { scope: "row" }, field.name), cellElement(field));
   const fields = page.fields.length > 0 && [
     h("h3", {}, "Fields"),
     h("table", { class: "fields" }, h("tbody", {}, page.fields.map(line))),
   ];
   const cells = cellsOf(page);
-  const grids = page.grids.map((grid, position) => gridElement(grid, position, show, searchable));
+  const grids = page.grids.map((grid, position) => gridElement(grid, position, show, take));
   fillWith(byId("tables"), cells.length ? h("div", { class: "tables" }, fields, grids) : h("p", { class: "empty" }, emptyWords));
   const legend = Object.entries(MARKS).map(([mark, [, name]]) => {
     const marked = cells.filter((cell) => cell.mark === mark && (cell.text || mark !== "verified"));

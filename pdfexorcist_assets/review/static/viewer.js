@@ -3,13 +3,8 @@
 
 const READABLE_PIXELS = 15; // the height to which a problem's cell is enlarged on the page
 const BADGE_PIXELS = 13;
+const SAME_CELL = Symbol("the chosen cell, in whichever row it now is");
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-const VIEWER_KEYS = [
-  ["N / P", "Next or previous problem"],
-  ["G", "Next cell of this page on which an engine dissented"],
-  ["← ↑ → ↓", "Move between cells"],
-  ["[ / ]", "Previous or next page"],
-];
 
 class Viewer {
   constructor(source) {
@@ -19,14 +14,15 @@ class Viewer {
     for (const pane of [this.sheet.drawing, byId("tables")]) {
       pane.addEventListener("click", ({ target }) => {
         const key = target.closest("[data-cell]")?.dataset.cell;
-        if (key) this.choose(key);
-        if (key) this.magnify();
+        if (!key || this.editing?.busy) return;
+        this.choose(key);
+        this.magnify();
       });
     }
     byId("legend").onclick = ({ target }) => this.nextMarked(target.closest("[data-mark]")?.dataset.mark);
     byId("outlines").onchange = ({ target }) => this.sheet.paper.classList.toggle("bare", !target.checked);
-    byId("history").onclick = () => this.showHistory();
-    byId("help").onclick = () => this.showKeys();
+    byId("history").onclick = () => showHistory(this);
+    byId("help").onclick = () => showKeys(this);
     addEventListener("keydown", (event) => {
       if (!dialogIsOpen() && !isTyping(event) && this.press(event)) event.preventDefault();
     });
@@ -54,7 +50,15 @@ class Viewer {
     this.fresh = false;
     if (first && (await this.followLink())) return;
     if (this.problem && (first || (advance && kept < 0 && this.problem.blocking))) return this.visit(this.current);
-    await this.open(this.page?.number ?? this.firstPage(), this.cell?.key);
+    const number = this.sheet.numbers.includes(this.page?.number) ? this.page.number : this.firstPage();
+    await this.open(number, SAME_CELL, { row: this.cell?.row ?? this.page?.row ?? 0 });
+  }
+
+  // Nothing that was chosen or pictured in one edition means anything in the next.
+  forgetEdition() {
+    this.cell = null;
+    this.editing?.loseDraft();
+    this.sheet.forget();
   }
 
   // An address that ends in #page=3&at=120,300 opens that page, at the cell with that point.
@@ -85,14 +89,24 @@ class Viewer {
   // `place` is a row of the table, or a line of its sheet, for a table that is shown in stretches.
   async open(number, key = null, place = { row: key ? Number(key.split(",")[2]) : 0 }) {
     const turn = ++this.turns;
-    const drawn = this.sheet.turn(number);
+    let drawn = this.sheet.turn(number);
     if (!(this.fresh && this.page.number === number && this.cells.has(key))) {
       const page = await this.source.page(number, place);
       if (turn !== this.turns) return;
+      if (this.page && page.edition !== this.page.edition) {
+        this.forgetEdition();
+        [key, drawn] = [null, this.sheet.turn(number)];
+      }
+      const stays = key === SAME_CELL;
+      if (stays) key = this.cell && cellsOf(page).find((cell) => identity(cell) === identity(this.cell))?.key;
+      if (stays && !key) this.editing?.loseDraft();
       Object.assign(this, { page, fresh: true, cells: new Map(cellsOf(page).map((cell) => [cell.key, cell])) });
       const { scrollLeft, scrollTop } = byId("tables");
-      showTables(page, "No table was read on this page.", (place) => this.open(number, null, place), Boolean(this.editing));
-      byId("tables").scrollTo(scrollLeft, key ? scrollTop : 0);
+      const take = this.editing && ((grid, source) => this.editing.repairing.take(grid, source));
+      showTables(page, "No table was read on this page.", (place) => this.open(number, null, place), take);
+      byId("tables").scrollTo(scrollLeft, key || stays ? scrollTop : 0);
+      if (page.grids.some((grid) => grid.doubts.length)) this.editing?.repairing.toggle(true);
+      this.showBanner();
       if (place.line) key = cellsOf(page).find((cell) => cell.row === page.row && !cell.name)?.key;
     }
     this.choose(key);
@@ -137,10 +151,15 @@ class Viewer {
       this.current = index;
       this.showBanner();
     }
+    const typing = document.activeElement.matches("#inspector input") && document.activeElement.ariaLabel;
+    if (!this.cell && this.editing) this.editing.draft = null;
     showInspector(this);
+    this.editing?.repairing.show();
     this.highlight();
     this.bringIntoView();
-    if (!dialogIsOpen()) byId("tables").focus({ preventScroll: true });
+    const input = typing && this.editing?.draft && byId("inspector").querySelector(`[aria-label="${typing}"]`);
+    if (input) input.setSelectionRange(input.value.length, input.value.length);
+    if (!dialogIsOpen()) (input || byId("tables")).focus({ preventScroll: true });
   }
 
   // The cell in which a problem's box lies, if it lies in one.
@@ -179,6 +198,7 @@ class Viewer {
       badges,
       problem?.box && problem.page === page.number && rect(problem.box, { class: "spot" }),
     );
+    this.editing?.repairing.drawEdges();
     this.highlight();
   }
 
@@ -208,7 +228,7 @@ class Viewer {
     const title = problem?.title ?? words.title;
     const pager = problem && [
       button("‹", () => this.visit(this.current - 1), { "aria-label": "Previous problem" }),
-      button(`${this.current + 1} of ${overview.problemCount.toLocaleString("en")}`, () => this.showProblems(), { title: "List the problems" }),
+      button(`${this.current + 1} of ${overview.problemCount.toLocaleString("en")}`, () => showProblems(this), { title: "List the problems" }),
       button("›", () => this.visit(this.current + 1), { "aria-label": "Next problem", key: "n" }),
     ];
     const aside = problem && !problem.blocking && (held ? "This does not hold the document." : words.title);
@@ -221,38 +241,6 @@ class Viewer {
     );
   }
 
-  showProblems() {
-    const go = (index) => (event) => {
-      event.target.closest("dialog").close();
-      this.visit(index);
-    };
-    const lines = this.overview.problems.map((problem, index) => {
-      const title = h("strong", {}, problem.title, problem.page && `, page ${problem.page}`);
-      return h("li", {}, h("div", {}, title, h("p", { class: "quiet" }, problem.message)), button("Show", go(index)));
-    });
-    ask({ title: count(this.overview.problemCount, "problem"), body: h("ul", { class: "entries" }, lines), wide: true });
-  }
-
-  showHistory() {
-    const lines = (this.overview?.history ?? []).map((entry) => {
-      const when = new Date(entry.when).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-      const credit = h("p", { class: "quiet" }, [entry.who, when, entry.why].filter(Boolean).join(" · "));
-      const undo = (event) => {
-        event.target.closest("dialog").close();
-        this.editing.undo(entry.id);
-      };
-      return h("li", {}, h("div", {}, entry.what, credit), this.editing && button("Undo", undo));
-    });
-    const text = !lines.length && "Nobody has corrected this document.";
-    ask({ title: "Corrections", text, body: [h("ul", { class: "entries" }, lines), this.editing?.signature()], wide: true });
-  }
-
-  showKeys() {
-    const lines = [...VIEWER_KEYS, ...(this.editing?.keys ?? [])];
-    const body = h("dl", { class: "keys" }, lines.map(([keys, what]) => [h("dt", {}, h("kbd", {}, keys)), h("dd", {}, what)]));
-    ask({ title: "Keys", body });
-  }
-
   gridOf(cell) {
     return this.page.grids.find((grid) => grid.cells.includes(cell));
   }
@@ -261,17 +249,28 @@ class Viewer {
     const { cell } = this;
     if (!cell) return this.choose([...this.cells.keys()][0]);
     const grid = this.gridOf(cell);
-    if (!grid) return this.choose([...this.cells.keys()][this.page.fields.indexOf(cell) + down] ?? cell.key);
+    if (!grid) return this.leave(cell, cell, down || right);
     const row = cell.row + (down > 0 ? (cell.rowSpan ?? 1) : down);
     const col = cell.col + (right > 0 ? (cell.colSpan ?? 1) : right);
     const covers = (c) => c.row <= row && row < c.row + (c.rowSpan ?? 1) && c.col <= col && col < c.col + (c.colSpan ?? 1);
     const next = grid.cells.find(covers);
     if (next) this.choose(next.key);
     else if (down && row >= 0 && row < grid.rows) this.goTo([this.page.number, grid.index, row, col].join());
+    else if (down) this.leave(cell, grid, down);
+  }
+
+  // From a field or a table on to the one after it or before it, in the same column if it has one.
+  leave(cell, block, by) {
+    const blocks = [...this.page.fields, ...this.page.grids];
+    const next = blocks[blocks.indexOf(block) + by];
+    if (!next?.cells) return next && this.choose(next.key);
+    const edge = next.cells.at(by > 0 ? 0 : -1).row;
+    const row = next.cells.filter((other) => other.row === edge);
+    this.choose((row.findLast((other) => other.col <= (cell.name ? 0 : cell.col)) ?? row[0]).key);
   }
 
   press(event) {
-    if (!this.overview) return false;
+    if (!this.overview && event.key !== "u") return false;
     if (this.editing?.press(event)) return true;
     if (event.ctrlKey || event.metaKey || event.altKey || !this.page) return false;
     const action = {
@@ -280,7 +279,7 @@ class Viewer {
       g: () => this.nextMarked("dissent"),
       "[": () => this.sheet.step(-1),
       "]": () => this.sheet.step(1),
-      "?": () => this.showKeys(),
+      "?": () => showKeys(this),
     }[event.key];
     if (ARROWS[event.key]) this.move(ARROWS[event.key]);
     action?.();
@@ -288,7 +287,8 @@ class Viewer {
   }
 }
 
-function tally({ rows, passed, history }) {
+function tally({ rows, passed, history, lapsed }) {
   const sums = passed ? `${count(passed, "printed total or sum", "printed totals and sums")} checked` : "no printed total to check";
-  return `${[count(rows, "row"), sums, history.length && count(history.length, "correction")].filter(Boolean).join(", ")}.`;
+  const earlier = lapsed.length ? ` Not applied: ${count(lapsed.length, "correction")} to a file that this one replaced.` : "";
+  return `${[count(rows, "row"), sums, history.length && count(history.length, "correction")].filter(Boolean).join(", ")}.${earlier}`;
 }

@@ -15,6 +15,8 @@ function offerMappings() {
 
 const update = () => refresh().then(offerMappings);
 
+addEventListener("click", ({ target }) => target.dataset.undo && undoRecipeChange(target.dataset.undo, update));
+
 (async () => {
   offerMappings();
   // A new label has the group's documents read again.

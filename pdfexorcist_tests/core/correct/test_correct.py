@@ -132,6 +132,31 @@ def test_a_row_that_the_engines_learn_to_read_is_not_added_twice(work, found, st
     )
 
 
+def test_undo_takes_back_an_edit_or_a_drop_of_an_added_row_and_nothing_else(work):
+    work.save(work.editor("Ben").add_row(work.cell(2, 1), ["Bihar", "6"]))
+    work.save(work.editor().set(work.cell(1, 1), "18"))
+    work.save(work.editor().set(work.cell(3, 1), "5"))
+    with pytest.raises(CorrectionError, match="Ana has built on that"):
+        work.editor("Ben").undo()
+    work.save(work.editor().drop_row(work.cell(3, 0)))
+    for row in ("Bihar 5", "Bihar 6"):
+        work.save(work.editor().undo())
+        assert work.on() == (["Goa 18", "Assam 7", row, "Total 30"], [])
+
+
+def test_a_row_goes_right_beside_an_added_one_and_stays_when_that_is_undone(work):
+    for who, row, name, below in (
+        ("Ana", 2, "c", 1),
+        ("Ben", 3, "b", 0),
+        ("Cy", 2, "a", 1),
+        ("Di", 5, "d", 1),
+    ):
+        work.save(work.editor(who).add_row(work.cell(row, 0), [name, "0"], bool(below)))
+    assert work.on()[0][2:-1] == ["a 0", "b 0", "c 0", "d 0"]
+    work.save(work.editor("Ana").undo())
+    assert work.on() == (["Goa 13", "Assam 7", "a 0", "b 0", "d 0", "Total 30"], [])
+
+
 def test_a_row_is_dropped_only_while_it_reads_as_it_did(work):
     work.save(work.editor().drop_row(work.cell(2, 1)))
     assert work.on() == (["Goa 13", "Total 30"], [])

@@ -8,15 +8,15 @@ from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.grid import Cell, Grid
 
 
-class Axis(IntEnum):
+class Direction(IntEnum):
     """Its value is the index of its leading edge in a Box. A *track* is one column or one row."""
 
     COLUMNS = 0
     ROWS = 1
 
     @property
-    def other(self) -> "Axis":
-        return Axis(1 - self)
+    def other(self) -> "Direction":
+        return Direction(1 - self)
 
     @property
     def word(self) -> str:
@@ -51,9 +51,11 @@ def with_cells(grid: Grid, cells: Iterable[Cell], header_rows: int | None = None
     return replace(grid, cells=ordered, header_rows=grid.header_rows if header_rows is None else header_rows)
 
 
-def without(grid: Grid, axis: Axis, gone: set[int]) -> Grid:
+def without(grid: Grid, direction: Direction, gone: set[int]) -> Grid:
     """A spanning cell stays as long as one of its tracks does."""
-    places = {old: new for new, old in enumerate(t for t in range(axis.count(grid)) if t not in gone)}
-    spans = ((cell, [places[t] for t in axis.tracks(cell) if t in places]) for cell in grid.cells)
-    cells = (axis.put(cell, range(kept[0], kept[-1] + 1)) for cell, kept in spans if kept)
-    return with_cells(grid, cells, sum(row in places for row in range(grid.header_rows)) if axis else None)
+    places = {old: new for new, old in enumerate(t for t in range(direction.count(grid)) if t not in gone)}
+    spans = ((cell, [places[t] for t in direction.tracks(cell) if t in places]) for cell in grid.cells)
+    cells = (direction.put(cell, range(kept[0], kept[-1] + 1)) for cell, kept in spans if kept)
+    return with_cells(
+        grid, cells, sum(row in places for row in range(grid.header_rows)) if direction else None
+    )
