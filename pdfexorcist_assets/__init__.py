@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from pdfexorcist_assets.core.text.page_ranges import parse_pages
     from pdfexorcist_assets.core.words.keyed.lines import group_words
     from pdfexorcist_assets.core.words.keyed.parsers import parse_by_columns, parse_rows
+    from pdfexorcist_assets.defs.build import build_definitions
     from pdfexorcist_assets.library.cells import Readings, extract
     from pdfexorcist_assets.library.checks import check, total_check, validate
     from pdfexorcist_assets.library.pages import pages_matching
@@ -27,6 +28,7 @@ __all__ = [
     "Report",
     "UnreadableError",
     "UsageError",
+    "build_definitions",
     "check",
     "extract",
     "group_words",
@@ -42,6 +44,7 @@ __all__ = [
 ]
 
 _MODULES = {
+    "defs.build": ("build_definitions",),
     "library.cells": ("extract", "Readings"),
     "library.report": ("read_tables", "Report"),
     "library.voting": ("vote",),

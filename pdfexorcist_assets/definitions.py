@@ -2,21 +2,7 @@
 
 import dagster as dg
 
-from pdfexorcist_assets.defs import assets, automation, checks, sources
-from pdfexorcist_assets.defs.resources import documents
+from pdfexorcist_assets.defs.build import build_definitions
 
-
-def build_definitions() -> dg.Definitions:
-    resources = {"documents": documents}
-    return dg.Definitions(
-        assets=dg.with_resources(assets.all_assets(), resources),
-        asset_checks=dg.with_resources([checks.dissent(), checks.gate(), checks.history()], resources),
-        jobs=[automation.process_document, sources.fetch_source],
-        sensors=[automation.inbox_sensor, sources.source_sensor],
-        schedules=[automation.hourly_sweep],
-        # The engines have worker processes of their own. A process for each step would cost ten times more.
-        executor=dg.in_process_executor,
-    )
-
-
-defs = build_definitions()
+# The executor is for runs that are launched from the lineage, which belong to no job of the product's own.
+defs = dg.Definitions.merge(build_definitions(), dg.Definitions(executor=dg.in_process_executor))

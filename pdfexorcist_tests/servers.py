@@ -1,12 +1,14 @@
-"""Real PostgreSQL and Redis servers on loopback, for the tests that need one."""
+"""Real PostgreSQL, Redis and S3 servers on loopback, for the tests that need one."""
 
+import json
 import os
 import shutil
 import socket
 import subprocess
+import sys
 import tempfile
 import time
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -89,5 +91,97 @@ def redis_server():
         try:
             wait_until(lambda: accepts(port), "Redis")
             yield f"redis://127.0.0.1:{port}/0"
+        finally:
+            server.kill()
+
+
+class S3Server:
+    """SeaweedFS, which can be killed and started again on the same data and ports."""
+
+    KEY, SECRET = "test-key", "test-secret-of-no-value"
+
+    def __init__(self, folder):
+        self.program = shutil.which("weed") or shutil.which("weed", path=f"{sys.prefix}/programs/bin")
+        if not self.program:
+            pytest.skip("SeaweedFS is not installed: `make test` gets it where micromamba is on PATH")
+        self.folder, self.process = folder, None
+        names = [
+            f"{part}.port{kind}" for part in ("master", "volume", "filer", "s3") for kind in ("", ".grpc")
+        ]
+        with ExitStack() as stack:
+            probes = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in names]
+            self.ports = {name: probe.getsockname()[1] for name, probe in zip(names, probes, strict=True)}
+        self.url = f"http://127.0.0.1:{self.ports['s3.port']}"
+        keys = [{"accessKey": self.KEY, "secretKey": self.SECRET}]
+        identity = {"name": "test", "credentials": keys, "actions": ["Admin", "Read", "Write", "List"]}
+        (folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
+
+    def environment(self):
+        """With it, a client has no reason to look for an address or for keys anywhere else."""
+        return {
+            "AWS_ENDPOINT_URL": self.url,
+            "AWS_ENDPOINT_URL_S3": self.url,
+            "AWS_ACCESS_KEY_ID": self.KEY,
+            "AWS_SECRET_ACCESS_KEY": self.SECRET,
+            "AWS_DEFAULT_REGION": "us-east-1",
+            "AWS_EC2_METADATA_DISABLED": "true",
+            "AWS_CONFIG_FILE": os.devnull,
+            "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+            "NO_PROXY": "127.0.0.1",
+            "no_proxy": "127.0.0.1",
+        }
+
+    def client(self):
+        s3fs = pytest.importorskip("s3fs", reason="the buckets extra is not installed")
+        return s3fs.S3FileSystem(
+            key=self.KEY, secret=self.SECRET, endpoint_url=self.url, use_listings_cache=False
+        )
+
+    def start(self):
+        options = self.ports | {
+            "ip": "127.0.0.1",
+            "ip.bind": "127.0.0.1",
+            "dir": self.folder,
+            "master.telemetry": "false",
+            "master.volumeSizeLimitMB": 16,
+            "master.raftHashicorp": "true",
+            "volume.max": 100,
+            "volume.minFreeSpace": 0,
+            "s3.config": self.folder / "s3.json",
+            "s3.port.iceberg": 0,
+        }
+        command = [self.program, "server", "-s3", *(f"-{name}={value}" for name, value in options.items())]
+        with (self.folder / "log").open("ab") as log:
+            self.process = subprocess.Popen(command, cwd=self.folder, stdout=log, stderr=log)
+        wait_until(self._stores, "the S3 server")
+
+    def _stores(self):
+        assert self.process.poll() is None, (self.folder / "log").read_text()[-2000:]
+        if accepts(self.ports["s3.port"]):
+            with suppress(OSError):
+                self.client().makedirs("reports", exist_ok=True)
+                self.client().pipe_file("reports/ready", b"yes" * 1000)
+                return True
+        return False
+
+    def kill(self):
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+
+
+@contextmanager
+def s3_server():
+    """Yields it, with the bucket `reports`, and with the environment set for its clients."""
+    with tempfile.TemporaryDirectory(prefix="exorcist-s3-") as folder, pytest.MonkeyPatch.context() as patch:
+        server = S3Server(Path(folder))
+        for name in [name for name in os.environ if name.startswith(("AWS_", "FSSPEC_"))]:
+            patch.delenv(name)
+        for name, value in server.environment().items():
+            patch.setenv(name, value)
+        server.client().clear_instance_cache()
+        try:
+            server.start()
+            yield server
         finally:
             server.kill()

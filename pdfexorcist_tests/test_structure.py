@@ -52,3 +52,14 @@ def test_no_two_classes_share_a_name():
             if isinstance(node, ast.ClassDef):
                 homes[node.name.lstrip("_")].append(str(path.relative_to(PACKAGE)))
     assert {name: paths for name, paths in homes.items() if len(paths) > 1} == {}
+
+
+def test_one_module_holds_every_private_import_of_dagster():
+    homes = set()
+    for path in PACKAGE.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                names = [f"{getattr(node, 'module', '')}.{alias.name}".strip(".") for alias in node.names]
+                if any(name.startswith("dagster") and "._" in name for name in names):
+                    homes.add(path.relative_to(PACKAGE).as_posix())
+    assert homes == {"defs/private.py"}

@@ -2,12 +2,16 @@
 # Install the named programs with the system's package manager, where that is possible.
 # It never fails: the product runs without them, and the tests that need one skip.
 
+# For what the system's package manager does not have.
+conda=.venv/programs
+
 present() {
     case $1 in
     venv) return 1 ;;
     postgres) command -v initdb || ls /usr/lib/postgresql/*/bin/initdb ;;
     chromium) command -v chromium || command -v chromium-browser || command -v google-chrome ;;
     java) java -version ;;
+    weed) command -v weed || ls "$conda/bin/weed" ;;
     *) command -v "$1" ;;
     esac >/dev/null 2>&1
 }
@@ -56,7 +60,15 @@ done
 
 packages=
 for program in "$@"; do
-    present "$program" || packages="$packages $(package "$program")"
+    if present "$program"; then
+        continue
+    elif [ "$program" = weed ]; then
+        echo "Installing: seaweedfs, from conda-forge"
+        micromamba create -y -q -p "$PWD/$conda" --override-channels -c conda-forge seaweedfs ||
+            echo "Could not install seaweedfs with micromamba. The tests that need an S3 server will skip."
+    else
+        packages="$packages $(package "$program")"
+    fi
 done
 [ -z "$packages" ] && exit 0
 

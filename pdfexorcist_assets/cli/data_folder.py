@@ -7,7 +7,7 @@ import click
 
 from pdfexorcist_assets.model.errors import UsageError
 from pdfexorcist_assets.store.formats import require_known_format
-from pdfexorcist_assets.store.places import Group, find_group, list_groups
+from pdfexorcist_assets.store.places import Group, find_group, known_groups, list_groups
 
 data_option = click.option(
     "--data",
@@ -18,6 +18,12 @@ data_option = click.option(
     show_envvar=True,
     help="The folder that holds the groups.",
 )
+
+
+def groups_with_history(data: Path, names: Sequence[str]) -> list[Group]:
+    """As `chosen_groups`, but all includes those whose folder is gone."""
+    require_known_format(data)
+    return (not names and known_groups(data)) or chosen_groups(data, names)
 
 
 def chosen_groups(data: Path, names: Sequence[str]) -> list[Group]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from pdfexorcist_assets.cli.summary import HEADLINES, counted
+from pdfexorcist_assets.groups.standing import row_count
 from pdfexorcist_assets.model.table import FIELDS_TABLE
 from pdfexorcist_assets.store.outcomes import Summary
 from pdfexorcist_assets.store.records import DocumentState
@@ -25,8 +26,8 @@ def describe(record: DocumentState, history: Sequence[str] = ()) -> str:
     if record.route in ("duplicate", "removed"):
         return f"{record.name}: {record.route}. {' '.join(record.reasons)}"
     if record.route == "publish" and record.published:
-        rows = [count for table, count in record.published.rows if table != FIELDS_TABLE]
-        headline = f"published, {counted(sum(rows), 'row')}" if rows else "published"
+        tabular = any(table != FIELDS_TABLE for table, _ in record.published.rows)
+        headline = f"published, {counted(row_count(record), 'row')}" if tabular else "published"
     else:
         headline = HEADLINES[record.route]
     if record.unresolved:
@@ -40,6 +41,8 @@ def describe(record: DocumentState, history: Sequence[str] = ()) -> str:
     ]
     if record.stale:
         lines.append("? The rows of its earlier edition stay published, and are flagged stale.")
+    elif record.withdrawn:
+        lines.append("? The rows that it had published are withdrawn.")
     return "\n  ".join(lines)
 
 

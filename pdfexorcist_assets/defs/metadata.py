@@ -5,17 +5,22 @@ A document's text goes only into text and table values, which the UI never reads
 
 import base64
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
 import dagster as dg
 
-from pdfexorcist_assets.defs.environment import review_url
-from pdfexorcist_assets.groups.links import review_link
+from pdfexorcist_assets.engines import registry
+from pdfexorcist_assets.groups.addresses import document_link
 from pdfexorcist_assets.groups.picture import picture
 from pdfexorcist_assets.groups.plan import Job
+from pdfexorcist_assets.groups.standing import MEANINGS, row_count, standing_of
+from pdfexorcist_assets.model.document import Document
 from pdfexorcist_assets.model.geometry import Box
+from pdfexorcist_assets.model.grid import CellKey
+from pdfexorcist_assets.model.verdict import Verdict
 from pdfexorcist_assets.pipeline.session import EngineSummary, Session
-from pdfexorcist_assets.store.outcomes import Agreement, Dissent, Summary
+from pdfexorcist_assets.store.outcomes import Agreement, Dissent, Summary, load_page
 from pdfexorcist_assets.store.places import warehouse_path
 from pdfexorcist_assets.store.records import DocumentState
 
@@ -41,10 +46,21 @@ def table(columns: dict[str, str], rows: Iterable[Sequence[Any]]) -> dg.Metadata
 
 
 def review(job: Job, at: Dissent | None = None) -> Metadata:
-    link = review_link(review_url(), job.group.name, job.name)
-    if at and at.box:
-        x, y = Box(*at.box).centre
-        link += f"#page={at.page}&at={x:.0f},{y:.0f}"
+    return _link(job, at.page, Box(*at.box)) if at and at.box else _link(job)
+
+
+def review_cell(job: Job, key: CellKey | None) -> Metadata:
+    page = load_page(job.group, job.name, key.page) if key else None
+    if page is None:
+        return _link(job)
+    cells = [*(cell for grid in page.grids for cell in grid.cells), *(field.cell for field in page.fields)]
+    return _link(job, page.number, next((cell.box for cell in cells if cell.key == key), None))
+
+
+def _link(job: Job, page: int | None = None, box: Box | None = None) -> Metadata:
+    link = document_link(job.group, job.name) + (f"#page={page}" if page else "")
+    if box:
+        link += f"&at={box.centre[0]:.0f},{box.centre[1]:.0f}"
     return {"review": dg.MetadataValue.url(link)}
 
 
@@ -68,15 +84,24 @@ def of_document(job: Job) -> Metadata:
 def of_reading(summary: EngineSummary) -> Metadata:
     if summary.skipped:
         return {"skipped": summary.skipped}
-    metadata: Metadata = {"version": summary.version, "pages": summary.pages, "words": summary.words}
-    return metadata | failures(summary.failures)
+    return {"pages": summary.pages, "words": summary.words} | failures(summary.failures)
 
 
-def of_ballots(agreement: Agreement | None) -> Metadata:
+@cache
+def of_engine(name: str) -> Metadata:
+    engine = registry.all_engines()[name]
+    return {"version": registry.version(engine) if engine.installed else "not installed"}
+
+
+def of_ballots(engine: str, document: Document | None, agreement: Sequence[Agreement]) -> Metadata:
     """For a reading that is known only through the vote."""
-    if agreement is None:
+    own = next((entry for entry in agreement if entry.engine == engine), None)
+    if registry.all_engines()[engine].kind == "ink" and (document.kind == "pdf" if document else agreement):
+        role = "It compared the text of the pages that were read with their ink. It casts no ballot."
+        return {"role": role} | failures(own.failures if own else ())
+    if own is None:
         return {"skipped": "It was not asked on any page."}
-    return {"ballots": agreement.cells} | failures(agreement.failures)
+    return {"ballots": own.cells} | failures(own.failures)
 
 
 def failures(pages: Sequence[tuple[int, str]]) -> Metadata:
@@ -97,11 +122,16 @@ def of_vote(job: Job, session: Session, agreement: Sequence[Agreement]) -> Metad
     return metadata | review(job, disputes[0][1] if disputes else None)
 
 
-def of_tables(job: Job, summary: Summary) -> Metadata:
-    verdict = summary.verdict
+def of_verdict(verdict: Verdict) -> Metadata:
     metadata: Metadata = {"route": verdict.route, "confidence": float(verdict.confidence)}
     if verdict.reasons:
         metadata["reasons"] = table({"reason": "string"}, [(reason,) for reason in verdict.reasons])
+    return metadata
+
+
+def of_tables(job: Job, summary: Summary) -> Metadata:
+    verdict = summary.verdict
+    metadata = of_verdict(verdict)
     if summary.tables:
         confidence = dict(verdict.tables)
         rows = [(t.name, t.rows, len(t.columns), confidence.get(t.name)) for t in summary.tables]
@@ -116,13 +146,16 @@ def of_tables(job: Job, summary: Summary) -> Metadata:
 
 def of_published(job: Job, record: DocumentState) -> Metadata:
     rows = record.published.rows if record.published else ()
-    return {
-        "dagster/partition_row_count": sum(count for _, count in rows),
-        "tables": table({"table": "string", "rows": "int"}, rows),
-        "folder": dg.MetadataValue.path(job.group.published),
-        "warehouse": dg.MetadataValue.path(warehouse_path(job.group.data)),
-        **review(job),
-    }
+    standing = standing_of(record)
+    shown: Metadata = {"status": standing, "meaning": MEANINGS[standing]}
+    shown["dagster/partition_row_count"] = row_count(record)
+    if standing != "published":
+        shown["reasons"] = table({"reason": "string"}, [(reason,) for reason in record.reasons])
+    if rows:
+        shown["tables"] = table({"table": "string", "rows": "int"}, rows)
+        shown["folder"] = dg.MetadataValue.path(job.group.published)
+        shown["warehouse"] = dg.MetadataValue.path(warehouse_path(job.group.data))
+    return shown | review(job)
 
 
 def _share(agreement: Agreement) -> str:

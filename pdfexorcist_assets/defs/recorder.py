@@ -1,137 +1,171 @@
-"""Show in Dagster what `exorcist run` did, as the events that a run of the assets would have left."""
+"""Show in Dagster what was done outside its runs, as the events that a run of the assets would have left."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import time
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
-from pathlib import Path
 
 import dagster as dg
-from dagster._core.definitions.asset_checks.asset_check_evaluation import (
-    AssetCheckEvaluationTargetMaterializationData as Target,
-)
 
-from pdfexorcist_assets.defs import keys, metadata, verdicts
+from pdfexorcist_assets.defs import updates, verdicts
+from pdfexorcist_assets.defs.deployment import Deployment
+from pdfexorcist_assets.defs.event_log import DocumentEvents, EventWriter, latest_versions
 from pdfexorcist_assets.defs.instance import INSTANCE_ERRORS, open_instance
-from pdfexorcist_assets.defs.runs import Pass, one_pass
+from pdfexorcist_assets.defs.private import AssetPartitionStatus
+from pdfexorcist_assets.defs.runs import recording_run
+from pdfexorcist_assets.groups.backlog import key_of
+from pdfexorcist_assets.groups.history import history_warnings
 from pdfexorcist_assets.groups.links import partition_key
 from pdfexorcist_assets.groups.plan import Job
+from pdfexorcist_assets.groups.stages import vote_key
+from pdfexorcist_assets.groups.standing import HELD, standing_of
 from pdfexorcist_assets.model.errors import ExorcistError
 from pdfexorcist_assets.pipeline.session import Session
-from pdfexorcist_assets.store.outcomes import load_summary
+from pdfexorcist_assets.store.outcomes import Summary, load_summary
 from pdfexorcist_assets.store.places import Group
 from pdfexorcist_assets.store.records import DocumentState
 
-PARTITIONS = str(keys.DOCUMENTS.name)
-# On `tables` and `published` it is a digest of what was judged, which tells what an instance has not seen.
-VERSION_TAG = "dagster/data_version"
+# Events are written when either is reached. Those that a kill loses are found lacking, and recorded again.
+BATCH_DOCUMENTS = 100
+BATCH_SECONDS = 10
 
 
 @contextmanager
-def recording(data: Path, session: Session) -> Iterator["Recorder"]:
+def recording(deployment: Deployment, session: Session, name: str) -> Iterator["Recorder"]:
+    """Into the data folder's own instance, as a run of this name."""
     try:
-        with open_instance(data, bulk=True) as instance, ExitStack() as stack:
-            yield Recorder(instance, data, session, stack)
+        with (
+            open_instance(deployment.data) as instance,
+            Recorder(deployment, instance, session, name) as recorder,
+        ):
+            yield recorder
     except INSTANCE_ERRORS as error:
         cause = getattr(error, "orig", error)
         raise ExorcistError(f"Dagster cannot record the run: {cause}. Mend that, then run again.") from error
 
 
-class Recorder:
-    def __init__(self, instance: dg.DagsterInstance, data: Path, session: Session, stack: ExitStack) -> None:
-        self._instance, self._data, self._session, self._stack = instance, data, session, stack
-        self._known = set(instance.get_dynamic_partitions(PARTITIONS))
-        self._published: dict[str, dict[dg.AssetKey, Target]] = {}  # until their history is recorded
+class Recorder(ExitStack):
+    def __init__(
+        self, deployment: Deployment, instance: dg.DagsterInstance, session: Session, name: str
+    ) -> None:
+        super().__init__()
+        self.deployment, self.instance, self._session, self._name = deployment, instance, session, name
+        self._partitions = str(deployment.partitions.name)
+        self.known = set(instance.get_dynamic_partitions(self._partitions))
+        self.repeats = False  # whether it records a vote that the instance has already
+        self._faults: list[str] = []
+        self._batch: list[DocumentEvents] = []
+        self._leaving: list[str] = []
+        self._written = time.monotonic()
+        self._published: dict[Group, list[str]] = {}  # until their history is recorded
 
     def lacks(self, job: Job) -> bool:
         """The instance does not show the document as it is: a run was killed, or it is another instance."""
-        key = partition_key(job.group.name, job.name)
+        key, record = key_of(job), job.record
         if not job.stands:
-            return key in self._known
-        last = keys.PUBLISHED if job.record and job.record.route == "publish" else keys.TABLES
-        return key not in self._known or self._shown[last].get(key) != {VERSION_TAG: job.digest}
+            return key in self.known
+        if record is None or key not in self.known or self._judged.get(key) != job.digest:
+            return True
+        version = updates.published_version(job, record)
+        if self._shown.get(key, None if record.published else version) != version:
+            return True
+        held = standing_of(record) in HELD
+        expected = AssetPartitionStatus.FAILED if held else AssetPartitionStatus.MATERIALIZED
+        return self._statuses.get(key) not in (expected, AssetPartitionStatus.IN_PROGRESS)
 
-    def add_partitions(self, jobs: Sequence[Job]) -> None:
-        wanted = (partition_key(job.group.name, job.name) for job in jobs if job.stands)
-        if new := [key for key in wanted if key not in self._known]:
-            self._instance.add_dynamic_partitions(PARTITIONS, new)
-            self._known.update(new)
-
-    def record_history(self, group: Group, name: str, warnings: Sequence[str]) -> None:
-        """After the whole pass, since the editions before it may have been published after it."""
-        key = partition_key(group.name, name)
-        if key in self._published:
-            self._evaluate(key, [verdicts.history_result(warnings)], self._published.pop(key))
-
-    def record(self, job: Job, record: DocumentState) -> None:
-        key = partition_key(job.group.name, job.name)
+    def record(self, job: Job, record: DocumentState) -> bool:
+        """False if its outcome is not stored, or another process has taken it further and records that."""
+        key = key_of(job)
+        last = updates.of_published(self.deployment, job, record, had_rows=key in self._shown)
         if not job.stands:
-            self._instance.delete_dynamic_partition(PARTITIONS, key)
-            return
+            self._leaving.append(key)
+            self._batch += [DocumentEvents(key, [last])] if key in self._shown else []
+            return True
         summary = load_summary(job.group, job.name)
         if summary is None or summary.inputs != record.inputs:
-            return  # another process has taken the document further, and records that
-        self.add_partitions([job])
-        ballots = {entry.engine: entry for entry in summary.agreement}
-        self._materialize(keys.DOCUMENT, key, metadata.of_document(job))
-        for engine, asset in keys.readings().items():
-            self._materialize(asset, key, metadata.of_ballots(ballots.get(engine)))
-        self._materialize(keys.VOTE, key, metadata.of_vote(job, self._session, summary.agreement))
-        tags = {VERSION_TAG: job.digest}
-        self._materialize(keys.TABLES, key, metadata.of_tables(job, summary), tags)
-        if record.route == "publish":
-            self._materialize(keys.PUBLISHED, key, metadata.of_published(job, record), tags)
-        targets = self._targets(key, [*keys.readings().values(), keys.TABLES, keys.PUBLISHED])
-        self._evaluate(key, verdicts.dissent_results(job, summary.agreement), targets)
-        self._evaluate(key, verdicts.table_results(job, summary), targets)
-        if record.route == "publish":
-            self._published[key] = targets
+            return False
+        changed = [updates.of_tables(self.deployment, job, summary), last]
+        checks = list(verdicts.table_results(self.deployment, job, summary))
+        if self.repeats or not self._has_vote(job, summary):
+            changed[:0] = self._reading(job, summary)
+            checks[:0] = verdicts.dissent_results(self.deployment, job, summary.agreement)
+        self._batch.append(DocumentEvents(key, changed, checks))
+        if last.failed:
+            self.fail(f"{key}: {standing_of(record)}. {' '.join(record.reasons[:1])}")
+        else:
+            self._published.setdefault(job.group, []).append(job.name)
+        if len(self._batch) >= BATCH_DOCUMENTS or time.monotonic() - self._written > BATCH_SECONDS:
+            self._flush()
+        return True
+
+    def fail(self, reason: str) -> None:
+        """The run will end as a failure."""
+        self._faults.append(reason)
+        assert self._writer
+
+    def finish(self, group: Group) -> Mapping[str, Sequence[str]]:
+        """Returns the warnings of `history`, which is checked last since editions come in any order."""
+        self._flush()
+        names = self._published.pop(group, [])
+        warnings = history_warnings(group, names) if names else {}
+        for name in names:
+            result = verdicts.history_result(self.deployment, warnings.get(name, ()))
+            self._batch.append(DocumentEvents(partition_key(group.name, name), checks=[result]))
+        self._flush()
+        return warnings
+
+    def _has_vote(self, job: Job, summary: Summary) -> bool:
+        """As after an edit to a check or a correction. An engine that failed may have been asked again."""
+        key, failed = key_of(job), any(engine.failures for engine in summary.agreement)
+        if failed or job.again or self._voted.get(key) != vote_key(job):
+            return False
+        return self._vote_statuses.get(key) == AssetPartitionStatus.MATERIALIZED
+
+    def _reading(self, job: Job, summary: Summary) -> Iterator[updates.AssetUpdate]:
+        deployment, error = self.deployment, updates.unread_because(summary)
+        yield updates.of_document(deployment, job)
+        for engine in deployment.readings:
+            yield updates.of_reading(deployment, job, engine, summary, summary.agreement, error)
+        yield updates.of_vote(deployment, job, self._session, summary.agreement, error)
+
+    def _flush(self) -> None:
+        batch, leaving, self._batch, self._leaving = self._batch, set(self._leaving), [], []
+        if new := sorted({events.partition for events in batch} - self.known - leaving):
+            self.instance.add_dynamic_partitions(self._partitions, new)
+        if batch:
+            self._writer.write(batch)
+        for key in leaving & self.known:
+            self.instance.delete_dynamic_partition(self._partitions, key)
+        self.known.update(new)
+        self.known -= leaving
+        self._written = time.monotonic()
 
     @cached_property
-    def _pass(self) -> Pass:
+    def _writer(self) -> EventWriter:
         """Begun with its first event, so that a pass with nothing to do leaves no run."""
-        return self._stack.enter_context(one_pass(self._instance, self._data))
+        return self.enter_context(recording_run(self.deployment, self.instance, self._name, self._faults))
 
     @cached_property
-    def _shown(self) -> dict[dg.AssetKey, Mapping[str, Mapping[str, str]]]:
-        latest_tags = self._instance.event_log_storage.get_latest_tags_by_partition
-        return {
-            asset: latest_tags(asset, dg.DagsterEventType.ASSET_MATERIALIZATION, [VERSION_TAG])
-            for asset in (keys.TABLES, keys.PUBLISHED)
-        }
+    def _judged(self) -> dict[str, str]:
+        return latest_versions(self.instance, self.deployment.tables)
 
-    def _materialize(
-        self, asset: dg.AssetKey, key: str, shown: metadata.Metadata, tags: dict[str, str] | None = None
-    ) -> None:
-        event = dg.AssetMaterialization(asset, partition=key, metadata=shown, tags=tags)
-        self._pass.report(event)
+    @cached_property
+    def _shown(self) -> dict[str, str]:
+        return latest_versions(self.instance, self.deployment.published)
 
-    def _targets(self, key: str, assets: list[dg.AssetKey]) -> dict[dg.AssetKey, Target]:
-        """The materializations just reported. The UI takes a check that names none as not yet run."""
-        found = self._instance.get_asset_records(assets)
-        latest = {
-            record.asset_entry.asset_key: record.asset_entry.last_materialization_record for record in found
-        }
-        return {
-            asset: Target(storage_id=event.storage_id, run_id=event.run_id, timestamp=event.timestamp)
-            for asset, event in latest.items()
-            if event and event.partition_key == key
-        }
+    @cached_property
+    def _statuses(self) -> Mapping[str, AssetPartitionStatus]:
+        return self._statuses_of(self.deployment.published)
 
-    def _evaluate(
-        self, key: str, results: Iterable[dg.AssetCheckResult], targets: Mapping[dg.AssetKey, Target]
-    ) -> None:
-        for result in results:
-            assert result.asset_key and result.check_name
-            self._pass.report(
-                dg.AssetCheckEvaluation(
-                    result.asset_key,
-                    result.check_name,
-                    result.passed,
-                    result.metadata,
-                    target_materialization_data=targets.get(result.asset_key),
-                    severity=result.severity,
-                    description=result.description,
-                    blocking=result.asset_key == keys.TABLES,
-                    partition=key,
-                )
-            )
+    @cached_property
+    def _voted(self) -> dict[str, str]:
+        return latest_versions(self.instance, self.deployment.vote)
+
+    @cached_property
+    def _vote_statuses(self) -> Mapping[str, AssetPartitionStatus]:
+        return self._statuses_of(self.deployment.vote)
+
+    def _statuses_of(self, asset: dg.AssetKey) -> Mapping[str, AssetPartitionStatus]:
+        return (
+            self.instance.get_status_by_partition(asset, list(self.known), self.deployment.partitions) or {}
+        )

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import dagster as dg
 
-from pdfexorcist_assets.defs import keys, metadata
+from pdfexorcist_assets.defs import metadata
+from pdfexorcist_assets.defs.deployment import DISSENT, HISTORY, Deployment
 from pdfexorcist_assets.groups.plan import Job
 from pdfexorcist_assets.store.outcomes import Agreement, CheckSummary, Summary
 
@@ -21,9 +22,11 @@ SCHEMA_PROBLEMS = frozenset({"missing_table", "missing_column", "missing_field",
 LISTED_FINDINGS = 100
 
 
-def dissent_results(job: Job, agreement: Sequence[Agreement]) -> Iterator[dg.AssetCheckResult]:
+def dissent_results(
+    deployment: Deployment, job: Job, agreement: Sequence[Agreement]
+) -> Iterator[dg.AssetCheckResult]:
     by_engine = {entry.engine: entry for entry in agreement}
-    for engine, key in keys.readings().items():
+    for engine, key in deployment.readings.items():
         entry = by_engine.get(engine) or Agreement(engine, 0, 0, (), ())
         shown: metadata.Metadata = {"ballots": entry.cells, "dissents": entry.dissents}
         if entry.examples:
@@ -33,7 +36,7 @@ def dissent_results(job: Job, agreement: Sequence[Agreement]) -> Iterator[dg.Ass
             shown |= metadata.review(job, entry.examples[0])
         yield dg.AssetCheckResult(
             asset_key=key,
-            check_name=keys.DISSENT,
+            check_name=DISSENT,
             passed=not entry.dissents and not entry.failures,
             severity=WARN,
             description=_dissent_in_words(entry),
@@ -41,20 +44,24 @@ def dissent_results(job: Job, agreement: Sequence[Agreement]) -> Iterator[dg.Ass
         )
 
 
-def table_results(job: Job, summary: Summary) -> Iterator[dg.AssetCheckResult]:
+def table_results(deployment: Deployment, job: Job, summary: Summary) -> Iterator[dg.AssetCheckResult]:
     for name in TABLE_CHECKS:
-        yield _route(job, summary) if name == "route" else _kind(job, summary, name)
+        yield (
+            _route(deployment.tables, job, summary)
+            if name == "route"
+            else _kind(deployment.tables, job, summary, name)
+        )
 
 
-def history_result(warnings: Sequence[str]) -> dg.AssetCheckResult:
-    listed = metadata.table({"warning": "string"}, [(warning,) for warning in warnings])
+def history_result(deployment: Deployment, warnings: Sequence[str]) -> dg.AssetCheckResult:
+    rows = [(warning,) for warning in warnings]
     return dg.AssetCheckResult(
-        asset_key=keys.PUBLISHED,
-        check_name=keys.HISTORY,
+        asset_key=deployment.published,
+        check_name=HISTORY,
         passed=not warnings,
         severity=WARN,
         description="It is unlike earlier editions." if warnings else "Nothing sets it apart.",
-        metadata={"warnings": listed} if warnings else {},
+        metadata={"warnings": metadata.table({"warning": "string"}, rows)} if warnings else {},
     )
 
 
@@ -66,22 +73,20 @@ def _dissent_in_words(entry: Agreement) -> str:
     return f"It agrees with the vote on all {entry.cells:,} cells." if entry.cells else "It cast no ballot."
 
 
-def _route(job: Job, summary: Summary) -> dg.AssetCheckResult:
+def _route(asset: dg.AssetKey, job: Job, summary: Summary) -> dg.AssetCheckResult:
     route = summary.verdict.route
-    shown = metadata.of_tables(job, summary)
+    shown = metadata.of_verdict(summary.verdict) | (metadata.review(job) if route != "publish" else {})
     return dg.AssetCheckResult(
-        asset_key=keys.TABLES,
+        asset_key=asset,
         check_name="route",
         passed=route == "publish",
         description="It may be published." if route == "publish" else f"It is held: {route}.",
-        metadata={
-            name: shown[name] for name in ("route", "confidence", "reasons", "review") if name in shown
-        },
+        metadata=shown,
     )
 
 
-def _kind(job: Job, summary: Summary, kind: str) -> dg.AssetCheckResult:
-    checks = [check for check in summary.checks if check.kind == kind]
+def _kind(asset: dg.AssetKey, job: Job, summary: Summary, kind: str) -> dg.AssetCheckResult:
+    checks = [check for check in summary.checks if _reported_under(job, check) == kind]
     # A check that does not block and could not be judged is no news.
     faulty = [c for c in checks if c.outcome == "failed" or (c.outcome == "unjudged" and c.blocking)]
     problems = [p for p in summary.problems if p.blocking and p.kind in SCHEMA_PROBLEMS and kind == "schema"]
@@ -102,20 +107,31 @@ def _kind(job: Job, summary: Summary, kind: str) -> dg.AssetCheckResult:
     if rows:
         names = ("table", "check", "page", "outcome", "message", "printed", "computed")
         columns = {name: "int" if name == "page" else "string" for name in names}
-        shown |= {"findings": metadata.table(columns, rows[:LISTED_FINDINGS]), **metadata.review(job)}
+        places = (f.suspect or f.at for check in (*faulty, *checks) for f in check.findings if not f.approval)
+        shown["findings"] = metadata.table(columns, rows[:LISTED_FINDINGS])
+        shown |= metadata.review_cell(job, next(filter(None, places), None))
     if unread and not rows:
         description = "There is no table to judge."
     else:
         description = ", ".join(f"{n:,} {name}" for name, n in counts.items() if n) or "Nothing to check"
     blocks = unread or bool(problems) or any(check.blocking for check in faulty)
     return dg.AssetCheckResult(
-        asset_key=keys.TABLES,
+        asset_key=asset,
         check_name=kind,
         passed=outcome == "passed",
         severity=WARN if faulty and not blocks else ERROR,
         description=description,
         metadata=shown,
     )
+
+
+def _reported_under(job: Job, check: CheckSummary) -> str:
+    """A recipe's check that only adds is judged as a total is, but its writer looks under `arithmetic`."""
+    recipe = job.rules.recipe
+    if check.kind != "totals" or recipe is None:
+        return check.kind
+    written = (*recipe.checks, *(text for table in recipe.tables.values() for text in table.checks))
+    return "arithmetic" if any(check.name.split() == text.split() for text in written) else "totals"
 
 
 def _findings(check: CheckSummary) -> Iterator[tuple[str, str, int | None, str, str, str | None, str | None]]:

@@ -11,7 +11,7 @@ from celery import Task
 from dagster_celery.make_app import make_app
 from dagster_celery.tasks import create_execute_job_task, create_resume_job_task
 
-from pdfexorcist_assets.defs.environment import data_folder
+from pdfexorcist_assets.defs.deployment import Deployment
 from pdfexorcist_assets.groups.cluster import require_same_setup
 from pdfexorcist_assets.model.errors import UsageError
 from pdfexorcist_assets.store.dagster_home import BROKER
@@ -23,7 +23,7 @@ class LeasedRun(Task):
 
     def __call__(self, **packed: dict[str, Any]) -> Any:
         [run_id] = (arguments["pipeline_run_id"] for arguments in packed.values())
-        with lease(data_folder(), run_id):
+        with lease(Deployment().data, run_id):
             try:
                 require_same_setup(Path(os.environ["DAGSTER_HOME"]))
             except UsageError as error:

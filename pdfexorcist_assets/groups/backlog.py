@@ -1,51 +1,40 @@
 """What is due in all groups, by partition key, and when to ask for it again."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Collection, Iterable, Mapping
 
 from pdfexorcist_assets.groups.inputs import digest
 from pdfexorcist_assets.groups.links import partition_key
-from pdfexorcist_assets.groups.plan import plan
-from pdfexorcist_assets.model.errors import ExorcistError
-from pdfexorcist_assets.store.places import list_groups
+from pdfexorcist_assets.groups.plan import Job, in_turns
+from pdfexorcist_assets.groups.survey import GroupSurvey
 
-SETTLE_SECONDS = 5  # a file must have lain this long, lest it is still being copied
 RETRY_SECONDS = (20, 120, 600)  # after each request that left a document due; then it waits for the sweep
 
 # For each key: what was asked for, how many times, and when last.
 Requests = dict[str, tuple[str, int, float]]
 
 
-@dataclass
-class Backlog:
-    due: dict[str, str] = field(default_factory=dict)  # with a digest of the reason
-    retries: list[str] = field(default_factory=list)  # read while an engine failed
-    gone: set[str] = field(default_factory=set)  # removed or duplicate, with nothing left to do
-    errors: list[str] = field(default_factory=list)
+def backlog(groups: Iterable[GroupSurvey]) -> list[Job]:
+    """What can run now. A renamed file's old name waits until the new one has taken over its rows."""
+    ready = []
+    for found in groups:
+        # A file that has not settled may yet turn out to be a missing one under another name.
+        arriving = any(job.file and not job.file.settled for job in found.jobs)
+        ready += [job for job in next(in_turns(found.due), ()) if job.file or not arriving]
+    return ready
 
 
-def backlog(data: Path, known: Collection[str]) -> Backlog:
-    """`known` are the keys that the caller has seen: any other document is due, if only to be shown."""
-    found = Backlog()
-    for group in list_groups(data):
-        try:
-            jobs = plan(group, settle_seconds=SETTLE_SECONDS)
-        except (ExorcistError, OSError) as error:
-            found.errors.append(str(error))
-            continue
-        for job in sorted(jobs, key=lambda job: job.stands and not job.superseded):
-            key = partition_key(group.name, job.name)
-            if job.file and not job.file.settled:
-                continue
-            if job.due() or (job.stands and key not in known):
-                stamp = job.file.stamp if job.file else None
-                found.due[key] = digest(repr((job.digest, stamp, job.duplicate_of, job.record)).encode())
-            elif not job.stands:
-                found.gone.add(key)
-            elif job.record and job.record.retry:
-                found.retries.append(key)
-    return found
+def key_of(job: Job) -> str:
+    return partition_key(job.group.name, job.name)
+
+
+def reasons(jobs: Iterable[Job]) -> dict[str, str]:
+    """By key, a digest of why each is asked for."""
+    return {
+        key_of(job): digest(
+            repr((job.digest, job.file and job.file.stamp, job.duplicate_of, job.record)).encode()
+        )
+        for job in jobs
+    }
 
 
 def to_request(

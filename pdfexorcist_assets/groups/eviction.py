@@ -4,7 +4,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from pdfexorcist_assets.groups.backlog import SETTLE_SECONDS
+from pdfexorcist_assets.groups.survey import SETTLE_SECONDS
 from pdfexorcist_assets.pipeline.versions import code_version
 from pdfexorcist_assets.store.inbox import scan
 from pdfexorcist_assets.store.places import Group, cache_folder, list_groups, slug

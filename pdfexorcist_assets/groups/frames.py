@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from pdfexorcist_assets.core.conform.arrow import arrow_parts
+from pdfexorcist_assets.groups.standing import row_count
 from pdfexorcist_assets.model.grid import Evidence
 from pdfexorcist_assets.model.result import Result
 from pdfexorcist_assets.model.table import Table
@@ -46,7 +47,7 @@ def write_catalog(
         published is not None,
         record.stale,
         published.source if published else None,
-        sum(rows for _, rows in published.rows) if published else 0,
+        row_count(record),
         record.duplicate_of,
     )
     rows: dict[str, list[tuple[Any, ...]]] = {

@@ -69,7 +69,7 @@ def process(
 
 def read_stage(job: Job, session: Session, engine: str) -> EngineSummary | None:
     """One engine's reading, into the cache. None if the stored vote stands, so that no engine need run."""
-    if not job.again and load_agreement(job.group, job.name, _vote_key(job)) is not None:
+    if not job.again and load_agreement(job.group, job.name, vote_key(job)) is not None:
         return None
     with document_lock(job.group, job.name), reporting(job.group, job.name), opened(job, session) as document:
         return session.read(document, engine, job.rules.recipe)
@@ -82,15 +82,15 @@ def vote_stage(job: Job, session: Session, *, force: bool = False, progress: Pro
         if voted is None or (voted.failures and job.again):
             with reporting(job.group, job.name, progress) as report, opened(job, session) as document:
                 voted = _at_home(job, session.vote(document, job.rules.recipe, report))
-            save_vote(job.group, job.name, _vote_key(job), voted, tally(voted))
+            save_vote(job.group, job.name, vote_key(job), voted, tally(voted))
         if (fuller := _for_repairs(job, session, voted)) is not voted:
-            save_vote(job.group, job.name, _vote_key(job), fuller, tally(fuller))
+            save_vote(job.group, job.name, vote_key(job), fuller, tally(fuller))
         return fuller
 
 
 def agreement(job: Job, session: Session, *, again: bool = False) -> tuple[Agreement, ...]:
     """Of the vote, which is taken if need be. Empty for a document that `judge_stage` will quarantine."""
-    stored = None if again else load_agreement(job.group, job.name, _vote_key(job))
+    stored = None if again else load_agreement(job.group, job.name, vote_key(job))
     try:
         return tally(vote_stage(job, session)) if stored is None else stored
     except Exception as error:
@@ -137,7 +137,7 @@ def rehearse(job: Job, session: Session, *, force: bool = False, progress: Progr
 
 def stored_vote(job: Job) -> Voted | None:
     """The vote before corrections, if there is one for this edition and this way of locating."""
-    voted = load_vote(job.group, job.name, _vote_key(job)) if job.stands else None
+    voted = load_vote(job.group, job.name, vote_key(job)) if job.stands else None
     return _at_home(job, voted) if voted else None
 
 
@@ -193,7 +193,7 @@ def _at_home(job: Job, voted: Voted) -> Voted:
     )
 
 
-def _vote_key(job: Job) -> str:
+def vote_key(job: Job) -> str:
     recipe = job.rules.recipe
     locating = locating_key(recipe) if recipe else ""
     return digest(repr((job.inputs.source, locating, job.rules.code)).encode())

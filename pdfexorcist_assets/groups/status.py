@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from pdfexorcist_assets.groups.plan import Job, plan
-from pdfexorcist_assets.model.errors import ExorcistError
+from pdfexorcist_assets.groups.plan import Job
+from pdfexorcist_assets.groups.survey import GroupSurvey, survey
 from pdfexorcist_assets.store.inbox import scan
 from pdfexorcist_assets.store.locks import load_progress
 from pdfexorcist_assets.store.places import Group
-from pdfexorcist_assets.store.records import DocumentState, Fate, load_records
+from pdfexorcist_assets.store.records import DocumentState, Fate
 
 State = Fate | Literal["reading", "waiting"]
 
@@ -29,12 +29,15 @@ class GroupStatus:
 
 
 def group_status(group: Group) -> GroupStatus:
-    try:
-        jobs = plan(group, remember=False)
-    except ExorcistError as error:
-        records = load_records(group)
+    return status_of(survey(group, remember=False))
+
+
+def status_of(found: GroupSurvey) -> GroupStatus:
+    group, jobs = found.group, found.jobs
+    if found.error:
+        records = {record.name: record for record in found.records}
         waiting = (DocumentStatus(name, "waiting", records.get(name)) for name in scan(group, remember=False))
-        return GroupStatus(group, tuple(waiting), str(error))
+        return GroupStatus(group, tuple(waiting), found.error)
     progress = load_progress(group)
     return GroupStatus(group, tuple(_status(job, progress.get(job.name)) for job in jobs))
 

@@ -1,7 +1,9 @@
 """A recipe: what a group's documents hold, and what must be true of them."""
 
+import re
 from dataclasses import fields as dataclass_fields
 from dataclasses import replace
+from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -29,6 +31,8 @@ __all__ = ["TextAnchor", "ColumnSpec", "FieldSpec", "Recipe", "Routing", "TableS
 
 VERSION = 1
 RESERVED_TABLES = ("fields", "page_fields")
+PERIOD_HOURS = {"hour": 1, "day": 24, "week": 7 * 24, "month": 31 * 24, "quarter": 92 * 24, "year": 366 * 24}
+PERIOD = re.compile(rf"\s*([1-9][0-9]{{0,2}})?\s*({'|'.join(PERIOD_HOURS)})s?\s*", re.IGNORECASE | re.ASCII)
 
 
 class Routing(Section):
@@ -53,6 +57,7 @@ class Recipe(Section):
     limits: dict[str, Annotated[float, Field(gt=0, allow_inf_nan=False)]] = {}  # keys of document.Limits
     routing: Routing = Routing()
     source: Source | None = None
+    expected_every: str | None = None  # how often an edition comes, such as "month" or "2 weeks"
     encoding: str = "utf-8-sig"  # of CSV and TSV files
 
     decimal: Literal[".", ","] | None = None
@@ -85,6 +90,13 @@ class Recipe(Section):
     @classmethod
     def _encoding_exists(cls, encoding: str) -> str:
         return known_encoding(encoding)
+
+    @field_validator("expected_every")
+    @classmethod
+    def _is_period(cls, period: str | None) -> str | None:
+        if period is not None and not PERIOD.fullmatch(period):
+            raise ValueError(f'write a period such as "month" or "2 weeks", in {", ".join(PERIOD_HOURS)}')
+        return period
 
     @field_validator("limits")
     @classmethod
@@ -125,6 +137,11 @@ class Recipe(Section):
         placed = self.model_copy()
         placed._folder = folder
         return placed
+
+    @property
+    def period(self) -> timedelta | None:
+        match = PERIOD.fullmatch(self.expected_every or "")
+        return timedelta(hours=int(match[1] or 1) * PERIOD_HOURS[match[2].lower()]) if match else None
 
     @property
     def every_table(self) -> bool:

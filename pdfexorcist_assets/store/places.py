@@ -83,6 +83,11 @@ def cache_folder(data: Path) -> Path:
     return data / "_work" / "cache"
 
 
+def alerts_folder(data: Path) -> Path:
+    """What has been told, and what waits to be. Unlike _work it cannot be made again."""
+    return data / "_alerts"
+
+
 def slug(name: str) -> str:
     """A short file name that any file system accepts, and that no other name shares."""
     words = re.sub(r"[^A-Za-z0-9]+", "-", name)[:SLUG_CHARACTERS].strip("-")

@@ -14,7 +14,6 @@ from unittest import mock
 import dagster as dg
 
 from pdfexorcist_assets.definitions import defs
-from pdfexorcist_assets.defs.automation import inbox_sensor
 from pdfexorcist_assets.defs.instance import open_instance
 from pdfexorcist_assets.groups.links import partition_key
 from pdfexorcist_assets.store import inbox
@@ -72,7 +71,7 @@ def sensor_tick(folder, files):
         )
         context = dg.build_sensor_context(instance, definitions=defs, instance_ref=instance.get_ref())
         start = time.process_time()
-        result = inbox_sensor.evaluate_tick(context)
+        result = defs.resolve_sensor_def("inbox_sensor").evaluate_tick(context)
         assert not result.run_requests
         return time.process_time() - start, hash_file.call_count
 

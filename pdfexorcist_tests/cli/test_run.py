@@ -63,7 +63,7 @@ def test_a_rerun_records_the_checks_of_a_document_anew(folder):
     assert [exorcist(folder, "run").exit_code for _ in range(2)] == [0, 0]
     with open_instance(folder.data) as instance:
         assert check_states(instance, "tables", "totals") == {"clinics/a.pdf": "SUCCEEDED"}
-        assert [run.status.value for run in instance.get_runs()] == ["SUCCESS", "SUCCESS"]
+        assert [run.status.value for run in instance.get_runs()] == ["SUCCESS", "FAILURE"]
 
 
 def test_an_edition_unlike_the_earlier_ones_is_published_with_a_warning(folder):

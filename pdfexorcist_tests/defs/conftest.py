@@ -3,7 +3,10 @@ from contextlib import nullcontext
 import dagster as dg
 import pytest
 
+from pdfexorcist_assets import build_definitions
+from pdfexorcist_assets.defs.instance import open_instance
 from pdfexorcist_assets.pipeline.session import Session
+from pdfexorcist_tests.defs.daemon import Daemon
 from pdfexorcist_tests.group_folder import GroupFolder
 
 
@@ -18,10 +21,18 @@ def folder(tmp_path, warm_session, monkeypatch):
     """Its runs share one warm session, since starting a worker costs more than reading a sample."""
     monkeypatch.setenv("EXORCIST_DATA", str(tmp_path / "data"))
     monkeypatch.delenv("DAGSTER_HOME", raising=False)
-    monkeypatch.setattr(
-        "pdfexorcist_assets.defs.resources.open_session", lambda data: nullcontext(warm_session)
-    )
+    for module in ("defs.resources", "defs.automation", "cli.commands.run", "cli.commands.retire"):
+        monkeypatch.setattr(
+            f"pdfexorcist_assets.{module}.open_session", lambda *_, **__: nullcontext(warm_session)
+        )
     return GroupFolder(tmp_path / "data", warm_session)
+
+
+@pytest.fixture
+def daemon(folder):
+    """On the instance that `exorcist run` writes to."""
+    with open_instance(folder.data) as instance:
+        yield Daemon(build_definitions(folder.data), instance)
 
 
 @pytest.fixture

@@ -2,41 +2,26 @@ import dagster as dg
 import pytest
 
 from pdfexorcist_assets.definitions import defs
-from pdfexorcist_assets.defs.automation import hourly_sweep, inbox_sensor
-from pdfexorcist_assets.defs.instance import open_instance
 from pdfexorcist_assets.groups.backlog import RETRY_SECONDS, to_request
 from pdfexorcist_assets.store.leases import lease
 from pdfexorcist_tests.group_folder import GroupFolder
 from pdfexorcist_tests.groups.test_publication import correct_the_misprint
 from pdfexorcist_tests.samples.clinic_visits import edition
 
-
-@pytest.fixture
-def instance(tmp_path):
-    """Sensors and schedules need one that is on disk."""
-    with open_instance(tmp_path / "data") as instance:
-        yield instance
+inbox_sensor, hourly_sweep = (
+    defs.resolve_sensor_def("inbox_sensor"),
+    defs.resolve_schedule_def("hourly_sweep"),
+)
 
 
 @pytest.fixture
-def tick(folder, instance):
-    """Does what the daemon does with a tick, and returns the keys that it asks for."""
-    cursor = None
+def instance(daemon):
+    return daemon.instance
 
-    def tick():
-        nonlocal cursor
-        context = dg.build_sensor_context(instance, cursor, definitions=defs, instance_ref=instance.get_ref())
-        result = inbox_sensor.evaluate_tick(context)
-        cursor = result.cursor
-        for request in result.dynamic_partitions_requests:
-            for key in request.partition_keys:
-                if isinstance(request, dg.AddDynamicPartitionsRequest):
-                    instance.add_dynamic_partitions("documents", [key])
-                else:
-                    instance.delete_dynamic_partition("documents", key)
-        return [request.partition_key for request in result.run_requests]
 
-    return tick
+@pytest.fixture
+def tick(daemon):
+    return lambda: [request.partition_key for request in daemon.tick()]
 
 
 def test_the_sensor_and_the_schedule_are_on_by_default():

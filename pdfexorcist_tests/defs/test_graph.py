@@ -7,7 +7,6 @@ import pytest
 from PIL import Image
 
 from pdfexorcist_assets.definitions import defs
-from pdfexorcist_assets.defs import keys
 from pdfexorcist_assets.engines import registry
 from pdfexorcist_assets.groups.links import partition_key
 from pdfexorcist_tests.samples.clinic_visits import disputed_cell, edition, figures
@@ -42,9 +41,9 @@ def test_each_engine_has_an_asset_on_which_the_vote_depends():
     graph = defs.resolve_asset_graph()
     readings = {dg.AssetKey(["reading", engine.name]) for engine in registry.asset_engines()}
     assert {"pdfplumber", "ink", "tesseract", "rapidocr"} <= {key.path[1] for key in readings}
-    assert graph.get(keys.VOTE).parent_keys == readings
+    assert graph.get(dg.AssetKey("vote")).parent_keys == readings
     assert {key.asset_key for key in graph.asset_check_keys if key.name == "dissent"} == readings
-    assert graph.get(keys.PUBLISHED).parent_keys == {keys.TABLES}
+    assert graph.get(dg.AssetKey("published")).parent_keys == {dg.AssetKey("tables")}
 
 
 def test_a_dissent_is_a_warning_that_names_the_place_and_both_texts(folder, instance):

@@ -3,10 +3,11 @@ import json
 import dagster as dg
 
 from pdfexorcist_assets.definitions import defs
-from pdfexorcist_assets.defs.sources import fetch_source, source_sensor
 from pdfexorcist_tests.group_folder import GroupFolder
 from pdfexorcist_tests.publisher import web_site
 from pdfexorcist_tests.samples.clinic_visits import edition
+
+fetch_source, source_sensor = defs.resolve_job_def("fetch_source"), defs.resolve_sensor_def("source_sensor")
 
 
 def tick(cursor):

@@ -18,12 +18,14 @@ from pdfexorcist_assets.model.errors import ExorcistError, UsageError
 @limit_option
 def command(groups: tuple[str, ...], data: Path) -> None:
     """Download new and changed editions into the inboxes of GROUPS, by default all that have a source."""
-    from pdfexorcist_assets.groups.sources import fetch, source_of
+    from pdfexorcist_assets.cli.passing_on import alert
+    from pdfexorcist_assets.groups.alerts.downloads import fetch_noting_failures
+    from pdfexorcist_assets.groups.sources import source_of
 
     changes: Counter[str] = Counter()
     for group in chosen_groups(data, groups):
         try:
-            fetched = fetch(group) if groups or source_of(group) else []
+            fetched = fetch_noting_failures(group) if groups or source_of(group) else []
         except (ExorcistError, OSError) as error:
             changes["failed"] += 1
             click.echo(printable(f"{group.name}: {error}"), err=True)
@@ -39,4 +41,5 @@ def command(groups: tuple[str, ...], data: Path) -> None:
     click.echo(
         ", ".join(f"{changes[change]} {change}" for change in ("new", "changed", "unchanged", "failed"))
     )
-    sys.exit(2 if changes["failed"] == changes.total() else 1 if changes["failed"] else 0)
+    told = alert(data)
+    sys.exit(2 if changes["failed"] == changes.total() else 1 if changes["failed"] or not told else 0)

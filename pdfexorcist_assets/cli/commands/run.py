@@ -2,7 +2,7 @@
 
 import gc
 import sys
-from contextlib import ExitStack
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING
 import click
 
 from pdfexorcist_assets.cli import group_report
-from pdfexorcist_assets.cli.data_folder import chosen_groups, data_option
+from pdfexorcist_assets.cli.data_folder import data_option, groups_with_history
 from pdfexorcist_assets.cli.options import limit_option
+from pdfexorcist_assets.cli.passing_on import attempt, pass_on, tell
 from pdfexorcist_assets.cli.progress import Bars, printable
 from pdfexorcist_assets.groups.eviction import evict
-from pdfexorcist_assets.groups.history import history_warnings
-from pdfexorcist_assets.groups.plan import plan
+from pdfexorcist_assets.groups.plan import Job
 from pdfexorcist_assets.groups.stages import open_session
+from pdfexorcist_assets.groups.survey import GroupSurvey, claim, survey
 from pdfexorcist_assets.groups.sweep import Ending, Sweep
 from pdfexorcist_assets.model.errors import ExorcistError
 from pdfexorcist_assets.store import postgres
@@ -58,20 +59,15 @@ class Score:
 def command(groups: tuple[str, ...], data: Path, force: bool, dry_run: bool, jobs: int) -> None:
     """Read, check and publish whatever has changed in the groups' inboxes."""
     gc.set_threshold(COLLECT_EVERY)
-    chosen = chosen_groups(data, groups)
+    chosen = groups_with_history(data, groups)
     try:
-        with ExitStack() as stack:
-            session = stack.enter_context(open_session(data, jobs=jobs, cached=not (force or dry_run)))
-            recorder = None
-            if not dry_run:
-                from pdfexorcist_assets.defs.recorder import recording
-
-                recorder = stack.enter_context(recording(data, session))
+        with open_session(data, jobs=jobs, cached=not (force or dry_run)) as session:
             # With several workers, one more thread keeps them busy while a document is checked and written.
             sweep = Sweep(session, jobs + (jobs > 1), force, dry_run)
-            scores = [_run_group(group, sweep, recorder) for group in chosen]
-            if not dry_run:
-                evict(data)
+            if dry_run:
+                scores = [_run_group(survey(group, remember=False), sweep, None) for group in chosen]
+            else:
+                scores = _publish(data, chosen, sweep)
     except OSError as error:
         raise ExorcistError(f"{error.filename or data}: {error.strerror or error}.") from error
     click.echo("Nothing was written." if dry_run else printable(f"Warehouse: {warehouse_path(data)}"))
@@ -79,55 +75,71 @@ def command(groups: tuple[str, ...], data: Path, force: bool, dry_run: bool, job
         sys.exit(1 if any(score.read for score in scores) else 2)
 
 
-def _run_group(group: Group, sweep: Sweep, recorder: "Recorder | None") -> Score:
-    try:
-        jobs = plan(group, remember=not sweep.dry_run)
-    except ExorcistError as error:
-        click.echo(
-            printable(f"Error: {error}\n{group.name}: not run, and its published rows stay."), err=True
-        )
+def _publish(data: Path, groups: Sequence[Group], sweep: Sweep) -> list[Score]:
+    from pdfexorcist_assets.defs.deployment import Deployment
+    from pdfexorcist_assets.defs.recorder import recording
+
+    scores, surveys = [], []
+    with recording(Deployment.of(data), sweep.session, "exorcist_run") as recorder:
+        recorder.repeats = sweep.force
+        for group in groups:
+            with claim(group):
+                found = survey(group)
+                score = _run_group(found, sweep, recorder)
+                found = survey(group) if any(map(sweep.wants, found.jobs)) else found
+                score.faults += not pass_on(recorder, found)
+            scores.append(score)
+            surveys.append(found)
+        scores.append(Score(faults=not tell(recorder, surveys)))
+    evict(data)
+    return scores
+
+
+def _run_group(found: GroupSurvey, sweep: Sweep, recorder: "Recorder | None") -> Score:
+    group = found.group
+    if found.error and not group.inbox.is_dir() and found.records:
+        click.echo(printable(f"Warning: {found.error}"), err=True)
+        return Score()
+    if found.error:
+        message = f"Error: {found.error}\n{group.name}: not run, and its published rows stay."
+        click.echo(printable(message), err=True)
+        if recorder:
+            recorder.fail(found.error)
         return Score(faults=1)
     score, wanted, unchanged = Score(), [], []
-    for job in jobs:
-        if sweep.wants(job) or (recorder and recorder.lacks(job)):
+    # A warehouse or a database that cannot be brought up to date keeps no document from being read.
+    if recorder and not attempt(lambda: (tidy(group), postgres.mirror(group)), recorder):
+        score.faults += 1
+    for job in found.jobs:
+        if sweep.wants(job) or (recorder and not _shown(job, recorder)):
             wanted.append(job)
         elif job.file and job.record:
             unchanged.append(job.record)
             score.add_record(job.record)
-    if recorder:
-        _catch_up(group, score)
-        recorder.add_partitions(wanted)
-    published = []
     with Bars(len(wanted)) as bars:
         for ending in replace(sweep, watch=bars.document).run(wanted):
-            bars.echo(f"{group.name}/{_report(ending, score)}", err=bool(ending.error))
+            line = f"{group.name}/{_report(ending, score)}"
+            bars.echo(line, err=bool(ending.error))
             if recorder and ending.record:
                 recorder.record(ending.job, ending.record)
-                published += [ending.job.name] if ending.record.route == "publish" else []
-    if recorder and published:
-        warnings = history_warnings(group, published)
-        for name in published:
-            recorder.record_history(group, name, warnings.get(name, ()))
-            if name in warnings:
-                click.echo(printable(f"{group.name}/{group_report.unlike(name, warnings[name])}"))
+            elif recorder:
+                recorder.fail(line)
+    for name, warnings in sorted(recorder.finish(group).items()) if recorder else ():
+        click.echo(printable(f"{group.name}/{group_report.unlike(name, warnings)}"))
     for record in unchanged:
         if not group_report.is_clean(record):
             click.echo(printable(f"{group.name}/{group_report.describe(record)}"))
     line = f"{group.name}: {group_report.tally(score.states)}"
     if sweep.dry_run:
         line = line.replace(" published", " ready to publish")
-    click.echo(printable(line + (f" ({len(unchanged):,} unchanged)" if unchanged else "")))
+    if not found.retired:
+        click.echo(printable(line + (f" ({len(unchanged):,} unchanged)" if unchanged else "")))
     return score
 
 
-def _catch_up(group: Group, score: Score) -> None:
-    """A warehouse or a database that cannot be brought up to date keeps no document from being read."""
-    try:
-        tidy(group)
-        postgres.mirror(group)
-    except (ExorcistError, OSError) as error:
-        score.faults += 1
-        click.echo(printable(f"Error: {error}"), err=True)
+def _shown(job: Job, recorder: "Recorder") -> bool:
+    """Dagster has a document that needs no work, or is given it now."""
+    return not recorder.lacks(job) or bool(job.record and recorder.record(job, job.record))
 
 
 def _report(ending: Ending, score: Score) -> str:

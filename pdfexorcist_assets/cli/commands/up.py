@@ -9,6 +9,7 @@ import click
 
 from pdfexorcist_assets.cli.data_folder import data_option
 from pdfexorcist_assets.cli.options import limit_option
+from pdfexorcist_assets.groups.addresses import announce_review_url
 from pdfexorcist_assets.groups.cluster import announcing_setup
 from pdfexorcist_assets.groups.links import DAGSTER_PORT, REVIEW_PORT
 from pdfexorcist_assets.model.errors import ExorcistError, UsageError
@@ -51,6 +52,22 @@ def command(data: Path, port: int | None, review_port: int | None, host: str, to
             _serve(data, home, port, review_port, host, token)
 
 
+def _renew_links(data: Path) -> None:
+    """Dagster's events hold whole addresses, so the documents are recorded again with the new one."""
+    from pdfexorcist_assets.defs.deployment import Deployment
+    from pdfexorcist_assets.defs.recorder import recording
+    from pdfexorcist_assets.groups.stages import open_session
+    from pdfexorcist_assets.groups.survey import glance, survey
+
+    with open_session(data) as session, recording(Deployment.of(data), session, "renew_links") as recorder:
+        recorder.repeats = True
+        for group in (group for group in list_groups(data) if glance(group).records):
+            for job in survey(group).jobs:
+                if job.stands and job.record and not job.due():
+                    recorder.record(job, job.record)
+            recorder.finish(group)
+
+
 def _serve(
     data: Path, home: Path, port: int | None, review_port: int | None, host: str, token: str | None
 ) -> None:
@@ -64,6 +81,8 @@ def _serve(
     dagster_url = servers.address(servers.LOOPBACK, port)
     review_url = servers.address(host, listener.getsockname()[1])
     open_instance(data).dispose()
+    if announce_review_url(data, review_url):
+        _renew_links(data)
     stop = threading.Event()
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and not (
