@@ -1,6 +1,7 @@
 """Write a result into a folder, in one of the formats."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -57,15 +58,20 @@ def table_rows(table: Table, document: str) -> Iterator[Sequence[object]]:
     if not table.bulk:
         yield from ([*row.values, document, row.page] for row in table.rows)
         return
-    from pdfexorcist_assets.core.conform.arrow import arrow_parts
+    from pdfexorcist_assets.core.conform.arrow import bulk_values
 
-    for part in arrow_parts(table, document):
-        yield from zip(*(column.to_pylist() for column in part.columns), strict=True)
+    origin = (document, table.rows[0].page)
+    yield from (values + origin for values in bulk_values(table))
 
 
 def _save_parquet(table: Table, document: str, path: Path) -> None:
     import pyarrow.parquet as pq
 
-    from pdfexorcist_assets.core.conform.arrow import to_arrow
+    from pdfexorcist_assets.core.conform.arrow import arrow_parts
+    from pdfexorcist_assets.store.catalog import DICTIONARY_BYTES
 
-    pq.write_table(to_arrow(table, document), path)
+    parts = arrow_parts(table, document)
+    first = next(parts)
+    with pq.ParquetWriter(path, first.schema, dictionary_pagesize_limit=DICTIONARY_BYTES) as writer:
+        for part in chain([first], parts):
+            writer.write_table(part)

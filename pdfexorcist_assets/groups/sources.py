@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -19,7 +18,7 @@ from pdfexorcist_assets.model.errors import ExorcistError, UsageError
 from pdfexorcist_assets.model.recipe_source import Source
 from pdfexorcist_assets.pipeline.session import Session
 from pdfexorcist_assets.store.addresses import shown
-from pdfexorcist_assets.store.atomic import emptied, flush
+from pdfexorcist_assets.store.atomic import emptied, flush, temporary_folder
 from pdfexorcist_assets.store.download import Download, DownloadError, download, web_client
 from pdfexorcist_assets.store.formats import require_known_format
 from pdfexorcist_assets.store.inbox import hash_file
@@ -121,11 +120,10 @@ class _Fetch:
 @contextmanager
 def downloaded(url: str, session: Session) -> Iterator[Path]:
     """One document, for as long as the block lasts."""
-    # Windows cannot delete a file that a worker still has open.
-    with web_client() as client, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        got = _web_getter(client, session)(url, Path(folder, "body"), None)
+    with web_client() as client, temporary_folder() as folder:
+        got = _web_getter(client, session)(url, folder / "body", None)
         assert got
-        path = Path(folder, "body").replace(Path(folder, got.name))
+        path = (folder / "body").replace(folder / got.name)
         (_, path), *others = list(islice(documents_in(path, shown(url), session.settings.limits), 2))
         if others:
             raise DownloadError(

@@ -4,14 +4,11 @@ Its columns are read in chunks and typed whole. Its first and last rows, and eve
 rule, become cells and take the ordinary path, which alone gives the verdict. The others join them afterwards.
 """
 
-import os
-import tempfile
-import weakref
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from pdfexorcist_assets.core.arrange.sheet_grid import sheet_grid
@@ -19,8 +16,8 @@ from pdfexorcist_assets.core.check.arithmetic.expression import parse_check
 from pdfexorcist_assets.core.check.bulk import screen
 from pdfexorcist_assets.core.check.bulk.body import Body, read_body
 from pdfexorcist_assets.core.check.bulk.columns import TypedColumn, typed_column
+from pdfexorcist_assets.core.check.bulk.records import plain_records
 from pdfexorcist_assets.core.check.summed import summed_columns
-from pdfexorcist_assets.core.conform.arrow import PART_ROWS, decimal_type, to_arrow
 from pdfexorcist_assets.core.locate.header_match import Header, HeaderMatcher
 from pdfexorcist_assets.engines.sheets.columnar import delimited_body
 from pdfexorcist_assets.model.correction import Correction
@@ -28,24 +25,16 @@ from pdfexorcist_assets.model.document import Settings
 from pdfexorcist_assets.model.grid import Grid
 from pdfexorcist_assets.model.recipe import Recipe, TableSpec
 from pdfexorcist_assets.model.result import Result, Voted
-from pdfexorcist_assets.model.sheet import UNTOLD, Sheet, row_of
+from pdfexorcist_assets.model.sheet import Sheet, row_of
 from pdfexorcist_assets.model.table import Column, Table
 from pdfexorcist_assets.model.verdict import Problem
+from pdfexorcist_assets.pipeline.bulk_rows import Streamed, joined
 from pdfexorcist_assets.pipeline.sheets import HEAD_ROWS, encoding_of, sheet_problems, table_sheet
 
 TAIL_ROWS = 50  # where notes and totals stand
 MOST_CELLS = 2_000_000  # that take the ordinary path
 SHOWN_ROWS = 2_000  # of those that break a rule, where they are too many for that
 WHOLE = "a total row, an expectation suite or JSON output needs all the rows at once"
-
-
-@dataclass(frozen=True)
-class Streamed:
-    """The rows that did not become cells."""
-
-    numbers: np.ndarray
-    columns: dict[str, pa.Array]
-    head: int  # the number of the last row before the first of them
 
 
 def judge_long(
@@ -57,6 +46,7 @@ def judge_long(
 ) -> Result:
     """With `whole`, all the rows become cells."""
     grids, problems, streamed = [], list(voted.problems), {}
+    inferred: dict[tuple[int, int], Table] = {}
     addresses = (entry.anchor.address for entry in corrections if entry.anchor and entry.anchor.address)
     corrected = [row for row in map(row_of, addresses) if row is not None]
     for grid in voted.grids:
@@ -74,36 +64,67 @@ def judge_long(
                 grids.append(grid)  # conform says what has drifted
                 problems.append(_unread(grid, body, "its header does not match the recipe"))
                 continue
-            picked, streamed[grid.table] = _screened(body, grid, header, recipe, corrected)
+            picked, streamed[grid.page, grid.index] = _screened(body, grid, header, recipe, corrected)
             obstacle = "too many of them may break a rule"
+        elif not (whole or corrections or grid.table) and _has_plain_cells(sheet):
+            records = plain_records(body, grid, _ends(body), partial(_as_cells, sheet, body, head=grid))
+            if records:
+                picked, inferred[grid.page, grid.index] = records.picked, records.table
+                streamed[grid.page, grid.index] = _streamed(
+                    body, picked, records.start, records.columns, True
+                )
         if picked.sum() * len(body.columns) > MOST_CELLS:
             problems.append(_unread(grid, body, obstacle))
             picked &= np.cumsum(picked) <= SHOWN_ROWS
-            streamed.pop(grid.table or "", None)
+            streamed.pop((grid.page, grid.index), None)
         grids.append(_as_cells(sheet, body, picked, grid))
         del body
     result = judge(replace(voted, grids=tuple(grids), problems=tuple(problems), long=()))
-    streamed = {name: rest for name, rest in streamed.items() if len(rest.numbers)}
-    if any(row.role == "total" for table in result.tables if table.name in streamed for row in table.rows):
-        return judge_long(voted, recipe, corrections, True, judge)
-    output = (_joined(t, streamed[t.name]) if t.name in streamed else t for t in result.output)
-    return replace(result, output=tuple(output))
+    rests = {}
+    for place, rest in streamed.items():
+        table = next((table for table in result.tables if place in table.grids), None)
+        if table is None or rest.judged.all():
+            continue
+        alone = place not in inferred or (table.grids, table.columns) == ((place,), inferred[place].columns)
+        if not alone or any(row.role == "total" for row in table.rows):
+            return judge_long(voted, recipe, corrections, True, judge)
+        rests[table.name] = rest
+    return replace(
+        result, output=tuple(joined(t, rests[t.name]) if t.name in rests else t for t in result.output)
+    )
+
+
+def _ends(body: Body) -> np.ndarray:
+    picked = np.zeros(len(body), bool)
+    picked[:HEAD_ROWS] = picked[-TAIL_ROWS:] = True
+    return picked
+
+
+def _has_plain_cells(sheet: Sheet) -> bool:
+    return all(last[0] < HEAD_ROWS for last in sheet.merged.values())
+
+
+def _streamed(
+    body: Body, picked: np.ndarray, start: int, typed: dict[str, TypedColumn], as_printed: bool = False
+) -> Streamed:
+    columns = {name: own.values for name, own in typed.items()}
+    places = {name: own.printed for name, own in typed.items() if as_printed and own.printed is not None}
+    return Streamed(body.numbers[start:], picked[start:], columns, int(body.numbers[HEAD_ROWS - 1]), places)
 
 
 def _body(voted: Voted, recipe: Recipe | None, grid: Grid, sheet: Sheet) -> Body:
-    plain_csv = not sheet.name and recipe and grid.table and not recipe.tables[grid.table].extractor
-    body = (
-        delimited_body(voted.document, voted.limits, encoding_of(voted.document, recipe))
-        if plain_csv
-        else None
-    )
+    extracted = recipe and grid.table and recipe.tables[grid.table].extractor
+    encoding = encoding_of(voted.document, recipe)
+    body = None if sheet.name or extracted else delimited_body(voted.document, voted.limits, encoding)
     return read_body(sheet.rows) if body is None else body
 
 
 def _obstacle(voted: Voted, recipe: Recipe | None, grid: Grid, sheet: Sheet) -> str:
     """Why the rows cannot be judged one by one, or ""."""
     if recipe is None or grid.table is None or not recipe.tables[grid.table].columns:
-        return "no recipe declares its columns (`exorcist init` drafts one)"
+        return (
+            "it is no plain list of records, and no recipe declares its columns (`exorcist init` drafts one)"
+        )
     spec = recipe.tables[grid.table]
     if sum(other.table == grid.table for other in voted.grids) > 1:
         return "the table goes on in another sheet"
@@ -111,7 +132,7 @@ def _obstacle(voted: Voted, recipe: Recipe | None, grid: Grid, sheet: Sheet) -> 
         return "levels, unpivot and totals need all the rows at once"
     if spec.skip or spec.row_start or any(c.source or c.unit or c.rounded for c in spec.columns.values()):
         return "skip, row_start, source, unit and rounded need all the rows at once"
-    if any(last[0] >= HEAD_ROWS for last in sheet.merged.values()):
+    if not _has_plain_cells(sheet):
         return "it has merged cells"
     others = [*recipe.checks, *(c for own in recipe.tables.values() if own is not spec for c in own.checks)]
     reaching = (c for c in others if any(n.rpartition(".")[2] in spec.columns for n in parse_check(c).names))
@@ -135,15 +156,17 @@ def _screened(
     spec = recipe.tables[grid.table or ""]
     last_header = max(row_of(cell.address) or 0 for cell in grid.cells if cell.row < header.bottom)
     start = int(np.searchsorted(body.numbers, last_header, "right"))
-    picked = np.isin(body.numbers, corrected)
-    picked[:HEAD_ROWS] = picked[-TAIL_ROWS:] = True
+    picked = _ends(body) | np.isin(body.numbers, corrected)
     below, typed = picked[start:], {}
     for name, printed in header.named.items():
-        column, texts = spec.columns[name], body.columns[printed.cols[0]][start:].combine_chunks()
-        typed[name] = own = typed_column(texts, column, spec.values.get(name, {}), recipe)
+        column, chunks = spec.columns[name], body.columns[printed.cols[0]][start:]
+        texts = chunks.combine_chunks()
+        own = typed_column(texts, column, spec.values.get(name, {}), recipe)
+        # Most texts stay as they are, and need no second copy.
+        typed[name] = replace(own, values=chunks) if own.values.equals(texts) else own
         below |= screen.breaking_rules(own, column) | screen.as_mask(pc.equal(texts, printed.text))
         if grid.sheet:
-            below |= screen.as_mask(pc.is_in(texts, pa.array(list(UNTOLD))))
+            below |= screen.untold(texts)
         below[own.witnesses] = True
         below |= len(printed.cols) > 1 or not column.numeric and screen.structural(texts)
     known = {col for printed in header.named.values() for col in printed.cols}
@@ -157,8 +180,7 @@ def _screened(
             below |= screen.breaking_check(check, typed, exact=spec.tolerance is not None)
         else:
             below[:] = True
-    columns = {name: own.values.filter(~below) for name, own in typed.items()}
-    return picked, Streamed(body.numbers[~picked], columns, int(body.numbers[HEAD_ROWS - 1]))
+    return picked, _streamed(body, picked, start, typed)
 
 
 def _row_checks(spec: TableSpec, typed: dict[str, TypedColumn]) -> list[str]:
@@ -173,36 +195,3 @@ def _as_cells(sheet: Sheet, body: Body, picked: np.ndarray, head: Grid) -> Grid:
     grid = sheet_grid(sheet, body.rows(picked), head.index)
     assert grid, "the head has rows"
     return replace(grid, table=head.table)
-
-
-class _Scratch(str):
-    """The path of a file that is deleted when nothing refers to it any more."""
-
-
-def _joined(table: Table, rest: Streamed) -> Table:
-    """All the rows in their order, in an Arrow file. The table itself keeps the first."""
-    if not table.rows:
-        return table
-    numbers = [0]
-    for row in table.rows:
-        own = (row_of(cell.address) for cell in row.cells if cell and cell.grid >= 0 and cell.address)
-        numbers.append(next(own, None) or numbers[-1])  # a row that a person added follows its neighbour
-    order = np.argsort(np.concatenate([numbers[1:], rest.numbers]), kind="stable")
-    judged, columns = to_arrow(table), {}
-    for name in judged.column_names:
-        first = judged[name].combine_chunks()
-        # A field is the same in every row, and so is a column that this edition lacks.
-        others = rest.columns.pop(name) if name in rest.columns else pa.repeat(first[0], len(rest.numbers))
-        kind = first.type
-        if pa.types.is_decimal(kind) and pa.types.is_decimal(others.type):
-            places = max(kind.scale, others.type.scale)
-            kind = decimal_type(kind.precision - kind.scale, places)
-        columns[name] = pa.concat_arrays([first.cast(kind), others.cast(kind)]).take(order)
-    handle, name = tempfile.mkstemp(prefix="exorcist-", suffix=".arrow")
-    os.close(handle)
-    weakref.finalize(path := _Scratch(name), os.unlink, name)
-    joined = pa.table(columns)
-    with pa.ipc.new_stream(name, joined.schema) as writer:
-        writer.write_table(joined, PART_ROWS)
-    head = tuple(row for row, number in zip(table.rows, numbers[1:], strict=True) if number <= rest.head)
-    return replace(table, rows=head, bulk=path, bulk_rows=len(order))

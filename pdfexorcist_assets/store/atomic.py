@@ -1,10 +1,12 @@
 """Write files so that a reader, or a run after a crash, sees the old one or the new one and never a part."""
 
+import atexit
 import os
 import shutil
+import tempfile
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 PARTIAL_SUFFIX = ".partial"
@@ -41,6 +43,28 @@ def emptied(folder: Path) -> Iterator[Path]:
         yield folder
     finally:
         shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextmanager
+def temporary_folder() -> Iterator[Path]:
+    folder = tempfile.mkdtemp(prefix="exorcist-")
+    try:
+        yield Path(folder)
+    finally:
+        remove_scratch(folder)
+
+
+def remove_scratch(path: str) -> None:
+    """Windows deletes no file that is open, as the last document is in a worker. That waits for our exit."""
+    _remove(path)
+    if os.path.exists(path):
+        atexit.register(_remove, path)
+
+
+def _remove(path: str) -> None:
+    shutil.rmtree(path, ignore_errors=True)
+    with suppress(OSError):
+        os.unlink(path)
 
 
 def flush(path: Path) -> None:

@@ -1,9 +1,10 @@
-"""What publishing a long CSV file costs, beside a plain pandas read and Parquet write.
+"""What a long CSV file costs, with a recipe and without, beside a plain pandas read and Parquet write.
 
 python -m pdfexorcist_tests.benchmarks.long_csv [--rows 1000000]
 """
 
 import argparse
+import compileall
 import random
 import sys
 import tempfile
@@ -12,6 +13,7 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
+import pdfexorcist_assets
 from pdfexorcist_tests.benchmarks.measure import EXORCIST, measure, report
 
 RECIPE = """\
@@ -30,6 +32,12 @@ amount = "money"
 """
 REGIONS = ("North", "South", "East", "West")
 PANDAS = "import pandas, sys; pandas.read_csv(sys.argv[1]).to_parquet(sys.argv[2])"
+EVERY_CELL = """
+from pdfexorcist_assets.cli.main import main
+from pdfexorcist_assets.pipeline import bulk
+bulk.plain_records = lambda *_: None
+main()
+"""
 
 
 def write_payments(path, rows):
@@ -49,6 +57,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=1_000_000)
     rows = parser.parse_args().rows
+    compileall.compile_dir(Path(pdfexorcist_assets.__file__).parent, quiet=1)  # as pip has done for pandas
     with tempfile.TemporaryDirectory() as folder:
         data = Path(folder)
         (inbox := data / "ledger" / "inbox").mkdir(parents=True)
@@ -63,8 +72,15 @@ def main():
         (published,) = (data / "_published" / "ledger" / "payments").glob("*.parquet")
         assert pq.read_metadata(published).num_rows == rows
         for name, cost in costs.items():
-            report(f"CPU of {name} {cost.cpu:.1f} s / pandas {plain.cpu:.1f} s", cost.cpu / plain.cpu, "≤ 5")
+            report(f"CPU of {name} {cost.cpu:.1f} s / pandas {plain.cpu:.1f} s", cost.cpu / plain.cpu, "≤ 2")
             report(f"Memory of {name}, GB", cost.megabytes / 1024, "< 1")
+        write_payments(short := data / "short.csv", rows // 10)
+        bare = measure(EXORCIST, "extract", short, "--out", data / "_out", ok=(0,))
+        whole = measure(sys.executable, "-c", EVERY_CELL, "extract", short, "--out", data / "_whole", ok=(0,))
+        assert len({(data / out / "short.table_1.csv").read_bytes() for out in ("_out", "_whole")}) == 1
+        work = f"CPU of {rows // 10:,} rows with no recipe {bare.cpu:.1f} s / as cells {whole.cpu:.1f} s"
+        report(work, bare.cpu / whole.cpu, "≤ 0.2")
+        report("Its memory, GB", bare.megabytes / 1024, "< 1")
 
 
 if __name__ == "__main__":

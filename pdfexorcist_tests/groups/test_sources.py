@@ -252,3 +252,18 @@ def test_an_archive_of_one_report_stands_for_it(folder, site):
         assert (path.name, path.read_bytes()) == ("a.csv", CSV)
     with pytest.raises(UnreadableError, match="several"), downloaded(f"{site.url}/a.zip", folder.session):
         pass
+
+
+def test_a_download_that_is_still_open_is_deleted_later_as_windows_needs(folder, site, monkeypatch):
+    def in_use(*_, **__):
+        raise PermissionError(13, "The file is being used by another process")
+
+    site.serve("/a.csv", CSV)
+    later = []
+    with monkeypatch.context() as windows, downloaded(f"{site.url}/a.csv", folder.session) as path:
+        windows.setattr("os.unlink", in_use)
+        windows.setattr("atexit.register", lambda *call: later.append(call))
+    assert path.exists()
+    [(remove, argument)] = later
+    remove(argument)
+    assert not path.parent.exists()

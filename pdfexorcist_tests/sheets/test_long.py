@@ -111,7 +111,8 @@ def test_a_total_row_is_checked_against_all_the_rows(tmp_path):
 
 def test_a_sheet_too_long_to_judge_whole_is_held_and_not_cut(tmp_path, monkeypatch):
     monkeypatch.setattr(bulk, "MOST_CELLS", 2_000)
-    assert "no recipe declares its columns" in held(judged(saved(tmp_path, lines())))
+    path = saved(tmp_path, lines(), below=["Total,,,1,,"])
+    assert "no recipe declares its columns" in held(judged(path))
 
 
 @pytest.mark.parametrize("format", ["csv", "xlsx", "parquet"])

@@ -1,7 +1,7 @@
 """A table as Arrow data with exact types."""
 
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
+from decimal import Context, Decimal
 
 import pyarrow as pa
 
@@ -12,6 +12,7 @@ WHOLE_DIGITS = 18
 # Fixed, so that all editions of a table have one schema. A column that needs more gets more.
 DECIMAL_PLACES = {"money": 4, "number": 10, "percent": 10, "int": 0}
 PART_ROWS = 100_000
+PLACES_OF = "_places of "  # starts the name of a bulk file's column with the decimals printed in another
 
 
 def to_arrow(table: Table, document: str | None = None) -> pa.Table:
@@ -34,12 +35,35 @@ def arrow_parts(table: Table, document: str | None = None) -> Iterator[pa.Table]
         yield to_arrow(table, document)
         return
     page = pa.scalar(table.rows[0].page, pa.int32())
+    for part in _bulk_parts(table):
+        part = part.select(range(len(table.columns)))
+        if document is not None:
+            part = part.append_column("_document", pa.repeat(document, len(part)))
+            part = part.append_column("_page", pa.repeat(page, len(part)))
+        yield part
+
+
+def bulk_values(table: Table) -> Iterator[tuple[Value, ...]]:
+    """The values of each row of a long sheet."""
+    exactly = Context(prec=DIGITS).quantize
+    for part in _bulk_parts(table):
+        columns = []
+        for column in table.columns:
+            values = part[column.name].to_pylist()
+            if PLACES_OF + column.name in part.column_names:
+                printed = part[PLACES_OF + column.name].to_pylist()
+                steps = {places: Decimal(1).scaleb(-places) for places in set(printed)}
+                values = [
+                    exactly(value, steps[places]) if isinstance(value, Decimal) else value
+                    for value, places in zip(values, printed, strict=True)
+                ]
+            columns.append(values)
+        yield from zip(*columns, strict=True)
+
+
+def _bulk_parts(table: Table) -> Iterator[pa.Table]:
     with pa.OSFile(str(table.bulk)) as bulk:
-        for part in map(pa.table, pa.ipc.open_stream(bulk)):
-            if document is not None:
-                part = part.append_column("_document", pa.repeat(document, len(part)))
-                part = part.append_column("_page", pa.repeat(page, len(part)))
-            yield part
+        yield from map(pa.table, pa.ipc.open_stream(bulk))
 
 
 def _array(column: Column, values: Sequence[Value]) -> pa.Array:

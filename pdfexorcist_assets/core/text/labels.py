@@ -28,6 +28,10 @@ _CARRIED = re.compile(
     r"(?:\W*(?:(?:to|from) (?:the )?(?:next |previous )?page|(?:von|auf) (?:seite|blatt)))?[\W\d]*",
     re.IGNORECASE,
 )
+# Found in every label that mentions a total or is carried. For Arrow, whose patterns cannot look around.
+STRUCTURAL_WORDS = "(?i)[^\\x00-\\x7f]|" + "|".join(
+    (re.sub(r"\(\?<?!\\S\)|\\b", "", _TOTAL.pattern), _CARRY, "forward")
+)
 _MENTIONS_CARRY = re.compile(rf"(?<![a-z])(?:{_CARRY})(?![a-z])", re.IGNORECASE)
 _GOES_ON = (
     r"continued|cont(?:['’]?d)?|concluded|concld|suite|à suivre|fortsetzung|fortgesetzt|forts|continuaci[oó]n"

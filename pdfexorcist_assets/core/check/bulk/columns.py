@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pdfexorcist_assets.core.check.bulk.body import anywhere
+from pdfexorcist_assets.core.check.bulk.shapes import EXAMPLES, Shapes, shapes_of
 from pdfexorcist_assets.core.conform.typed import typed_values
 from pdfexorcist_assets.core.text.values import Unparsed
 from pdfexorcist_assets.model.table import Value
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 
 Parse = Callable[[pa.Array], list[Value | Unparsed]]
 
-EXAMPLES = 5  # of each shape: enough for the parser to weigh them as it would the whole column
 INT64_DIGITS = 18
 DECIMAL_DIGITS = 38
 UNTIDY = (
@@ -32,10 +32,11 @@ TIME_OF_DAY = r"[ T]([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d+)?)?$"
 
 @dataclass(frozen=True)
 class TypedColumn:
-    values: pa.Array  # null where blank or unparsed
+    values: pa.Array | pa.ChunkedArray  # null where blank or unparsed
     unparsed: np.ndarray  # a mask
     witnesses: np.ndarray  # rows that settle the column's decimal mark or day order
     places: int = 0  # the most decimals that a value has
+    printed: np.ndarray | None = None  # the decimals of each
 
 
 def typed_column(
@@ -55,7 +56,8 @@ def typed_column(
         return _by_value(texts, parse, column)
     odd = pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(texts)), marks) if len(marks) else None
     if column.numeric:
-        return _by_shape(texts if odd is None else pc.if_else(odd, "", texts), parse, column)
+        texts = texts if odd is None else pc.if_else(odd, "", texts)
+        return by_shape(texts, parse, column.type, shapes_of(texts))
     values = pc.ascii_trim_whitespace(texts)
     if anywhere(values, UNTIDY):
         distinct = values.dictionary_encode()
@@ -63,7 +65,8 @@ def typed_column(
         tidied = pa.array(parse(distinct.dictionary.filter(untidy)), pa.string())
         values = pc.replace_with_mask(distinct.dictionary, untidy, tidied).take(distinct.indices)
     blank = pc.equal(values, "") if odd is None else pc.or_kleene(odd, pc.equal(values, ""))
-    return TypedColumn(pc.if_else(blank, None, values), np.zeros(len(texts), bool), np.zeros(0, int))
+    values = pc.if_else(blank, None, values) if pc.any(blank).as_py() else values
+    return TypedColumn(values, np.zeros(len(texts), bool), np.zeros(0, int))
 
 
 def _by_value(texts: pa.Array, parse: Parse, column: "ColumnSpec") -> TypedColumn:
@@ -81,32 +84,15 @@ def _by_value(texts: pa.Array, parse: Parse, column: "ColumnSpec") -> TypedColum
     )
 
 
-def _by_shape(texts: pa.Array, parse: Parse, column: "ColumnSpec") -> TypedColumn:
-    """Texts that differ only in their digits, as $1,200.50 and $7,315.25 do, are read alike.
-
-    A few of each shape are parsed, which gives its sign and its decimals. The rest is arithmetic on digits.
-    """
-    offsets = np.frombuffer(texts.buffers()[1], np.int32)[texts.offset : texts.offset + len(texts) + 1]
-    data = np.frombuffer(texts.buffers()[2] or b"", np.uint8)
-    is_digit = (data >= ord("0")) & (data <= ord("9"))
-    # A zero that leads or ends the digits bears on their reading: 0,125 is no thousand, nor is 1.50 whole.
-    inner = is_digit & np.append(False, is_digit[:-1]) & np.append(is_digit[1:], False)
-    inner[offsets[offsets < len(data)]] = inner[offsets[offsets > 0] - 1] = False
-    masked = np.where(is_digit & (inner | (data != ord("0"))), np.uint8(ord("9")), data)
-    shapes = pa.StringArray.from_buffers(
-        len(texts), pa.py_buffer(offsets), pa.py_buffer(masked)
-    ).dictionary_encode()
-    which = shapes.indices.to_numpy()
-    members = np.split(
-        np.argsort(which.astype(np.min_scalar_type(len(shapes.dictionary))), kind="stable"),
-        np.cumsum(np.bincount(which))[:-1],
-    )
-    witnesses = np.concatenate([rows[:EXAMPLES] for rows in members])
+def by_shape(texts: pa.Array, parse: Parse, type: str, shapes: Shapes) -> TypedColumn:
+    """A few of each shape are parsed, for its sign and its decimals. The rest is arithmetic on digits."""
+    witnesses = shapes.witnesses()
     examples = dict(zip(witnesses.tolist(), parse(texts.take(witnesses)), strict=True))
     places = max(map(_places, examples.values()))
     units, known = np.zeros(len(texts), np.int64), np.zeros(len(texts), bool)
-    unparsed = np.zeros(len(texts), bool)
-    for shape, rows in zip(shapes.dictionary.to_pylist(), members, strict=True):
+    unparsed, printed = np.zeros(len(texts), bool), np.zeros(len(texts), np.int8)
+    members = np.split(shapes.rows, shapes.starts[1:-1])
+    for shape, rows in zip(shapes.spellings.to_pylist(), members, strict=True):
         sample = [examples[row] for row in rows[:EXAMPLES].tolist()]
         spots = [spot for spot, byte in enumerate(shape.encode()) if byte in b"09"]
         if all(value is None for value in sample):
@@ -117,28 +103,29 @@ def _by_shape(texts: pa.Array, parse: Parse, column: "ColumnSpec") -> TypedColum
         ):
             unparsed[rows] = True
             continue
-        starts, whole = offsets[rows].astype(np.intp), np.zeros(len(rows), np.int64)
+        starts, whole = shapes.offsets[rows].astype(np.intp), np.zeros(len(rows), np.int64)
         for spot in spots:
             whole *= 10
-            whole += data[spot:][starts] - ord("0")
+            whole += shapes.data[spot:].take(starts) - ord("0")
         scaled = [Decimal(value).scaleb(places) for value in sample if isinstance(value, Decimal | int)]
         factor = next((value / int(n) for value, n in zip(scaled, whole, strict=False) if n), Decimal(1))
-        exact = (
-            whole * factor.as_integer_ratio()[0]
-            if abs(factor) < 10 ** (INT64_DIGITS - len(spots) + 1)
-            else None
+        times, step = factor.as_integer_ratio()
+        fits = (
+            abs(factor).normalize().as_tuple().digits == (1,)
+            and factor.adjusted() + len(spots) <= INT64_DIGITS
         )
-        step = factor.as_integer_ratio()[1]
+        exact = whole * times if fits and step < 10**INT64_DIGITS else None
         # An exponent, a raised footnote mark or too many digits: the ordinary path takes those rows.
-        if exact is None or POWER.search(shape) or (exact[:EXAMPLES] // step).tolist() != scaled:
+        if exact is None or "e" in shape.lower() or (exact[:EXAMPLES] // step).tolist() != scaled:
             unparsed[rows] = True
             continue
         divides = step == 1 or exact % step == 0
         units[rows], known[rows], unparsed[rows] = exact // step, divides, np.logical_not(divides)
-    if column.type == "int":
+        printed[rows] = _places(sample[0])
+    if type == "int":
         return TypedColumn(pa.array(units, mask=~known), unparsed, witnesses)
     wide = pa.array(units, mask=~known).cast(pa.decimal128(DECIMAL_DIGITS, 0))
-    return TypedColumn(wide.view(pa.decimal128(DECIMAL_DIGITS, places)), unparsed, witnesses, places)
+    return TypedColumn(wide.view(pa.decimal128(DECIMAL_DIGITS, places)), unparsed, witnesses, places, printed)
 
 
 def _places(value: Value | Unparsed) -> int:

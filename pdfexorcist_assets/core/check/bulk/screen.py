@@ -1,7 +1,7 @@
 """Pick every row that could break a column's rule or a check. The ordinary checks then judge those rows."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import reduce
 from typing import TYPE_CHECKING
 
@@ -20,16 +20,12 @@ from pdfexorcist_assets.core.check.arithmetic.expression import (
 )
 from pdfexorcist_assets.core.check.bulk.body import anywhere
 from pdfexorcist_assets.core.check.bulk.columns import TypedColumn
-from pdfexorcist_assets.core.text.labels import is_bare_total, is_carried
+from pdfexorcist_assets.core.text.labels import STRUCTURAL_WORDS, is_bare_total, is_carried
+from pdfexorcist_assets.model.sheet import UNTOLD
 
 if TYPE_CHECKING:
     from pdfexorcist_assets.model.recipe import ColumnSpec
 
-# Every label that conform takes for a total or a carried-forward line has one of these, or is not in ASCII.
-STRUCTURAL_STEMS = (
-    r"(?i)tota|sum|soma|gesamt|zusammen|ensemble|razem|celkem|toplam|jumlah|gjithsej|ukupno|i alt"
-    r"|carr|brought|forward|[bc]/f|page|trag|report|riport|transport|brengen|przen|[^\x00-\x7f]"
-)
 FLOAT_ERROR = 1e-14  # share of the largest operand by which float arithmetic may be off
 SAFE_SHARE = 0.499  # of the last decimal, by which a result may be off and be sure to pass
 
@@ -39,9 +35,9 @@ def breaking_rules(typed: TypedColumn, column: "ColumnSpec") -> np.ndarray:
     masks = [] if column.optional else [values.is_null()]
     for bound, beyond in ((column.min, pc.less_equal), (column.max, pc.greater_equal)):
         if bound is not None and column.numeric:
-            floats = values.cast(pa.float64(), safe=False)
-            inside = pc.equal(floats, float(bound)) if abs(bound) < 1e9 and typed.places < 6 else False  # type: ignore[arg-type]
-            masks.append(pc.and_not(beyond(floats, float(bound)), inside))  # type: ignore[arg-type]
+            rough = values.cast(pa.float64(), safe=False)
+            inside = pc.equal(rough, float(bound)) if abs(bound) < 1e9 and typed.places < 6 else False  # type: ignore[arg-type]
+            masks.append(pc.and_not(beyond(rough, float(bound)), inside))  # type: ignore[arg-type]
         elif bound is not None:
             masks.append(pc.and_not(beyond(values, bound), pc.equal(values, bound)))
     if column.choices or column.pattern or column.unique:
@@ -57,14 +53,23 @@ def breaking_rules(typed: TypedColumn, column: "ColumnSpec") -> np.ndarray:
     return np.logical_or.reduce([typed.unparsed, *map(as_mask, masks)])
 
 
-def structural(texts: pa.Array) -> np.ndarray:
+def structural(texts: pa.Array, says_so: Callable[[str], bool] | None = None) -> np.ndarray:
     """Where a label would make its line a total, though it has every value of an item."""
-    if not anywhere(texts, STRUCTURAL_STEMS):
+    if not anywhere(texts, STRUCTURAL_WORDS):
         return np.zeros(len(texts), bool)
     distinct = texts.unique()
-    worded = pc.match_substring_regex(distinct, STRUCTURAL_STEMS)
-    labels = [text for text in distinct.filter(worded).to_pylist() if is_bare_total(text) or is_carried(text)]
-    return as_mask(pc.is_in(texts, pa.array(labels, pa.string())))
+    worded = distinct.filter(pc.match_substring_regex(distinct, STRUCTURAL_WORDS)).to_pylist()
+    labels = filter(says_so or (lambda text: is_bare_total(text) or is_carried(text)), worded)
+    return as_mask(pc.is_in(texts, pa.array(list(labels), pa.string())))
+
+
+def untold(texts: pa.Array) -> np.ndarray:
+    """Where a workbook does not tell the value."""
+    return as_mask(pc.is_in(texts, pa.array(list(UNTOLD))))
+
+
+def floats(values: pa.Array) -> np.ndarray:
+    return values.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
 
 
 def as_mask(flags: pa.Array) -> np.ndarray:
@@ -78,15 +83,12 @@ def is_row_wise(check: Expression, columns: Mapping[str, "ColumnSpec"]) -> bool:
 
 def breaking_check(check: Expression, columns: Mapping[str, TypedColumn], exact: bool) -> np.ndarray:
     """Floats only clear a row, by a margin. `exact` leaves no room for rounding."""
-    floats = {
-        name: columns[name].values.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
-        for name in check.names
-    }
+    operands = {name: floats(columns[name].values) for name in check.names}
     nodes = [node for side in (check.left, check.right) for node in walk(side)]
     adds = all(node.adds for node in nodes if isinstance(node, Chain))
     with np.errstate(all="ignore"):
-        left, right = (_evaluated(side, floats) for side in (check.left, check.right))
-        error = FLOAT_ERROR * reduce(np.fmax, map(np.abs, (left, right, *floats.values())))
+        left, right = (_evaluated(side, operands) for side in (check.left, check.right))
+        error = FLOAT_ERROR * reduce(np.fmax, map(np.abs, (left, right, *operands.values())))
         if check.comparison != "=":
             excess = left - right if "<" in check.comparison else right - left
             whole = adds and "=" in check.comparison and not any(columns[n].places for n in check.names)
@@ -97,16 +99,16 @@ def breaking_check(check: Expression, columns: Mapping[str, TypedColumn], exact:
         return ~(np.abs(left - right) + error <= SAFE_SHARE * 10.0**-places * rounds)
 
 
-def _evaluated(node: Node, floats: Mapping[str, np.ndarray]) -> np.ndarray:
+def _evaluated(node: Node, operands: Mapping[str, np.ndarray]) -> np.ndarray:
     if isinstance(node, Name):
-        return floats[node.name]
+        return operands[node.name]
     if isinstance(node, Call):
-        return np.abs(_evaluated(node.argument, floats))
+        return np.abs(_evaluated(node.argument, operands))
     if not isinstance(node, Chain):
         return np.array(float(node.value))
     result = np.array(0.0 if node.adds else 1.0)
     for sign, operand in node.steps:
         result = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide}[sign](
-            result, _evaluated(operand, floats)
+            result, _evaluated(operand, operands)
         )
     return result
