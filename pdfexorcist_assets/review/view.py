@@ -89,7 +89,7 @@ def _grid(grid: Grid, marks: Marks, row: int) -> Json:
     return {
         "index": grid.index,
         "title": grid.table or grid.sheet,
-        "column": getattr(grid, "column", ""),
+        "column": grid.column,
         "caption": grid.caption,
         "sheet": grid.sheet,
         "excerpt": bool(grid.cells) and _line(grid.cells[-1]) > LONG_ROWS >= rows,
