@@ -25,14 +25,16 @@ def declared_totals(tables: Sequence[Table], recipe: "Recipe") -> tuple[Check, .
         if spec is not None and not spec.columns and not spec.totals:
             checks += totals.discover(table)[1]
         elif spec is not None:
-            checks += _Totals(table, spec).checks()
+            balances, running = totals.running_balance(table)
+            checks += (*balances, *_Totals(table, spec, running).checks())
     return tuple(checks)
 
 
 class _Totals:
-    def __init__(self, table: Table, spec: "TableSpec") -> None:
+    def __init__(self, table: Table, spec: "TableSpec", running: int | None = None) -> None:
+        """`running` is the column of a running balance, which adds up to nothing."""
         self.table, self.spec, self.rows = table, spec, table.rows
-        self.summed = summed_columns(table, spec)
+        self.summed = [col for col in summed_columns(table, spec) if col != running]
         self.factors = factors(spec)
         self.parts = TotalParts(table, spec, self.summed)
         self.cols = {column.name: col for col, column in enumerate(table.columns)}

@@ -17,7 +17,7 @@ class Member(NamedTuple):
     label: Cell | None
     own: str  # what tells the row from the others of its group; "" where only the label is printed
     height: float | None  # of its other cells, down the page
-    ends: bool = False  # a total or a heading across the columns, which no group passes
+    ends: bool = False  # a total, a struck label or a heading across the columns, which no group passes
 
 
 class Extent(NamedTuple):
@@ -29,7 +29,7 @@ Run = list[Member]
 
 
 def extents(members: Sequence[Member], from_the_top: bool) -> list[Extent] | None:
-    """None where the page allows two readings, or none."""
+    """None where the page allows no reading."""
     sections: list[Run] = [[]]
     for member in members:
         if member.ends:
@@ -55,9 +55,9 @@ def _runs(members: Run) -> list[Run] | None:
     centred = _centred(members)
     if not members[0].label:
         return centred
-    if centred is None or centred == top or _is_off_its_line(members[0]):
-        return centred or top
-    return top if any(member.label and not member.own for member in members[:1]) else None
+    # Groups of three and three rows are also centred groups of one and five, so that takes another sign.
+    between = any(map(_is_off_its_line, members)) or any(m.label and not m.own for m in members[1:])
+    return centred if centred and between and members[0].own else top
 
 
 def _from_the_top(members: Run) -> list[Run]:
@@ -106,7 +106,7 @@ def _is_off_its_line(member: Member) -> bool:
     height = height_of([member.label]) if member.label else None
     if height is None or member.height is None or member.label is None or len(member.label.lines) > 1:
         return False
-    return height - member.height > CENTRED_WITHIN_EMS * (member.label.size or DEFAULT_SIZE_POINTS)
+    return abs(height - member.height) > CENTRED_WITHIN_EMS * (member.label.size or DEFAULT_SIZE_POINTS)
 
 
 def _centred(members: Run) -> list[Run] | None:

@@ -89,7 +89,11 @@ def _members(table: Table, col: int, later: Sequence[int]) -> list[Member]:
         texts = [text for c in later if (text := _text(row, c))]
         own = texts[0].casefold() if texts and texts[0] in (_text(row, c) for c in later[:2]) else ""
         whole = any(_text(row, c) for c in amounts) or count >= max(usual - 1, 2 if len(later) > 1 else 1)
-        if label and (is_bare_total(label.text) or label.col_span > 1):
+        if (
+            (cell and cell.struck and not label)
+            or label
+            and (is_bare_total(label.text) or label.col_span > 1)
+        ):
             members.append(Member(index, None, "", None, ends=True))
         elif label or (whole and own and not any(map(_is_apart, texts[:2]))):
             height = height_of(c for c in (row.cells[k] for k in later) if c)

@@ -2,15 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
+from pdfexorcist_assets.core.conform.group_labels import with_group_labels
 from pdfexorcist_assets.core.conform.inferred import MarkTotals, inferred_table
 from pdfexorcist_assets.core.conform.levels import nest
 from pdfexorcist_assets.core.conform.outside import fill_outside
 from pdfexorcist_assets.core.conform.roles import sort_lines
 from pdfexorcist_assets.core.conform.rows import Entry, PrintedRow, read_lines
 from pdfexorcist_assets.core.conform.typed import typed_values
+from pdfexorcist_assets.core.locate.carries import carry_lines
 from pdfexorcist_assets.core.locate.drift import where
+from pdfexorcist_assets.core.locate.header_match import HeaderMatcher
+from pdfexorcist_assets.core.locate.shapes.declared import reshaped
 from pdfexorcist_assets.core.text.places import place
 from pdfexorcist_assets.core.text.respace import respaced
 from pdfexorcist_assets.core.text.units import split_unit
@@ -64,8 +69,11 @@ def conform(
 
 def _declared_table(name: str, recipe: "Recipe", grids: Sequence[Grid]) -> tuple[Table, list[Problem]]:
     spec = recipe.tables[name]
+    plain = reshaped(grids, HeaderMatcher(spec))
+    grids = plain.grids
     lines, problems = read_lines(name, spec, grids)
     lines, left_out = sort_lines(name, recipe, lines)
+    lines = _without_carries(lines)
     problems += (*left_out, *fill_outside(name, spec, grids, lines))
     if spec.levels:
         problems += nest(name, spec, lines)
@@ -87,8 +95,19 @@ def _declared_table(name: str, recipe: "Recipe", grids: Sequence[Grid]) -> tuple
         Column(key, column.type, tuple(cell.text for cell in headers[key].path) if key in headers else ())
         for key, column in spec.columns.items()
     )
-    table = Table(name, columns, rows)
-    return table, [*problems, *_unparsed(table, parsed)]
+    table = Table(name, columns, rows, declared=True)
+    problems += _unparsed(plain.restore(table), parsed)
+    if not spec.levels and not spec.unpivot:
+        table, of_groups = with_group_labels(table)
+        problems += (replace(problem, table=name) for problem in of_groups)
+    return plain.restore(table), problems
+
+
+def _without_carries(lines: list[PrintedRow]) -> list[PrintedRow]:
+    """Those that their wording did not give away. The others are checked as totals."""
+    pages = [[line.row for line in page] for _, page in groupby(lines, key=lambda line: line.grid.page)]
+    carries = carry_lines(pages) if len({len(line.row) for line in lines}) == 1 else set()
+    return [line for line in lines if line.role != "data" or id(line.row) not in carries]
 
 
 def _records(spec: "TableSpec", lines: Sequence[PrintedRow]) -> list[_RowRecord]:

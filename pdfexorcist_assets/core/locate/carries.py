@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import pairwise
 
 from pdfexorcist_assets.core.locate.continuation import JOINT_ROWS, SplitGrid
+from pdfexorcist_assets.core.locate.headers import Matrix
 from pdfexorcist_assets.core.text.labels import (
     is_carried,
     is_continued,
@@ -28,24 +30,28 @@ def without_carries(chain: Sequence[SplitGrid]) -> tuple[list[SplitGrid], list[P
     """A line that is worded as a carry and is not the sum of the rows before it is a problem."""
     if len(chain) < 2:
         return list(chain), []
-    joints = _Joints(chain)
-    for above, below in zip(chain, chain[1:], strict=False):
-        joints.take(above.body, below.body)
+    balances = {col for row in chain[0].header for col, cell in enumerate(row) if names_a_balance(cell.text)}
+    joints = _Joints([piece.body for piece in chain], balances)
     kept = [replace(p, body=[line for line in p.body if id(line) not in joints.dropped]) for p in chain]
     return kept, joints.problems
 
 
+def carry_lines(pages: Sequence[Matrix]) -> set[int]:
+    """The id of each."""
+    return _Joints(pages, set()).dropped if len(pages) > 1 else set()
+
+
 class _Joints:
-    def __init__(self, chain: Sequence[SplitGrid]) -> None:
-        self.comma = decimal_mark({cell.text for line in chain[0].body for cell in line}) == ","
-        self.balances = {
-            col for row in chain[0].header for col, c in enumerate(row) if names_a_balance(c.text)
-        }
+    def __init__(self, pages: Sequence[Matrix], balances: set[int]) -> None:
+        self.comma = decimal_mark({cell.text for line in pages[0] for cell in line}) == ","
+        self.balances = balances
         self.before: list[Line] = []
         self.dropped: set[int] = set()
         self.problems: list[Problem] = []
+        for above, below in pairwise(pages):
+            self._take(above, below)
 
-    def take(self, above: Sequence[Line], below: Sequence[Line]) -> None:
+    def _take(self, above: Sequence[Line], below: Sequence[Line]) -> None:
         lines = [line for line in above if id(line) not in self.dropped]
         self.before += lines
         feet, tops = lines[-JOINT_ROWS:], below[:JOINT_ROWS]

@@ -16,6 +16,7 @@ from pdfexorcist_assets.core.locate.needs import is_on
 from pdfexorcist_assets.core.locate.outside import is_skipped, with_outside
 from pdfexorcist_assets.core.locate.parts import ARRANGED, TablePart, View
 from pdfexorcist_assets.core.locate.sections import NotFound, Sections, Window
+from pdfexorcist_assets.core.locate.shapes.declared import shaped_grids
 from pdfexorcist_assets.core.text.wording import any_of, fold, quoted
 from pdfexorcist_assets.model.grid import Evidence, Grid
 from pdfexorcist_assets.model.page import Page
@@ -120,6 +121,26 @@ class _Search:
         return self.spec.after is not None and self.spec.before is None
 
     def _among(self, windows: Sequence[Window], pointed_at: bool, first_only: bool = False) -> Located:
+        """A shape, such as a list that snakes, may give the declared columns where no grid has them."""
+        found = self._as_printed(windows, pointed_at, first_only)
+        if not self.pages or not self.spec.columns or self.spec.dividers or self.spec.row_start:
+            return found
+        inside = [
+            grid
+            for window in windows
+            for grid in self.detected.get(window.page, ())
+            if not (window.box and grid.box) or window.box.contains(*grid.box.centre)
+        ]
+        if len(found[0]) >= len(inside) and self._is_sound(*found):
+            return found
+        grids, problems = shaped_grids(inside, self.matcher)
+        problems = [replace(problem, table=self.name) for problem in problems]
+        if grids:
+            return grids, problems
+        drifted = [grid.page for grid in found[0][:1] if self._is_drifted(grid)]
+        return found[0], [*(problem for problem in problems if problem.page in drifted), *found[1]]
+
+    def _as_printed(self, windows: Sequence[Window], pointed_at: bool, first_only: bool) -> Located:
         """Blocks and items are read line by line first, and other tables where detection leaves a doubt."""
         spec = self.spec
         if not self.pages or not spec.columns or spec.dividers or spec.levels:

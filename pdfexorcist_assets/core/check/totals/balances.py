@@ -5,7 +5,14 @@ from decimal import Decimal
 
 from pdfexorcist_assets.core.check.totals.amounts import Amounts, read_amounts
 from pdfexorcist_assets.core.check.totals.judge import judge_terms, term_at
-from pdfexorcist_assets.core.check.totals.ledger import EITHER, Ledger, Step, find_ledger
+from pdfexorcist_assets.core.check.totals.ledger import (
+    EITHER,
+    SAMPLE_ROWS,
+    Ledger,
+    Step,
+    find_ledger,
+    may_be_a_ledger,
+)
 from pdfexorcist_assets.core.check.totals.rounding import says_rounded
 from pdfexorcist_assets.core.text.places import place
 from pdfexorcist_assets.model.table import Table
@@ -14,11 +21,17 @@ from pdfexorcist_assets.model.verdict import Check, Finding, Ref
 MIN_ROUNDED_STEPS = 3  # that are slightly off; one wrong cell can make two so
 
 
-def running_balances(table: Table) -> tuple[Check, ...]:
-    """For a table whose other sums a recipe declares."""
+def running_balance(table: Table) -> tuple[tuple[Check, ...], int | None]:
+    """For a table whose other sums a recipe declares: the check, and the column that holds only balances."""
+    head = replace(table, rows=table.rows[:SAMPLE_ROWS])
+    if not may_be_a_ledger(head, read_amounts(head)):
+        return (), None
     amounts = read_amounts(table)
-    ledger = find_ledger(table, amounts)
-    return (balance_check(table, amounts, ledger),) if ledger else ()
+    if (ledger := find_ledger(table, amounts)) is None:
+        return (), None
+    return (
+        balance_check(table, amounts, ledger),
+    ), None if ledger.is_between_ends else ledger.reading.balance
 
 
 def balance_check(table: Table, amounts: Amounts, ledger: Ledger) -> Check:

@@ -6,6 +6,38 @@ from pdfexorcist_assets.core.check.totals.applicability import looks_like_a_rate
 from pdfexorcist_assets.core.check.totals.axis import Axis
 from pdfexorcist_assets.core.check.totals.relation import Relation, fits, holds_as_a_sum, one_slip
 
+MIN_OUTLINED = 8  # rows that add up several others
+OUTLINED_SHARE = 0.8  # of the rows that have others under them
+CERTAIN_SHARE = 0.95
+
+
+def outlined_totals(axis: Axis, known: list[Relation]) -> list[int] | None:
+    """Where nearly every row adds up those indented under it, the indents say what all the sums are.
+
+    Among small counts, a search by the numbers alone finds runs that fit by chance. Gives the items left.
+    """
+    families = _families(axis)
+    states = [{fit.state for fit in fits(axis, family)} for family in families]
+    holding = [not {"off", "absent"} & found and "exact" in found for found in states]
+    telling = sum(holds and len(family.parts) > 1 for family, holds in zip(families, holding, strict=True))
+    if telling < MIN_OUTLINED or sum(holding) < OUTLINED_SHARE * len(families):
+        return None
+    # A row whose parts miss it in most columns is of another kind, unless all the others are sums.
+    certain = sum(holding) >= CERTAIN_SHARE * len(families)
+    found = [
+        family
+        for family, holds in zip(families, holding, strict=True)
+        if holds or certain or _mostly_holds(axis, family)
+    ]
+    known += found
+    used = {part for family in found for part in family.parts}
+    return [i for i, item in enumerate(axis.items) if i not in used and not item.of_which]
+
+
+def _mostly_holds(axis: Axis, relation: Relation) -> bool:
+    states = [fit.state for fit in fits(axis, relation)]
+    return states.count("exact") + states.count("near") > states.count("off")
+
 
 def indented_totals(axis: Axis, left: Sequence[int], known: list[Relation]) -> list[int]:
     """Adds what it finds to `known`, and gives the items that are still no part of any total."""

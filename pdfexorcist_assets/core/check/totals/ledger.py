@@ -60,11 +60,21 @@ class Ledger(NamedTuple):
     is_between_ends: bool = False  # only its opening and closing balances are printed
 
 
+def may_be_a_ledger(table: Table, amounts: Amounts) -> bool:
+    cols = _filled(amounts)
+    named = any(_is_named(table, col) for col in cols)
+    return len(table.rows) > 2 and bool(cols) and (named or _is_dated(table) or _take_turns(amounts, cols))
+
+
+def _filled(amounts: Amounts) -> list[int]:
+    return [col for col, cells in amounts.columns.items() if any(cell.value for cell in cells)]
+
+
 def find_ledger(table: Table, amounts: Amounts) -> Ledger | None:
-    cols = [col for col, cells in amounts.columns.items() if any(cell.value for cell in cells)]
-    named = [col for col in cols if _is_named(table, col)]
-    if len(table.rows) < 3 or not cols or not (named or _is_dated(table) or _take_turns(amounts, cols)):
+    if not may_be_a_ledger(table, amounts):
         return None
+    cols = _filled(amounts)
+    named = [col for col in cols if _is_named(table, col)]
     book = _Book(table, amounts)
     sample = range(min(len(table.rows), SAMPLE_ROWS))
     best: tuple[tuple[int, int], Reading] | None = None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pdfexorcist_assets.core.check.totals.axis import Axis, Hint
-from pdfexorcist_assets.core.check.totals.indented import indented_totals
+from pdfexorcist_assets.core.check.totals.indented import indented_totals, outlined_totals
 from pdfexorcist_assets.core.check.totals.labelled import labelled_totals
 from pdfexorcist_assets.core.check.totals.relation import Relation
 from pdfexorcist_assets.core.check.totals.runs import further_breakdowns, nested_runs
@@ -14,7 +14,8 @@ from pdfexorcist_assets.core.check.totals.runs import further_breakdowns, nested
 def row_relations(axis: Axis, partial: bool) -> list[Relation]:
     """`partial` says that the table admits to listing only some parts of its totals."""
     known: list[Relation] = []
-    left = nested_runs(axis, [i for i, item in enumerate(axis.items) if not item.of_which], known)
+    every = [i for i, item in enumerate(axis.items) if not item.of_which]
+    left = nested_runs(axis, outlined_totals(axis, known) or every, known)
     if styled := _styled_like_totals(axis, known):
         axis = replace(
             axis,

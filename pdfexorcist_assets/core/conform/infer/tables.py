@@ -12,7 +12,7 @@ from pdfexorcist_assets.core.locate.headers import column_names
 from pdfexorcist_assets.core.locate.shapes import shaped
 from pdfexorcist_assets.core.locate.shapes.cells import if_on_the_page, is_printed
 from pdfexorcist_assets.model.grid import Cell, Grid
-from pdfexorcist_assets.model.table import Column, Row, Table
+from pdfexorcist_assets.model.table import NUMERIC_TYPES, Column, Row, Table
 from pdfexorcist_assets.model.verdict import Problem
 
 
@@ -49,7 +49,7 @@ def _table(name: str, chain: Sequence[SplitGrid]) -> Table:
     )
     stub = stub_column(columns)
     places = [(0, None)] * len(body) if stub is None else outline([row[stub] for row in body], grids)
-    has_amounts = any(column.type != "text" for column in columns[1:])
+    has_amounts = any(column.type in (*NUMERIC_TYPES, "date") for column in columns[1:])
     rows = tuple(
         Row(
             page=cells[0].page,

@@ -79,7 +79,8 @@ def _further_block(
     titles = first.grid.caption, piece.grid.caption
     if not stand_abreast(one, other) or abs(one.top - other.top) > TOP_DRIFT_POINTS:
         return None
-    if not (same_caption(*titles) or titles[1] in titles[0]):
+    # A title that is centred over the blocks may have gone to any one of them.
+    if not (same_caption(*titles) or titles[1] in titles[0] or titles[0] in titles[1]):
         return None
     if first.header and header_words(piece.header) == header_words(first.header):
         body = piece.body
