@@ -38,6 +38,7 @@ class Trait(IntFlag):
     STRUCK = 2048  # a line strikes it out
     CROSSED = 4096  # a line through it may or may not strike it out
     TICK = 8192  # a tick, a cross or a check box, read by its shape
+    BEYOND = 16384  # a letter that a clip takes from the end of its word, and no part of that word's box
 
 
 @dataclass(frozen=True, slots=True)

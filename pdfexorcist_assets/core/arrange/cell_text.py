@@ -21,7 +21,6 @@ _POWER = re.compile(r"[-+]?\d{1,3}")
 _NEGATIVE_POWER = re.compile(r"-\d{1,3}(?:[./]\d+)?")  # no footnote mark has a sign
 _RAISE = str.maketrans("0123456789+" + DASHES, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺" + "⁻" * len(DASHES))
 _ORDINALS = ("st", "nd", "rd", "th", "er", "re", "ère", "ème", "®", "™", "©", "TM", "°", "º", "ª")
-_REFERENCE = re.compile(r"[(（]?※\d{0,2}[)）]?")
 
 
 class Wording(NamedTuple):
@@ -53,9 +52,7 @@ def wording(every: Sequence[Word], powers_of_ten: bool = False) -> Wording:
             continue
         if word.role == "note" and words and _is_power(every, index, join_words(words, glue), powers_of_ten):
             word, joint = _raised(word), ""
-        elif (word.role == "note" and not (words and word.text in _ORDINALS)) or (
-            words and _REFERENCE.fullmatch(word.text)
-        ):
+        elif word.role == "note" and not (words and word.text in _ORDINALS):
             notes.append(word.text)
             # The words on either side of a mark were not one.
             following = every[index + 1].text[:1] if index + 1 < len(every) else ""

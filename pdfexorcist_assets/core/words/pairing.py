@@ -101,6 +101,7 @@ def undoubled(table: GlyphTable) -> GlyphTable:
     traits[first[again]] |= int(Trait.DOUBLED)
     traits[first[again & ((table.x != table.x[first]) | (table.y != table.y[first]))]] |= int(Trait.BOLD)
     traits[first[again & ~table.has(Trait.FAINT)]] &= ~int(Trait.FAINT)  # the first was only its shadow
+    traits[first[again & ~table.has(Trait.MAIMED)]] &= ~int(Trait.MAIMED)  # or a slice of it
     return replace(table, traits=traits)[~again]
 
 

@@ -16,6 +16,8 @@ Role = Literal["text", "note", "leader"]
 GAP_EM = 0.16  # the narrowest gap that parts two words
 SPACE_EM = 0.07  # the same, where the file paints a space that is not inside a number
 SEAM_EM = 0.06  # the same, either way, between a letter and a digit, which fonts do not kern
+JOINT_EM = 0.03  # either way, between two characters that were not set one after the other
+OVERRUN_EM = 0.2  # of a name over the rule at its side
 OVERLAP_EM = 0.28  # more than any kerning
 TRACKING_EM = 0.3  # the widest even spacing of the letters of one word
 DIGIT_TRACKING_EM = 0.22  # less, since tight columns of single digits are evenly spaced too
@@ -33,6 +35,7 @@ TILT_DEGREES = 2  # of a stamp
 
 _LEADER = re.compile(r"[.·․]{4,}|…[….]+|_{4,}")
 _RAISED_DIGITS = re.compile(r"(?<=[\d%)])[⁰¹²³⁴-⁹]+")
+_REFERENCES = re.compile(r"(?:※\d{1,2})+")  # Japanese footnote marks, which are not raised
 _ACCENTS = np.array([*map(ord, "`^~¨¯´¸ˆˇ˘˙˚˛˜˝"), *range(0x300, 0x370)])
 _VOWEL_POINTS = np.array([*range(0x5B0, 0x5BE), 0x5C1, 0x5C2, *range(0x64B, 0x656), 0x670])
 
@@ -115,6 +118,8 @@ def word_starts(table: GlyphTable, rules: Sequence[Rule]) -> Ints:
                 np.ptp(gap[match.start() : match.end() - 1][:2]) < SEAM_EM
             ):  # its first dot touches the label
                 starts[match.start()] = True
+    for match in _REFERENCES.finditer(text) if "※" in text else ():
+        starts[match.start()] = True
     starts[1:] |= _ruled_apart(table, ~starts[1:], rules)
     return np.flatnonzero(starts)
 
@@ -128,17 +133,24 @@ def _ruled_apart(table: GlyphTable, together: Mask, rules: Sequence[Rule]) -> Ma
     pairs = np.flatnonzero(together & (table.angle[:-1] == 0))
     end, start = table.x[pairs] + table.advance[pairs], table.x[pairs + 1]
     # A rule that strikes through a word meets a joint by chance, but the joint then has no width.
-    roomy = start - end > 0.03 * table.size[pairs]
+    overlap = (end - start) / table.size[pairs]
+    # The names of two narrow columns may run into each other, and over the rule.
+    capital = (table.codes[pairs + 1] >= ord("A")) & (table.codes[pairs + 1] <= ord("Z"))
+    roomy = (overlap < -JOINT_EM) | ((overlap > JOINT_EM) & capital)
     pairs, end, start = pairs[roomy], end[roomy, None], start[roomy, None]
     x, y, size = (lines[:, 0] + lines[:, 2]) / 2, table.y[pairs, None], table.size[pairs, None]
-    between = (x >= end - SEAM_EM * size) & (x <= start + SEAM_EM * size)
+    slack = np.where(capital[roomy, None], OVERRUN_EM, SEAM_EM) * size
+    between = (x >= end - slack) & (x <= start + slack)
     apart[pairs] = (between & (lines[:, 1] < y - 0.6 * size) & (lines[:, 3] > y)).any(axis=1)
     return apart
 
 
 def word_boxes(table: GlyphTable, starts: Ints) -> Floats:
     boxes = table.boxes()
-    return np.hstack([np.minimum.reduceat(boxes[:, :2], starts), np.maximum.reduceat(boxes[:, 2:], starts)])
+    if (beyond := table.has(Trait.BEYOND)).any():
+        shown = np.logical_or.reduceat(~beyond, starts)
+        boxes[beyond & np.repeat(shown, np.diff(starts, append=len(table)))] = np.nan
+    return np.hstack([np.fmin.reduceat(boxes[:, :2], starts), np.fmax.reduceat(boxes[:, 2:], starts)])
 
 
 def roles(table: GlyphTable, starts: Ints, texts: Sequence[str]) -> list[Role]:
@@ -165,7 +177,11 @@ def roles(table: GlyphTable, starts: Ints, texts: Sequence[str]) -> list[Role]:
         if texts[index][-1].isdigit() and texts[index + 1].isdigit() and len(texts[index + 1]) <= 2:
             found[index + 1] = "note"
     for index, text in enumerate(texts):
-        if index and not text.isascii() and _RAISED_DIGITS.fullmatch(texts[index - 1][-1] + text, 1):
+        if text.isascii():
+            continue
+        if _REFERENCES.fullmatch(text) or (
+            index and _RAISED_DIGITS.fullmatch(texts[index - 1][-1:] + text, 1)
+        ):
             found[index] = "note"
     return found
 

@@ -13,11 +13,12 @@ from pdfexorcist_assets.core.words.page import INK, sketch
 from pdfexorcist_assets.core.words.pairing import overprinted, undoubled
 from pdfexorcist_assets.engines.ink import pictures, signs, ticks
 from pdfexorcist_assets.engines.ink.glyph_cache import GlyphCache
+from pdfexorcist_assets.engines.ink.outlined import outlined_words
 from pdfexorcist_assets.engines.ink.renderer import Renderer
 from pdfexorcist_assets.engines.ink.rules import showing_fills, showing_rules
 from pdfexorcist_assets.engines.ink.strikes import struck_traits
 from pdfexorcist_assets.engines.ink.visibility import Exposure, printed_glyphs
-from pdfexorcist_assets.engines.scene.marks import is_rule, marks
+from pdfexorcist_assets.engines.scene.marks import is_rule, marks, without
 from pdfexorcist_assets.engines.scene.open_pdf import release, scene_of
 from pdfexorcist_assets.engines.scene.trace import Scene
 from pdfexorcist_assets.model.document import Document, Settings
@@ -57,6 +58,11 @@ class InkReader:
             return replace(nothing, tokens=_ocr_layer(scene, unprinted, exposure), sight=Sight("scan"))
         if _is_garbled(text.table[printed & ~ticked], codes[printed & ~ticked]):
             return replace(nothing, sight=Sight("scan"))
+        redrawn, places = outlined_words(scene, unprinted, outlines, renderer)
+        if places:
+            printed, unprinted = printed | redrawn, unprinted & ~redrawn
+            traits = np.where(redrawn, text.table.traits & int(Trait.CUT) | int(Trait.BOLD), traits)
+            scene = replace(scene, shapes=without(scene.shapes, places))
         struck, strikes = struck_traits(scene, printed, renderer, exposure)
         table = replace(
             text.table,
@@ -70,7 +76,7 @@ class InkReader:
         scene = replace(scene, shapes=[shape for shape in scene.shapes if shape.box not in strikes])
         table, boxes, drawings = ticks.with_ticks(table, scene, sheet, renderer, exposure)
         if boxes:
-            scene = replace(scene, shapes=ticks.without_marks(scene.shapes, boxes))
+            scene = replace(scene, shapes=without(scene.shapes, boxes))
         patches = pictures.patches(scene, table, hidden.boxes(), renderer, exposure)
         rules, fills, figures = marks([shape for shape in scene.shapes if shape.box not in drawn])
         return replace(

@@ -14,8 +14,8 @@ from pdfexorcist_assets.engines.ink.pictures import blocks
 from pdfexorcist_assets.engines.ink.renderer import Renderer
 from pdfexorcist_assets.engines.ink.tick_shapes import INK_LEVELS, tick_shown
 from pdfexorcist_assets.engines.ink.visibility import Exposure
-from pdfexorcist_assets.engines.scene.marks import WHITE
-from pdfexorcist_assets.engines.scene.trace import Scene, Shape
+from pdfexorcist_assets.engines.scene.marks import WHITE, within
+from pdfexorcist_assets.engines.scene.trace import Scene
 from pdfexorcist_assets.model.geometry import Box, enclosing
 from pdfexorcist_assets.model.glyphs import (
     ASCENT_EM,
@@ -70,21 +70,7 @@ def with_ticks(
         and THINNEST_EM * em < min(shape.box.width, shape.box.height) < TALLEST_DRAWING_EM * em
     ]
     others = list(dict.fromkeys([*seen, *(box for box in figures if _shows(box, em, exposure))]))
-    return Drawn(table, ticks, tuple(compress(others, ~_within(others, ticks))))
-
-
-def without_marks(shapes: Sequence[Shape], marks: Sequence[Box]) -> list[Shape]:
-    """The sides of a check box are no rules."""
-    parts = _within([shape.box for shape in shapes], marks)
-    return [shape for shape, part in zip(shapes, parts, strict=True) if not part]
-
-
-def _within(boxes: Sequence[Box], marks: Sequence[Box]) -> Mask:
-    edges, found = np.array(boxes, float).reshape(-1, 4), np.zeros(len(boxes), bool)
-    for mark in marks:
-        around = mark.padded(1)
-        found |= (edges[:, :2] >= around[:2]).all(axis=1) & (edges[:, 2:] <= around[2:]).all(axis=1)
-    return found
+    return Drawn(table, ticks, tuple(compress(others, ~within(others, ticks))))
 
 
 def _check_boxes(sheet: pymupdf.Page) -> Iterator[tuple[Box, str]]:

@@ -22,6 +22,8 @@ STEM_SHARE = 0.15  # what a clip above and below leaves of a 1
 NARROWEST = 0.1  # of its natural width: narrower text is a stroke
 BLACK_LEVEL = 24  # of 255: darker shades look alike
 CUT_EM = 0.25  # how far beyond the cut a label's last letter may start
+LAST_LETTERS = 2  # that a clip may take from a word which is still read whole
+SHOWN_LETTERS = 4  # before them
 REPLACED_EM = 0.15  # between a covered digit and the one that corrects it
 SAME_SPOT_EM = 0.01
 CLOSE_PIXELS_PER_EM = 20
@@ -73,6 +75,8 @@ def printed_glyphs(scene: Scene, ink: Floats, renderer: Renderer, exposure: Expo
     printed &= ~_typed_over(text, erasers[unclipped[erasers] == 1])
     follows = _follows(table)
     printed |= _cut_letters(text, printed, follows, drawn & (unclipped < 1))
+    beyond = _last_letters(table, printed, follows, drawn & (unclipped == 0))
+    printed |= beyond
     between = np.roll(printed, 1) & follows & np.roll(printed & follows, -1)
     # A decimal point is the first thing that a cell's edge or a rule hides, and the number still has it.
     printed |= between & drawn & table.among(SMALL_MARKS)
@@ -80,7 +84,10 @@ def printed_glyphs(scene: Scene, ink: Floats, renderer: Renderer, exposure: Expo
     printed = np.where(text.gid < 0, whole, printed)
     obstructed = unclipped < 1
     obstructed[rows[covered]] = True
-    return printed, _traits(table, printed, drawn & ~printed, share, obstructed, follows)
+    traits = _traits(table, printed, drawn & ~printed, share, obstructed, follows)
+    traits[beyond | (printed & (unclipped < PRINTED_SHARE) & ~follows & (text.gid >= 0))] |= int(Trait.BEYOND)
+    traits[beyond & ~np.roll(beyond, -1)] |= int(Trait.CUT)
+    return printed, traits
 
 
 def extent(changed: Mask, boxes: Ints) -> Floats:
@@ -123,7 +130,9 @@ def _painted_over(scene: Scene, rows: Ints, x: Floats, y: Floats, page: Viewport
         if shape.step > first and shape.opacity > 0.9 and min(shape.box.width, shape.box.height) > THIN_PT
     ]
     blocks = scene.text.table.among(BLOCKS)
-    covers += map(tuple, np.column_stack([scene.text.step[blocks], scene.text.table[blocks].boxes()]).tolist())
+    covers += map(
+        tuple, np.column_stack([scene.text.step[blocks], scene.text.table[blocks].boxes()]).tolist()
+    )
     if not covers:
         return np.zeros(len(rows), bool)
     view = Viewport(page.area, page.scale / 3)
@@ -214,7 +223,28 @@ def _cut_letters(text: Text, printed: Mask, follows: Mask, clipped: Mask) -> Mas
     )
     space = table.codes == SPACE
     led = np.roll(printed | (space & follows & np.roll(printed, 1)), 1) & follows
-    return clipped & at_cut & led & ~table.among(DIGITS)
+    leads = np.roll(printed & follows, -1) & (table.x + table.advance > x0) & (table.angle == 0)
+    return clipped & ((at_cut & led) | (leads & _are_letters(table, leads & clipped))) & ~table.among(DIGITS)
+
+
+def _are_letters(table: GlyphTable, chosen: Mask) -> Mask:
+    letters = np.zeros(len(table), bool)
+    letters[chosen] = [letter.isalpha() for letter in table[chosen].text]
+    return letters
+
+
+def _last_letters(table: GlyphTable, printed: Mask, follows: Mask, clipped: Mask) -> Mask:
+    """A word of which a clip takes only the last letter or two is whole."""
+    found, hidden = np.zeros(len(table), bool), clipped & ~printed
+    cuts = np.flatnonzero(hidden & follows & np.roll(printed, 1)).tolist()
+    text = table.text if cuts else ""
+    for cut in cuts:
+        end = cut
+        while end < len(text) and follows[end] and not text[end].isspace():
+            end += 1
+        word = text[max(cut - SHOWN_LETTERS, 0) : end]
+        found[cut:end] = end - cut <= LAST_LETTERS and word.isalpha() and hidden[cut:end].all()
+    return found
 
 
 def _traits(

@@ -1,13 +1,14 @@
 """Sorts a page's shapes into rules, fills and figures."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
 from pdfexorcist_assets.engines.scene.paths import THIN_PT
 from pdfexorcist_assets.engines.scene.trace import Shape
 from pdfexorcist_assets.model.geometry import Box
-from pdfexorcist_assets.model.glyphs import Floats
+from pdfexorcist_assets.model.glyphs import Floats, Mask
 from pdfexorcist_assets.model.page import Fill, Rule
 
 WHITE = 0xFFFFFF
@@ -45,6 +46,19 @@ def marks(shapes: Sequence[Shape]) -> tuple[tuple[Rule, ...], tuple[Fill, ...], 
                 shades[count] = box
                 count += 1
     return tuple(rules.values()), tuple(fills.values()), tuple(figures)
+
+
+def without(shapes: Sequence[Shape], places: Sequence[Box]) -> list[Shape]:
+    """Less those that were read as characters in these places: the sides of a check box are no rules."""
+    return list(compress(shapes, ~within([shape.box for shape in shapes], places)))
+
+
+def within(boxes: Sequence[Box], places: Sequence[Box]) -> Mask:
+    edges, found = np.array(boxes, float).reshape(-1, 4), np.zeros(len(boxes), bool)
+    for place in places:
+        around = place.padded(1)
+        found |= (edges[:, :2] >= around[:2]).all(axis=1) & (edges[:, 2:] <= around[2:]).all(axis=1)
+    return found
 
 
 def _on_any(box: Box, shades: Floats) -> bool:

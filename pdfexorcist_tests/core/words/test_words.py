@@ -23,6 +23,7 @@ def whole(page):
         (b"[(Luggage)100(12)] TJ", ["Luggage", "12"]),
         (b"(351,202) Tj ET BT /F1 10 Tf 86.14 200 Td (304,724) Tj", ["351,202", "304,724"]),
         (b"(A long label) Tj 30 0 Td (77) Tj", ["A", "long", "label", "77"]),
+        (b"[(COAST)80(MAIN)] TJ ET 0.3 w 83.5 190 m 83.5 220 l S BT", ["COAST", "MAIN"]),
         (b"[(12)-120(34)] TJ ET 0.3 w 61.7 190 m 61.7 220 l S BT", ["12", "34"]),
     ],
 )

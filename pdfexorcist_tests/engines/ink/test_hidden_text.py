@@ -189,7 +189,36 @@ def cut_at(x, text, low=0):
 
 
 def test_a_label_keeps_the_letter_in_which_it_is_cut(tmp_path):
-    assert sound(page_of(tmp_path, cut_at(123.2, "Missing items"))) == ["Missin"]
+    assert sound(page_of(tmp_path, cut_at(123.2, "Missingness items"))) == ["Missin"]
+
+
+def test_a_word_that_lacks_only_its_last_letter_is_whole(tmp_path):
+    (word,) = page_of(tmp_path, cut_at(123.2, "Missing items")).words
+    assert (word.text, word.agreed, word.inked) == ("Missing", True, True)
+    assert word.box.x1 < 129
+
+
+def test_a_number_that_is_painted_in_a_slice_and_then_whole_is_verified(tmp_path):
+    def paint(canvas):
+        canvas.saveState()
+        window = canvas.beginPath()
+        window.rect(90, 204, 60, 10)
+        canvas.clipPath(window, stroke=0)
+        canvas.drawString(100, 200, "2772")
+        canvas.restoreState()
+        canvas.drawString(100, 200, "2772")
+
+    assert sound(page_of(tmp_path, paint)) == ["2772"]
+
+
+@pytest.mark.parametrize(("hidden", "read"), [("Team", ["Team"]), ("Tear", [])])
+def test_a_hidden_word_is_printed_where_outlines_show_its_very_shapes(tmp_path, hidden, read):
+    page = pymupdf.open(stream=drawn(lambda canvas: canvas.drawString(100, 200, "Team")))[0]
+    pdf = pymupdf.open(stream=pymupdf.open("svg", page.get_svg_image().encode()).convert_to_pdf())
+    pdf[0].insert_text((100, 100), hidden, fontsize=10, render_mode=3)
+    pdf[0].insert_text((40, 30), "The heading of a page with ordinary text", fontsize=10)
+    words = page_of(tmp_path, pdf.tobytes()).words
+    assert [word.text for word in words if word.box.top > 50 and not word.from_pixels] == read
 
 
 def test_a_number_that_is_cut_short_is_not_verified(tmp_path):
