@@ -50,10 +50,14 @@ def _shows(text: Text, word: Ints, box: Box, scale: float, renderer: Renderer) -
         matrix = mupdf.FzMatrix(*(np.append(text.matrix[row], place) * view.scale).tolist())
         mupdf.fz_show_glyph(glyphs, text.fonts[text.font[row]], matrix, int(text.gid[row]), 0, 0, 0, 0, 0)
     own = draw(glyphs, *view.shape[::-1]) > 127
-    near = sliding_window_view(np.pad(own, SLACK_PX), (2 * SLACK_PX + 1,) * 2).any(axis=(2, 3))
+    near = _thickened(own, SLACK_PX)
     if near.all() or not own.any():
         return False
     pixels = renderer.shoot(view, text=False).astype(int)
     marked = np.abs(pixels - np.median(pixels[~near])) > CLEAR_LEVELS
     marked &= own | ~(marked.all(axis=0) | marked.all(axis=1, keepdims=True))  # its cell's borders
-    return bool(marked[own].mean() > SAME_SHARE and near[marked].mean() > SAME_SHARE)
+    return bool(_thickened(marked, 1)[own].mean() > SAME_SHARE and near[marked].mean() > SAME_SHARE)
+
+
+def _thickened(marked: Mask, pixels: int) -> Mask:
+    return sliding_window_view(np.pad(marked, pixels), (2 * pixels + 1,) * 2).any(axis=(2, 3))

@@ -24,6 +24,7 @@ BLACK_LEVEL = 24  # of 255: darker shades look alike
 CUT_EM = 0.25  # how far beyond the cut a label's last letter may start
 LAST_LETTERS = 2  # that a clip may take from a word which is still read whole
 SHOWN_LETTERS = 4  # before them
+CUT_SHARE = 0.8  # of a letter's width, below which the rest lies in the next cell
 REPLACED_EM = 0.15  # between a covered digit and the one that corrects it
 SAME_SPOT_EM = 0.01
 CLOSE_PIXELS_PER_EM = 20
@@ -85,7 +86,12 @@ def printed_glyphs(scene: Scene, ink: Floats, renderer: Renderer, exposure: Expo
     obstructed = unclipped < 1
     obstructed[rows[covered]] = True
     traits = _traits(table, printed, drawn & ~printed, share, obstructed, follows)
-    traits[beyond | (printed & (unclipped < PRINTED_SHARE) & ~follows & (text.gid >= 0))] |= int(Trait.BEYOND)
+    narrowed = (
+        printed & (clipped[:, 2] - clipped[:, 0] < CUT_SHARE * (ink[:, 2] - ink[:, 0])) & (table.angle == 0)
+    )
+    traits[beyond | _are_letters(table, narrowed)] |= int(Trait.BEYOND)
+    last = (ink[:, 2] > text.clip[:, 2]) & (np.roll(text.clip[:, 2], -1) > text.clip[:, 2] + 1)
+    traits[_are_letters(table, narrowed & last)] |= int(Trait.CUT)
     traits[beyond & ~np.roll(beyond, -1)] |= int(Trait.CUT)
     return printed, traits
 

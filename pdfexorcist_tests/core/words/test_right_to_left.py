@@ -4,6 +4,7 @@ import pymupdf
 import pytest
 from bidi.algorithm import get_display
 
+from pdfexorcist_assets import read_tables
 from pdfexorcist_assets.core.text.direction import logical
 from pdfexorcist_tests.samples.marked_tables import column, only_table
 
@@ -79,3 +80,27 @@ def test_what_is_shown_is_turned_back(text):
 
 def test_shaped_letters_are_plain():
     assert logical("\ufee1\ufefc\ufeb4\ufedf\ufe8d") == "السلام"
+
+
+def test_a_recipe_gives_its_anchor_and_labels_in_logical_order(tmp_path):
+    header, labels = HEBREW
+    pdf = pymupdf.open()
+    page = pdf.new_page()
+    typeset(page, pymupdf.Rect(100, 40, 540, 66), "תלמידים לפי מחוז", 14, "serif")
+    for row, line in enumerate([header, *([label, str(100 + n), "1.5"] for n, label in enumerate(labels))]):
+        for col, text in enumerate(line):
+            box = pymupdf.Rect(390 - 150 * col, 80 + 24 * row, 540 - 150 * col, 104 + 24 * row)
+            typeset(page, box, text, 10, "serif")
+    pdf.save(tmp_path / "pupils.pdf")
+    recipe = f"""
+        [tables.pupils]
+        after = "תלמידים לפי מחוז"
+        [tables.pupils.columns]
+        district = {{ label = "{header[0]}" }}
+        boys = {{ label = "{header[1]}", type = "int" }}
+        change = {{ label = "{header[2]}", type = "number" }}
+    """
+    (tmp_path / "recipe.toml").write_text(recipe, "utf-8")
+    report = read_tables(tmp_path / "pupils.pdf", tmp_path / "recipe.toml")
+    assert report.route == "publish"
+    assert list(report["pupils"]["district"]) == labels

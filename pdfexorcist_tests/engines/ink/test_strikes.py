@@ -1,10 +1,19 @@
 import os
+import shutil
 
 import pymupdf
 import pytest
 
-from pdfexorcist_tests.drawn_pages import page_of
-from pdfexorcist_tests.samples.marked_tables import HEIGHT, MarkedTable, only_table, printed, under_a_recipe
+from pdfexorcist_assets import read_tables
+from pdfexorcist_tests.drawn_pages import drawn, page_of, sound
+from pdfexorcist_tests.samples.marked_tables import (
+    HEIGHT,
+    WIDTH,
+    MarkedTable,
+    only_table,
+    printed,
+    under_a_recipe,
+)
 
 SEEDS = range(int(os.environ.get("MARKS_SEEDS", 12)))
 
@@ -128,3 +137,28 @@ def test_a_recipe_leaves_struck_rows_out_and_says_so(tmp_path):
     ]
     assert list(report["items"]["c"].isna()).index(True) == 2
     assert sum("is struck out" in message for message in report.review["message"]) == 2
+
+
+def test_a_struck_field_gives_way_to_the_figure_beside_it(tmp_path):
+    def paint(canvas):
+        canvas.drawString(40, 200, "Amount due: $1,200.00 $1,050.00")
+        start = 40 + canvas.stringWidth("Amount due: ")
+        canvas.line(start, 203, start + canvas.stringWidth("$1,200.00"), 203)
+
+    (tmp_path / "bill.pdf").write_bytes(drawn(paint))
+    (tmp_path / "recipe.toml").write_text('[fields]\namount_due = "money"', "utf-8")
+    assert read_tables(tmp_path / "bill.pdf", tmp_path / "recipe.toml").record.fields.amount_due == 1050
+
+
+@pytest.mark.skipif(not shutil.which("tesseract"), reason="needs Tesseract")
+def test_what_a_scan_strikes_out_is_not_verified(tmp_path):
+    sheet = MarkedTable(0)
+    sheet.write()
+    strike(sheet, sheet.left, sheet.right, 2, "line")
+    strike(sheet, *sheet.span(4, 3), 4, "line")
+    scan = pymupdf.open()
+    page = scan.new_page(width=WIDTH, height=HEIGHT)
+    page.insert_image(page.rect, pixmap=sheet.pdf()[0].get_pixmap(dpi=200))
+    verified = set(sound(page_of(tmp_path, scan.tobytes())))
+    assert verified >= set(sheet.rows[3][1:])
+    assert not verified & {*sheet.rows[2][1:], sheet.rows[4][3]}
