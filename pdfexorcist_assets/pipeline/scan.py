@@ -9,12 +9,13 @@ from PIL import Image
 from rapidfuzz.distance import Levenshtein
 
 from pdfexorcist_assets.core.words.page import INK
-from pdfexorcist_assets.core.words.strikes import with_crossed_words
+from pdfexorcist_assets.core.words.strikes import as_crossed, with_crossed_words
 from pdfexorcist_assets.core.words.tally import OCR_QUORUM
 from pdfexorcist_assets.engines import registry
 from pdfexorcist_assets.engines.ocr.crops import TextCrop
 from pdfexorcist_assets.engines.ocr.placing import font_size, texts_by_place, with_signs_joined, word_box
 from pdfexorcist_assets.engines.ocr.scan_image import ScanImage, prepare_areas, prepare_page
+from pdfexorcist_assets.engines.ocr.strikes import is_struck
 from pdfexorcist_assets.engines.ocr.words import WordCrop
 from pdfexorcist_assets.engines.render import POINTS_PER_INCH
 from pdfexorcist_assets.model.geometry import Box
@@ -95,7 +96,8 @@ def voted_page(voter: OcrVoter, scan: ScanImage, layer: Reading | None) -> Page:
         near = word.box.padded(word.size / 8)
         blotted = np.any((blots[:, :2] < near[2:]).all(axis=1) & (blots[:, 2:] > near[:2]).all(axis=1))
         agreed, inked = outcome.agreed and voter.legible, outcome.inked and not blotted
-        words.append(replace(word, ballots=outcome.ballots, agreed=agreed, inked=inked))
+        word = replace(word, ballots=outcome.ballots, agreed=agreed, inked=inked)
+        words.append(as_crossed(word, INK) if is_struck(word_crop.crop, word.text) else word)
     page = Page(
         voter.page,
         scan.width,

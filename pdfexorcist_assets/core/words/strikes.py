@@ -176,12 +176,14 @@ def with_crossed_words(page: Page, witness: str) -> Page:
     owners = np.repeat(upright, [len(page.words[n].text) + 1 for n in upright])
     counts = np.bincount(owners[found.struck | found.crossed], minlength=len(page.words)).tolist()
     words = tuple(
-        replace(word, ballots=(*word.ballots, Ballot(word.text, (witness,), CROSSED)), inked=False)
-        if 2 * count > len(word.text)
-        else word
+        as_crossed(word, witness) if 2 * count > len(word.text) else word
         for word, count in zip(page.words, counts, strict=True)
     )
     return replace(page, words=words)
+
+
+def as_crossed(word: Word, witness: str) -> Word:
+    return replace(word, ballots=(*word.ballots, Ballot(word.text, (witness,), CROSSED)), inked=False)
 
 
 def with_replacements(words: tuple[Word, ...], rules: Sequence[Rule]) -> tuple[Word, ...]:
