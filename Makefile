@@ -28,6 +28,6 @@ setup: .venv/.product
 	@touch $@
 
 .venv/.tests: .venv/.product
-	$(BIN)/python -m pip install --quiet --editable '.[dev,cluster,postgres,camelot,tabula]'
-	@sh scripts/install-programs.sh chromium java redis-server postgres
+	$(BIN)/python -m pip install --quiet --editable '.[dev,buckets,cluster,postgres,camelot,tabula]'
+	@sh scripts/install-programs.sh chromium java redis-server postgres weed
 	@touch $@

@@ -180,6 +180,7 @@ def s3_server():
         for name, value in server.environment().items():
             patch.setenv(name, value)
         server.client().clear_instance_cache()
+        patch.setitem(pytest.importorskip("fsspec").config.conf, "s3", {"endpoint_url": server.url})
         try:
             server.start()
             yield server

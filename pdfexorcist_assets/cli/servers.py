@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import httpx
 import psutil
 import uvicorn
 
@@ -60,6 +61,17 @@ def dagster(
         yield process
     finally:
         _stop(process)
+
+
+def reload_definitions(port: int) -> None:
+    """In the background. If it fails, the UI's own button does the same."""
+
+    def ask() -> None:
+        query = {"query": "mutation { reloadWorkspace { __typename } }"}
+        with suppress(httpx.HTTPError):
+            httpx.post(f"{address(LOOPBACK, port)}/graphql", json=query, timeout=None, trust_env=False)
+
+    threading.Thread(target=ask, daemon=True).start()
 
 
 @contextmanager

@@ -19,6 +19,7 @@ from pdfexorcist_assets.model.recipe_source import Source
 from pdfexorcist_assets.pipeline.session import Session
 from pdfexorcist_assets.store.addresses import shown
 from pdfexorcist_assets.store.atomic import emptied, flush, temporary_folder
+from pdfexorcist_assets.store.bucket_source import BucketSource
 from pdfexorcist_assets.store.download import Download, DownloadError, download, web_client
 from pdfexorcist_assets.store.formats import require_known_format
 from pdfexorcist_assets.store.inbox import hash_file
@@ -63,12 +64,22 @@ def fetch(group: Group) -> list[Fetched]:
         Session(rules.settings) as session,
     ):
         try:
-            urls = linked(client, source, scratch / "page") if source.links else [source.url]
+            urls, get = _offered(source, client, session, scratch)
         except DownloadError as error:
             return [Fetched(shown(source.url), "failed", str(error))]
         ledger = SourceLedger(group, source.keep, urls)
-        visit = _Fetch(group, _web_getter(client, session), session, scratch, ledger)
+        visit = _Fetch(group, get, session, scratch, ledger)
         return [file for url in urls for file in visit.fetch(url)]
+
+
+def _offered(
+    source: Source, client: httpx.Client, session: Session, scratch: Path
+) -> tuple[list[str], Getter]:
+    if source.in_bucket:
+        objects = BucketSource(source.url, source.links, session.settings.limits.file_mb)
+        return objects.urls, objects.get
+    urls = linked(client, source, scratch / "page") if source.links else [source.url]
+    return urls, _web_getter(client, session)
 
 
 def _web_getter(client: httpx.Client, session: Session) -> Getter:

@@ -2,6 +2,7 @@
 
 import signal
 import threading
+import time
 from contextlib import nullcontext, suppress
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from pdfexorcist_assets.store.places import list_groups
 from pdfexorcist_assets.store.published import tidy
 
 POLL_SECONDS = 0.3
+TABLES_SECONDS = 15  # between two looks for new tables
 PORT = click.IntRange(0, 65535)
 
 
@@ -72,7 +74,9 @@ def _serve(
     data: Path, home: Path, port: int | None, review_port: int | None, host: str, token: str | None
 ) -> None:
     from pdfexorcist_assets.cli import servers
+    from pdfexorcist_assets.defs.deployment import Deployment
     from pdfexorcist_assets.defs.instance import open_instance
+    from pdfexorcist_assets.defs.table_assets import declared_tables
     from pdfexorcist_assets.review.app import create_app
 
     listener = servers.listen(host, review_port, REVIEW_PORT)
@@ -92,6 +96,8 @@ def _serve(
     environment = {"EXORCIST_REVIEW_URL": review_url} | dagster_environment(data)
     log = home / "up.log"
     click.echo("Starting…", err=True)
+    deployment = Deployment.of(data)
+    loaded, looked = set(declared_tables(deployment)), time.monotonic()
     with (
         servers.dagster(home, port, environment, log) as dagster,
         servers.serving(create_app(data, dagster_url, token), listener) as review,
@@ -108,3 +114,8 @@ def _serve(
                     f"Dagster:  {dagster_url}\nReview:   {review_url}" + ("/?token=TOKEN" if token else "")
                 )
                 click.echo(f"Watching {data / '*' / 'inbox'}. Ctrl-C stops.")
+            if announced and time.monotonic() - looked > TABLES_SECONDS:
+                tables, looked = set(declared_tables(deployment)), time.monotonic()
+                if tables - loaded:  # a table is an asset, and Dagster lists those only when it loads
+                    loaded = tables
+                    servers.reload_definitions(port)
