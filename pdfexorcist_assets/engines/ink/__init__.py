@@ -82,7 +82,7 @@ class InkReader:
         return replace(
             nothing,
             glyphs=pack(table),
-            rules=showing_rules(rules, exposure),
+            rules=showing_rules(rules, exposure, fills),
             fills=showing_fills(fills, exposure),
             figures=figures,
             sight=Sight(

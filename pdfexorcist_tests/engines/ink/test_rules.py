@@ -57,6 +57,18 @@ def test_a_drawn_decimal_point_is_part_of_its_number(tmp_path):
     assert sound(page_of(tmp_path, paint)) == ["12.50"]
 
 
+def test_a_rule_ends_where_a_spanning_header_is_painted_over_it(tmp_path):
+    def paint(canvas):
+        canvas.line(200, 50, 200, 250)
+        canvas.setFillGray(0.9)
+        canvas.rect(100, 235, 200, 15, stroke=0, fill=1)
+        canvas.setFillGray(0)
+        canvas.drawString(40, 100, "512")
+
+    [rule] = page_of(tmp_path, paint).rules
+    assert (rule.box.top, rule.box.bottom) == pytest.approx((65, 250), abs=1)
+
+
 def test_only_rules_and_fills_that_show_are_kept(tmp_path):
     def paint(canvas):
         canvas.drawString(20, 280, "Title")
