@@ -1,6 +1,7 @@
 """The Parquet files of one document: its rows, and its part of `cells`, `checks` and `documents`."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -116,7 +117,7 @@ def _cells(group: Group, name: str, result: Result) -> Iterator[tuple[Any, ...]]
                     table.name,
                     number,
                     column.name,
-                    None if value is None else str(value),
+                    None if value is None else format(value, "f" if isinstance(value, Decimal) else ""),
                     cell.text,
                     cell.status,
                     cell.reason or None,

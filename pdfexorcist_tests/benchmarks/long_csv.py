@@ -30,6 +30,7 @@ quantity = "int"
 rate = "money"
 amount = "money"
 """
+ROUNDS = 3
 REGIONS = ("North", "South", "East", "West")
 PANDAS = "import pandas, sys; pandas.read_csv(sys.argv[1]).to_parquet(sys.argv[2])"
 EVERY_CELL = """
@@ -63,12 +64,16 @@ def main():
         (inbox := data / "ledger" / "inbox").mkdir(parents=True)
         (inbox.parent / "recipe.toml").write_text(RECIPE)
         write_payments(inbox / "payments.csv", rows)
-        plain = measure(sys.executable, "-c", PANDAS, inbox / "payments.csv", data / "plain.parquet", ok=(0,))
         options = ("--recipe", inbox.parent, "--format", "parquet", "--out", data / "_out")
-        costs = {
-            "extract": measure(EXORCIST, "extract", inbox / "payments.csv", *options, ok=(0,)),
-            "run": measure(EXORCIST, "run", "--data", data, ok=(0,)),
+        commands = {
+            "pandas": (sys.executable, "-c", PANDAS, inbox / "payments.csv", data / "plain.parquet"),
+            "extract": (EXORCIST, "extract", inbox / "payments.csv", *options),
+            "run": (EXORCIST, "run", "--force", "--data", data),
         }
+        # In turns, and the least of each: the cost of fresh memory varies by half from run to run.
+        rounds = [{name: measure(*words, ok=(0,)) for name, words in commands.items()} for _ in range(ROUNDS)]
+        costs = {name: min((own[name] for own in rounds), key=lambda cost: cost.cpu) for name in commands}
+        plain = costs.pop("pandas")
         (published,) = (data / "_published" / "ledger" / "payments").glob("*.parquet")
         assert pq.read_metadata(published).num_rows == rows
         for name, cost in costs.items():

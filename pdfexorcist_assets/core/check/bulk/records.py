@@ -124,9 +124,9 @@ def _typed(table: Table, col: int, texts: pa.Array, shapes: Shapes, sample: np.n
             sample[np.flatnonzero(typed.unparsed)[:SPREAD_ROWS]] = True
             return typed
     plain = pc.utf8_trim_whitespace(texts)
-    return TypedColumn(
-        pc.if_else(pc.equal(plain, ""), None, plain), np.zeros(len(texts), bool), np.zeros(0, int)
-    )
+    blank = pc.equal(plain, "")
+    sample[np.flatnonzero(screen.as_mask(blank))[:1]] = True  # a drafted recipe must allow it
+    return TypedColumn(pc.if_else(blank, None, plain), np.zeros(len(texts), bool), np.zeros(0, int))
 
 
 def _agrees(table: Table, col: int, typed: TypedColumn, rows: np.ndarray) -> bool:
