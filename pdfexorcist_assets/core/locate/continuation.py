@@ -1,8 +1,9 @@
 """Which grids are one table that runs over pages."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from pdfexorcist_assets.core.locate.column_profile import outline
 from pdfexorcist_assets.core.locate.headers import Matrix, header_height, is_amount, numeric_columns
@@ -13,7 +14,9 @@ from pdfexorcist_assets.core.text.labels import (
     mentions_continued,
     without_continued,
 )
+from pdfexorcist_assets.core.text.wording import fold
 from pdfexorcist_assets.model.grid import Cell, Grid
+from pdfexorcist_assets.model.verdict import Problem
 
 # A continuation starts at the top of its page: lower than this, and than its first part, text came between.
 TOP_OF_PAGE_POINTS = 200
@@ -68,6 +71,20 @@ def chains(parts: Iterable[Chain]) -> list[Chain]:
     return found
 
 
+def lost_pages(found: Sequence[Chain]) -> Iterator[Problem]:
+    """A long table that stops for one page, and then goes on, has probably lost that page's rows."""
+    for before, after in pairwise(found):
+        page, piece = before[-1].last_page + 1, after[0]
+        if piece.grid.page == page + 1 and min(len(before), len(after)) > 1:
+            moved = replace(piece, grid=replace(piece.grid, page=page))
+            if _continuing_body(before, moved) is not None:
+                message = (
+                    f"Page {page}: no table was found, though one runs through the pages before and after. "
+                    "Draw the table's area, or approve the page as it is"
+                )
+                yield Problem("passed_over", message, page=page)
+
+
 def _continuing_body(chain: Sequence[SplitGrid], piece: SplitGrid) -> Matrix | None:
     """The rows that the piece adds to the chain, or None if it is another table."""
     first, last = chain[0], chain[-1]
@@ -77,6 +94,9 @@ def _continuing_body(chain: Sequence[SplitGrid], piece: SplitGrid) -> Matrix | N
     if not same_caption(first.grid.caption, piece.grid.caption):
         return None
     height = len(first.header)
+    # The title of a later page may have been taken into its header.
+    if len(piece.header) > height and {fold(c.text) for c in rows[0]} - {""} == {fold(first.grid.caption)}:
+        rows = rows[1:]
     if height and header_words(rows[:height]) == header_words(first.header):
         body = rows[height:]
     elif is_headless(first, piece) and _columns_align(last.grid, piece.grid):

@@ -16,9 +16,18 @@ def outlined_totals(axis: Axis, known: list[Relation]) -> list[int] | None:
 
     Among small counts, a search by the numbers alone finds runs that fit by chance. Gives the items left.
     """
-    families = _families(axis)
+    # "Age" may be a rate, or a subject like any other.
+    plain = {family.total: family for family in _families(axis)}
+    families = [
+        family
+        if family == plain.get(family.total) or _is_exact(axis, family)
+        else plain.get(family.total, family)
+        for family in _families(axis, with_rates=True)
+    ]
+    if len(families) < MIN_OUTLINED:
+        return None
     states = [{fit.state for fit in fits(axis, family)} for family in families]
-    holding = [not {"off", "absent"} & found and "exact" in found for found in states]
+    holding = ["off" not in found and "exact" in found for found in states]
     telling = sum(holds and len(family.parts) > 1 for family, holds in zip(families, holding, strict=True))
     if telling < MIN_OUTLINED or sum(holding) < OUTLINED_SHARE * len(families):
         return None
@@ -32,6 +41,10 @@ def outlined_totals(axis: Axis, known: list[Relation]) -> list[int] | None:
     known += found
     used = {part for family in found for part in family.parts}
     return [i for i, item in enumerate(axis.items) if i not in used and not item.of_which]
+
+
+def _is_exact(axis: Axis, relation: Relation) -> bool:
+    return not any(fit.state in ("off", "near") for fit in fits(axis, relation))
 
 
 def _mostly_holds(axis: Axis, relation: Relation) -> bool:
@@ -71,7 +84,7 @@ def indented_totals(axis: Axis, left: Sequence[int], known: list[Relation]) -> l
     return [item for item in left if item in free]
 
 
-def _families(axis: Axis) -> list[Relation]:
+def _families(axis: Axis, with_rates: bool = False) -> list[Relation]:
     children: dict[int, list[int]] = {}
     above: list[int] = []
     for index, item in enumerate(axis.items):
@@ -79,7 +92,7 @@ def _families(axis: Axis) -> list[Relation]:
             axis.items[above[-1]].level >= item.level or axis.items[above[-1]].section != item.section
         ):
             above.pop()
-        if above and not item.of_which and item.rate == axis.items[above[-1]].rate:
+        if above and not item.of_which and (with_rates or item.rate == axis.items[above[-1]].rate):
             children.setdefault(above[-1], []).append(index)
         above.append(index)
     return [Relation(total, tuple(parts)) for total, parts in children.items()]

@@ -7,7 +7,7 @@ from pdfexorcist_assets.core.conform.group_labels import with_group_labels
 from pdfexorcist_assets.core.conform.infer.outline import outline
 from pdfexorcist_assets.core.conform.infer.types import conventions, infer_type
 from pdfexorcist_assets.core.locate.carries import without_carries
-from pdfexorcist_assets.core.locate.continuation import SplitGrid
+from pdfexorcist_assets.core.locate.continuation import SplitGrid, lost_pages
 from pdfexorcist_assets.core.locate.headers import column_names
 from pdfexorcist_assets.core.locate.shapes import shaped
 from pdfexorcist_assets.core.locate.shapes.cells import if_on_the_page, is_printed
@@ -24,6 +24,7 @@ def infer(grids: Sequence[Grid]) -> tuple[tuple[Table, ...], tuple[Problem, ...]
     """The tables, and what could not be settled about them."""
     tables: list[Table] = []
     found, problems = shaped(grids)
+    problems += lost_pages(found)
     for number, pieces in enumerate(found, 1):
         chain, of_carries = without_carries(pieces)
         table, of_groups = with_group_labels(_table(f"table_{number}", chain))
