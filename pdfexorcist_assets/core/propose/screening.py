@@ -7,6 +7,8 @@ from pdfexorcist_assets.model.page import Page
 GAP_EM = 0.8  # wider than a space
 GAPPED_LINES = 2
 RULES = 3
+TICK_PT = 24
+TICKS = 3
 
 
 def may_hold_table(page: Page) -> bool:
@@ -24,4 +26,6 @@ def may_hold_table(page: Page) -> bool:
             )
             if wide or "...." in a.text or (a.text[-1:].isdigit() and b.text[:1].isdigit()):
                 gapped.add(round(a.box.centre[1] / 3))
-    return len(gapped) >= GAPPED_LINES
+    # Under a header, drawn ticks may be all that the rows have beside their labels.
+    ticks = sum(max(box.width, box.height) < TICK_PT for box in page.figures)
+    return len(gapped) >= (1 if ticks >= TICKS else GAPPED_LINES)

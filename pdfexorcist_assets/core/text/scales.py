@@ -8,7 +8,8 @@ from pdfexorcist_assets.core.text.values.signs import CURRENCY, RAISED_POWER
 # By their power of ten. The larger come first, since "miles de millones" starts with "miles".
 _SCALE_WORDS = {
     12: r"trillions?",
-    9: r"billions?|bn|milliards?|milliarden|mrd\.?|miles de millones|mil millones|bilh(?:ões|ão)"
+    9: r"billions?|bn|milliards?|milliarden|mrd\.?|miles de millones|mil millones"
+    r"|mil milhões|milhares de milhões|bilh(?:ões|ão)"
     r"|ב?מיליארדי(?:ם)?|مليار",
     7: r"crores?",
     6: r"millions?|mill?ones|milh(?:ões|ão)|millionen|mio\.?|milioni|mln|mn"
