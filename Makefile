@@ -30,4 +30,6 @@ setup: .venv/.product
 .venv/.tests: .venv/.product
 	$(BIN)/python -m pip install --quiet --editable '.[dev,buckets,cluster,postgres,camelot,tabula]'
 	@sh scripts/install-programs.sh chromium java redis-server postgres weed
+	@# The oldest DuckDB that must open the warehouse. It has no wheel past Python 3.12, and its test then skips.
+	-$(BIN)/python -m pip install --quiet --only-binary :all: --upgrade --target .venv/duckdb-1.0 duckdb==1.0.0
 	@touch $@

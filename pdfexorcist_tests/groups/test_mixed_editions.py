@@ -7,6 +7,7 @@ import subprocess
 import sys
 from datetime import date
 from decimal import Decimal
+from pathlib import Path
 
 import duckdb
 import pytest
@@ -15,7 +16,7 @@ from pdfexorcist_assets.store.places import warehouse_path
 from pdfexorcist_assets.store.published import tidy
 from pdfexorcist_tests.group_folder import GroupFolder, exorcist
 
-OLD_PYTHON = "EXORCIST_TEST_OLD_DUCKDB"  # an interpreter that has an old DuckDB
+OLD_DUCKDB = Path(os.environ.get("EXORCIST_TEST_OLD_DUCKDB") or Path(sys.prefix, "duckdb-1.0"))
 HOLD = "import duckdb, sys; held = duckdb.connect(sys.argv[1]); print(flush=True); input()"
 TINY = "0.0000000000000000000123"
 VALUES = "select value from mixed.table_1 order by _document"
@@ -116,14 +117,16 @@ def test_duckdb_1_reads_every_view_alike(folder, mixed):
     publish(GroupFolder(folder.data, folder.session, "tiny", None), "12", TINY)
     # After a checksum and "DUCK" stands the storage version, which is 64 in DuckDB 1.0.
     assert warehouse_path(folder.data).read_bytes()[8:13] == b"DUCK" + bytes([64])
-    python = os.environ.get(OLD_PYTHON) or pytest.skip(
-        f"{OLD_PYTHON} names no interpreter with an old DuckDB"
-    )
+    if not OLD_DUCKDB.is_dir():
+        pytest.skip(f"no old DuckDB is in {OLD_DUCKDB}: `make test` installs it")
     views = folder.query("select schema_name || '.' || view_name from duckdb_views() where not internal")
     queries = [f"from {view} order by all" for (view,) in views]
     ask = "import duckdb, sys; c = duckdb.connect(sys.argv[1])\n"
     ask += "print([c.sql(q).fetchall() for q in sys.argv[2:]])"
     old = subprocess.run(
-        [python, "-c", ask, warehouse_path(folder.data), *queries], capture_output=True, text=True
+        [sys.executable, "-c", ask, warehouse_path(folder.data), *queries],
+        env={"PYTHONPATH": str(OLD_DUCKDB)},
+        capture_output=True,
+        text=True,
     )
     assert old.stdout.strip() == repr([folder.query(query) for query in queries]), old.stderr

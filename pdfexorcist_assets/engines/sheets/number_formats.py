@@ -43,6 +43,12 @@ _MAGNITUDE = re.compile(
     re.IGNORECASE,
 )
 _DIGITS = frozenset("0#?")
+# By the number of sections: without conditions they are for positive numbers, negative ones and zero.
+_IMPLIED: dict[int, list[tuple[str, float] | None]] = {
+    1: [None],
+    2: [(">=", 0), None],
+    3: [(">", 0), ("<", 0), None],
+}
 _GROUPED_BY_HAND = re.compile(r"[#?]+(?:[ ,.'’\xa0][#?]{2,3})*[ ,.'’\xa0][#?]{2}[#?0](?:\.[0#?]+)?")
 _QUANTITY = re.compile(  # decimal or scientific, or a fraction
     r"general|[0#?,]*(?:\.[0#?]*)?(?:e[-+][0#]+)?|(?:[0#?,]+ +)?[#?]+/[0-9#?]+|[0#?,]+ +[#?]+", re.IGNORECASE
@@ -147,9 +153,7 @@ def _shown(value: object, code: str) -> str:
 
 
 def _chosen(sections: list[FormatSection], number: float) -> FormatSection:
-    """Without conditions the sections are for positive numbers, negative ones and zero."""
-    implied = {1: [None], 2: [(">=", 0), None], 3: [(">", 0), ("<", 0), None]}[len(sections)]
-    for section, otherwise in zip(sections, implied, strict=True):
+    for section, otherwise in zip(sections, _IMPLIED[len(sections)], strict=True):
         condition = section.condition or otherwise
         if condition is None or COMPARISONS[condition[0]](number, condition[1]):
             return section

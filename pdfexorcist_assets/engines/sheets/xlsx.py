@@ -51,7 +51,8 @@ def _cells(
     """With the sheet, emptied of its cells. The places of its numbers are added to `numbers`."""
     readers: dict[Place, Reader] = {}
     zeros: dict[Place, str] = {}  # with the shape of their formula
-    calculated, shared, row = set(), {}, -1
+    shared: dict[str | None, str] = {}  # the shape of each formula that several cells share
+    calculated, row = set(), -1
     for _, line in ElementTree.iterparse(BytesIO(content)):
         if not line.tag.endswith("}row"):
             continue

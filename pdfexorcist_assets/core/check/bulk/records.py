@@ -19,10 +19,11 @@ from pdfexorcist_assets.core.check.bulk.columns import TypedColumn, by_shape, ty
 from pdfexorcist_assets.core.check.bulk.shapes import Shapes, shapes_of
 from pdfexorcist_assets.core.conform.infer import infer
 from pdfexorcist_assets.core.text.labels import is_carried, mentions_total
+from pdfexorcist_assets.core.text.values import Unparsed
 from pdfexorcist_assets.model.grid import Grid
 from pdfexorcist_assets.model.recipe import ColumnSpec, Recipe
 from pdfexorcist_assets.model.sheet import row_of
-from pdfexorcist_assets.model.table import NUMERIC_TYPES, Table
+from pdfexorcist_assets.model.table import NUMERIC_TYPES, Table, Value
 from pdfexorcist_assets.model.verdict import Check
 
 SPREAD_ROWS = 100  # from all over the sheet, in the sample
@@ -46,7 +47,7 @@ def plain_records(
     first = _plain_table(head)
     if first is None or len(first[0].columns) != len(body.columns):
         return None
-    start = int(np.searchsorted(body.numbers, _numbers(first[0])[0]))
+    start = int(np.searchsorted(body.numbers, _numbers(first[0])[0] or 0))
     texts = [column[start:].combine_chunks() for column in body.columns]
     shapes = list(map(shapes_of, texts))
     picked = picked.copy()
@@ -110,8 +111,13 @@ def _typed(table: Table, col: int, texts: pa.Array, shapes: Shapes, sample: np.n
         if not sample[witnesses := shapes.witnesses()].all():
             sample[witnesses] = True
             return None
-        values = {cell.text: row.values[col] for row in table.rows if (cell := row.cells[col])}
-        parse = lambda chosen: [values.get(text.strip()) for text in chosen.to_pylist()]  # noqa: E731
+        values: dict[str, Value | Unparsed] = {
+            cell.text: row.values[col] for row in table.rows if (cell := row.cells[col])
+        }
+
+        def parse(chosen: pa.Array) -> list[Value | Unparsed]:
+            return [values.get(text.strip()) for text in chosen.to_pylist()]
+
         typed = by_shape(texts, parse, column.type, shapes)
         sample |= typed.unparsed
         return typed

@@ -74,7 +74,9 @@ def posed(table: Table, frame: pd.DataFrame, type: str, arguments: Mapping[str, 
         return Posed(frame, {**arguments, **sets})
     if not (COMPARES.search(type) or ADDS.search(type)) or "text" in types or not types:
         return Posed(frame, arguments)
-    exact = _amount if types <= set(NUMERIC_TYPES) else _moment if types == {"date"} else _either
+    exact: Callable[[object], Any] = (
+        _amount if types <= set(NUMERIC_TYPES) else _moment if types == {"date"} else _either
+    )
     if isinstance(members := given.get("value_set"), list) and "in_set" in type:
         given["value_set"] = [value for value in members if _reads(exact, value)] or members
     given = {key: _mapped(value, exact) for key, value in given.items()}
