@@ -23,10 +23,10 @@ def printable(text: str) -> str:
 class Bars:
     """One bar for the documents, and one for the pages of each that is being read."""
 
-    def __init__(self, documents: int) -> None:
+    def __init__(self, documents: int, title: str = "Documents") -> None:
         self._display = _display() if sys.stderr.isatty() else None
         if self._display:
-            self._documents = self._display.add_task("Documents", total=documents, visible=documents > 1)
+            self._documents = self._display.add_task(title, total=documents, visible=documents > 1)
 
     def __enter__(self) -> Self:
         if self._display:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pdfexorcist_assets.core.check import totals
 from pdfexorcist_assets.core.conform.infer import infer_tables
 from pdfexorcist_assets.drafting.labelled import field_lines
+from pdfexorcist_assets.drafting.samples import Edition
 from pdfexorcist_assets.drafting.section import Keys, TableSection, places, table_name, with_columns
 from pdfexorcist_assets.drafting.toml_text import comment, identifier, value
 from pdfexorcist_assets.drafting.trial import Trial
@@ -20,7 +21,7 @@ from pdfexorcist_assets.model.table import Table
 _GUIDE = (
     "# A column's name is its label, unless label gives the printed wording or a list of wordings.",
     '# The types are text, int, number, money, percent and date. A "?" after one allows blanks.',
-    "# Try a change with: exorcist extract FILE --recipe recipe.toml",
+    "# Try a change with: exorcist extract FILE --recipe recipe.toml --explain",
 )
 
 
@@ -28,6 +29,7 @@ _GUIDE = (
 class Drafted:
     text: str
     left_out: tuple[tuple[str, str], ...] = ()  # each table that is written as comments, and why
+    decisions: tuple[str, ...] = ()  # what the draft had to guess, for the user to confirm
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,12 +68,7 @@ def draft_recipe(
         sections += ["", *lines]
         columns += tried.outline.columns
     fields = list(field_lines(pages[min(pages)], voted, columns)) if pages else []
-    head = [comment(f"Drafted from {voted.document.name}."), *_GUIDE, f"version = {VERSION}"]
-    for setting in ("pages", "engines", "languages") if settings else ():
-        if (chosen := getattr(settings, setting)) != getattr(Settings(), setting):
-            head.append(f"{setting} = {value(chosen)}")
-    if voted.document.encoding and voted.document.kind == "sheet":
-        head.append(f"encoding = {value(voted.document.encoding)}")
+    head = head_lines([voted.document], settings)
     if fields and tables:
         head += ["", "# Labelled values on the first page. Remove the # of those that each row should carry."]
         head += _off(["[fields]", *fields])
@@ -82,8 +79,22 @@ def draft_recipe(
     return Drafted("\n".join((*head, *sections)) + "\n", tuple(left_out))
 
 
-def draft_drawn(drawn: Sequence[Drawn]) -> str:
-    """A section for each area, with its columns and totals where the grids show them."""
+def head_lines(documents: Sequence[Document], settings: Settings | None) -> list[str]:
+    names = ", ".join(document.name for document in documents)
+    head = [comment(f"Drafted from {names}."), *_GUIDE, f"version = {VERSION}"]
+    for setting in ("pages", "engines", "languages") if settings else ():
+        if (chosen := getattr(settings, setting)) != getattr(Settings(), setting):
+            head.append(f"{setting} = {value(chosen)}")
+    if documents[0].encoding and documents[0].kind == "sheet":
+        head.append(f"encoding = {value(documents[0].encoding)}")
+    return head
+
+
+def draft_drawn(drawn: Sequence[Drawn], edition: Edition | None = None) -> str:
+    """A section for each area, with its columns and totals where the grids show them.
+
+    With the edition, the table's header or title replaces the area, where that finds the same cells.
+    """
     lines, taken = [*_GUIDE, f"version = {VERSION}"], list(RESERVED_TABLES)
     for area in drawn:
         taken.append(name := identifier(area.name, taken, "table"))
@@ -96,6 +107,8 @@ def draft_drawn(drawn: Sequence[Drawn]) -> str:
             voted = Voted(Document("", "", "", 0, "pdf", 0), tuple(area.grids))
             tried = Trial(voted, {}, table, checks).best(name, [where])
             outline = outline if tried.misplaced else tried.outline
+            if edition:
+                outline = Trial(edition.voted, edition.pages, table, checks).freed(outline)
         lines += ["", *outline.lines()]
     return "\n".join(lines) + "\n"
 

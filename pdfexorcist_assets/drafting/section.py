@@ -19,12 +19,13 @@ LISTED_PARTS = 6  # a sum of more columns is written as row_total, where it can 
 
 _NUMBERED = re.compile(r"\W*(?:tab(?:le|leau|elle|la)?|exhibit|schedule)\.? ?[\w.-]*\d(?:[\w.-]*\w)?", re.I)
 _FILLER = frozenset("a an and at by for from in of on or per the to with".split())  # noqa: SIM905
-_KEYWORDS = ("by", "within")
+KEYWORDS = ("by", "within")
 
 _ADVICE = {
     "after": "The table is the first after this text. A list gives alternatives.",
     "pages": 'If the table moves between editions, use after = "the text above it" in place of pages.',
     "area": "Left, top, right and bottom, in points from the top left of the page.",
+    "partial": "The table goes on outside the area, and those rows are left out.",
     "totals": "Rows with these labels must add up the rows above them.",
     "tolerance": "How far a total may be out, since the parts are rounded.",
     "row_total": "This column must add up the other numbers of its row.",
@@ -42,12 +43,14 @@ class TableSection:
     sums: Keys = field(default_factory=dict)
     checks: tuple[str, ...] = ()
 
-    def lines(self) -> list[str]:
-        lines = [f"[tables.{key(self.name)}]", *_explained(self.where)]
+    def lines(self, explained: bool = True) -> list[str]:
+        lines = [f"[tables.{key(self.name)}]", *_settings(self.where, explained)]
         for name, keys in self.columns.items():
-            lines.append(f"columns.{key(name)} = {value(keys['type'] if len(keys) == 1 else keys)}")
-        lines += _explained(self.sums)
-        if self.checks:
+            lines.append(f"columns.{key(name)} = {value(keys['type'] if keys.keys() == {'type'} else keys)}")
+        lines += _settings(self.sums, explained)
+        if self.checks and not explained:
+            lines.append(f"checks = [{', '.join(map(value, self.checks))}]")
+        elif self.checks:
             lines += [
                 comment(_ADVICE["checks"]),
                 "checks = [",
@@ -57,9 +60,9 @@ class TableSection:
         return lines
 
 
-def _explained(keys: Keys) -> Iterator[str]:
+def _settings(keys: Keys, explained: bool) -> Iterator[str]:
     for name, given in keys.items():
-        if name in _ADVICE:
+        if explained and name in _ADVICE:
             yield comment(_ADVICE[name])
         yield f"{name} = {value(given)}"
 
@@ -93,7 +96,7 @@ def with_columns(outline: TableSection, table: Table) -> TableSection:
     for col, column in enumerate(table.columns):
         lowest = [other.header[-1:] for other in table.columns]
         is_enough = len(column.name) > MAX_NAME_CHARACTERS and lowest.count(lowest[col]) == 1
-        name = identifier(column.header[-1] if is_enough else column.name, (*columns, *_KEYWORDS), "column")
+        name = identifier(column.header[-1] if is_enough else column.name, (*columns, *KEYWORDS), "column")
         header = " ".join(column.header) or f"column {col + 1}"
         may_be_blank = any(row.values[col] is None for row in data)
         keys: Keys = {} if fold(header) == fold(name) else {"label": header}

@@ -39,6 +39,8 @@ def value(given: object) -> str:
         return value(given[0]) if alone else f"[{', '.join(map(value, given))}]"
     if isinstance(given, Decimal):
         return f"{given:f}"
+    if isinstance(given, str) and "\\" in given and "'" not in given and given.isprintable():
+        return f"'{given}'"
     if isinstance(given, str):
         # tomlkit writes an escape character as \e, which tomllib refuses.
         return tomlkit.string(given.replace("\x1b", " ")).as_string()

@@ -13,7 +13,8 @@ from pdfexorcist_assets.core.check.expectations import expect
 from pdfexorcist_assets.core.check.totals import coverage, mark_totals
 from pdfexorcist_assets.core.conform import conform
 from pdfexorcist_assets.core.locate import locate
-from pdfexorcist_assets.drafting.section import Keys, TableSection, with_columns, with_sums
+from pdfexorcist_assets.core.locate.cut_off import CUT_OFF
+from pdfexorcist_assets.drafting.section import Keys, TableSection, places, with_columns, with_sums
 from pdfexorcist_assets.model.page import Page
 from pdfexorcist_assets.model.recipe import Recipe
 from pdfexorcist_assets.model.result import Voted
@@ -31,6 +32,7 @@ class Tried:
     misplaced: bool = False  # it picks other rows, so no change of columns or checks can help
     failing: tuple[str, ...] = ()
     covered: int = 0
+    exact: bool = False  # it gives every cell as it was found, and no other
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +51,18 @@ class Trial:
                 return attempt
             tried.append(attempt)
         return max(tried, key=lambda attempt: (not attempt.trouble, not attempt.misplaced, attempt.covered))
+
+    def freed(self, outline: TableSection) -> TableSection:
+        """Without its area, which a longer edition outgrows, if a header or a title finds the same cells."""
+        ways = [
+            where for where in places(self.table, ()) if "pages" not in where and (where or outline.columns)
+        ]
+        first = self.table.grids[0][0]
+        for where in (*ways, *([{"pages": f"{first}-"}] if outline.columns else ())):
+            tried = self._try(replace(outline, where=where))
+            if not tried.misplaced and tried.exact and not tried.trouble:
+                return tried.outline
+        return self._try(outline).outline
 
     def _attempts(self, bare: Sequence[TableSection]) -> Iterator[Tried]:
         for outline in bare:
@@ -70,6 +84,8 @@ class Trial:
         except ValidationError as error:
             return Tried(outline, error.errors()[0]["msg"])
         grids, lost = locate(self.pages, self.voted.grids, recipe)
+        if any(problem.kind == CUT_OFF for problem in lost):
+            return self._try(replace(outline, where={**outline.where, "partial": True}))
         tables, problems = conform(replace(self.voted, grids=grids), recipe, mark_totals)
         blocking = [problem.message for problem in (*lost, *problems) if problem.blocking]
         if not tables or not _is_same(tables[0], self.table):
@@ -85,7 +101,13 @@ class Trial:
             if check.blocking and finding.outcome != "passed" and _sum(finding) not in misprints
         }
         trouble = next(iter((*blocking, *_unresolved(table), *faults.values())), "")
-        return Tried(outline, trouble, failing=tuple(faults), covered=coverage(table, checks)[0])
+        return Tried(
+            outline,
+            trouble,
+            failing=tuple(faults),
+            covered=coverage(table, checks)[0],
+            exact=_texts(table) == _texts(self.table),
+        )
 
 
 def _sum(finding: Finding) -> tuple[object, ...]:
@@ -104,6 +126,10 @@ def _is_same(table: Table, found: Table) -> bool:
     return (words & expected).total() >= SAME_WORDS * (words | expected).total() and (
         _numbers(table) == _numbers(found)
     )
+
+
+def _texts(table: Table) -> list[list[str]]:
+    return [[cell.text for cell in row.cells if cell and cell.text] for row in table.rows]
 
 
 def _words(table: Table) -> Counter[str]:

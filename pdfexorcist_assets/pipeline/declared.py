@@ -1,10 +1,12 @@
 """From a document's pages to the tables and fields that its recipe declares."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from pdfexorcist_assets.core.locate import locate
 from pdfexorcist_assets.core.locate.fields import find_fields
+from pdfexorcist_assets.model.document import Settings
+from pdfexorcist_assets.model.page import Page
 from pdfexorcist_assets.model.recipe import Recipe
 from pdfexorcist_assets.model.result import Voted
 from pdfexorcist_assets.model.verdict import Problem
@@ -19,14 +21,16 @@ def declared(
 ) -> Voted:
     """`voted` has every table that was detected."""
     pages = PackedPages({answer.number: answer.page for answer in answers if answer.page})
-    grids, of_tables = locate(pages, voted.grids, recipe) if recipe.tables else ((), ())
-    fields, of_fields = (
-        find_fields(pages, voted.document, task.settings, recipe) if recipe.fields else ((), ())
-    )
+    voted = located(voted, pages, task.settings, recipe)
     if any(engine.kind == "vision" for engine in task.engines):
-        of_tables = tuple(_with_sighting(problem, task, recipe, pool) for problem in of_tables)
-    voted = replace(voted, grids=grids, fields=fields, problems=(*voted.problems, *of_tables, *of_fields))
+        voted = replace(voted, problems=tuple(_with_sighting(p, task, recipe, pool) for p in voted.problems))
     return with_parsed(voted, transcript(task, answers), recipe) if task.keep_lines else voted
+
+
+def located(voted: Voted, pages: Mapping[int, Page], settings: Settings, recipe: Recipe) -> Voted:
+    grids, of_tables = locate(pages, voted.grids, recipe) if recipe.tables else ((), ())
+    fields, of_fields = find_fields(pages, voted.document, settings, recipe) if recipe.fields else ((), ())
+    return replace(voted, grids=grids, fields=fields, problems=(*voted.problems, *of_tables, *of_fields))
 
 
 def _with_sighting(problem: Problem, task: PageTask, recipe: Recipe, pool: Pool) -> Problem:

@@ -38,6 +38,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+SHORT_DOCUMENT_PAGES = 6  # of which a survey reads all
+
 
 @dataclass(frozen=True)
 class EngineSummary:
@@ -141,6 +143,24 @@ class Session:
         )
         answers = self._pool.read_pages(task, progress)
         return declared(_gathered(document, answers), answers, task, recipe, self._pool)
+
+    def survey(
+        self, document: Document, progress: Progress | None = None
+    ) -> tuple[Voted, Mapping[int, Page]]:
+        """The vote with no recipe, and from the same reading the pages with a table, and the first."""
+        if document.kind == "sheet":
+            return self.vote(document, None, progress), {}
+        task = replace(self._task(document, None), keep_pages=True)
+        task = replace(task, every_page=len(task.numbers) <= SHORT_DOCUMENT_PAGES)
+        answers = self._pool.read_pages(task, progress)
+        first = (
+            []
+            if answers[0].read
+            else self._pool.read_pages(replace(task, numbers=task.numbers[:1], every_page=True))
+        )
+        return _gathered(document, answers), PackedPages(
+            {a.number: a.page for a in (*first, *answers) if a.page}
+        )
 
     def lines(self, document: Document) -> "Transcript":
         """Each engine's lines of every page, for a parser."""

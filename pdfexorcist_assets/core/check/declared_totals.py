@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from pdfexorcist_assets.core.check import totals
 from pdfexorcist_assets.core.check.summed import allowance, factors, summed_columns
 from pdfexorcist_assets.core.check.total_parts import TotalParts, amount
-from pdfexorcist_assets.core.text.labels import is_carried
+from pdfexorcist_assets.core.text.labels import is_carried, mentions_total
 from pdfexorcist_assets.core.text.places import place, row_name
 from pdfexorcist_assets.core.text.values import is_null
 from pdfexorcist_assets.core.text.wording import quoted
@@ -90,22 +90,46 @@ class _Totals:
         chooser = TotalParts(self.table, self.spec, cols)
         is_mark, closed = set(marks), False
         above: list[int] = []  # the rows and totals that no total has taken in yet
+        lookalikes: dict[str, int | None] = {}
         for index in top:
-            closed = index in is_mark and not self._is_carried(index)
+            if index in is_mark or self.rows[index].role == "data":
+                closed = index in is_mark and not self._is_carried(index)
+            if self.rows[index].role == "data" and chooser.optional:
+                self._note_lookalike(index, above, chooser, lookalikes)
             if index in is_mark and above:  # else it is brought forward from outside the document
                 start, parts = chooser.of(index, above)
                 yield from self._sums(index, parts, cols)
                 del above[start:]
             above.append(index)
         if self.spec.totals and self.spec.needs_total and top:
+            # Rows of zeros may or may not be a part of the total below them.
+            loose = [i for i in above if self.rows[i].role == "data"]
             loose = [
-                i
-                for i in above
-                if self.rows[i].role == "data"
-                and (i > max(marks, default=-1) or any(amount(self.rows[i], c) for c in cols))
+                i for i in loose if i > max(marks, default=-1) or any(amount(self.rows[i], c) for c in cols)
             ]
-            if loose or not (closed or self.rows[top[-1]].role == "heading" and marks):
+            if loose or not closed:
                 yield self._no_total((loose or top[-1:])[0], (loose or top)[-1], cols[0])
+        yield from (self._undeclared(index, cols[0]) for index in lookalikes.values() if index is not None)
+
+    def _note_lookalike(
+        self, index: int, above: Sequence[int], chooser: TotalParts, found: dict[str, int | None]
+    ) -> None:
+        """Where totals are optional, one with a new label would pass for a row. One miss clears a label."""
+        label = " ".join(cell.text for cell in chooser.labels(index))
+        if not above or not mentions_total(label) or found.get(label, index) is None:
+            return
+        if any(amount(self.rows[index], col) for col in chooser.cols):
+            parts = chooser.adding_up_to(index, above)
+            if not parts:
+                found[label] = None
+            elif sum(any(amount(self.rows[part], col) for col in chooser.cols) for part in parts) > 1:
+                found.setdefault(label, index)
+
+    def _undeclared(self, index: int, col: int) -> Finding:
+        label = quoted(" ".join(cell.text for cell in self.parts.labels(index)))
+        where = f"Page {self.rows[index].page}, {self.table.name}"
+        message = f"{where}: {label} adds up the rows above it. Add it to totals"
+        return Finding("unjudged", message, Ref(self.table.name, index, col))
 
     def _leading_totals(self, top: Sequence[int], marks: set[int], cols: Sequence[int]) -> Iterator[Finding]:
         """Totals that stand above their parts. One with no rows of its own adds up the totals after it."""

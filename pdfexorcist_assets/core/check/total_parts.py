@@ -28,6 +28,8 @@ class _Sum(NamedTuple):
 class TotalParts:
     def __init__(self, table: Table, spec: "TableSpec", cols: Sequence[int]) -> None:
         self.table, self.spec, self.rows, self.cols = table, spec, table.rows, cols
+        # A table of blocks that declares no totals has none that it needs.
+        self.optional = not spec.needs_total or (spec.has_source("heading") and not spec.totals)
         self._subtracts, self._skips = any_of(spec.subtract), any_of(spec.skip)
         self._own = [
             col
@@ -57,6 +59,11 @@ class TotalParts:
             nearest[-1] if not nearest[-1][0].columns_off else min(nearest, key=lambda n: n[0][:2])
         )
         return found.start, [index for index in above[found.start :] if index not in without]
+
+    def adding_up_to(self, row: int, above: Sequence[int]) -> Sequence[int]:
+        """The last of these rows, if they come to this one."""
+        found = self._nearest(row, above, frozenset())
+        return () if found.columns_off else above[found.start :]
 
     def _left_out(self) -> Iterator[frozenset[int]]:
         """Every row counts, unless the total holds only without the breakdowns or the skipped rows."""
@@ -106,7 +113,7 @@ class TotalParts:
     def _starts_a_grid(self, before: int, index: int) -> bool:
         """Only where totals are optional does a block go without one, and leave the next to start afresh."""
         one, other = (self.rows[at].cells[self.cols[0]] for at in (before, index))
-        return not self.spec.needs_total and bool(one and other and one.key[:2] != other.key[:2])
+        return self.optional and bool(one and other and one.key[:2] != other.key[:2])
 
     @cached_property
     def _skipped(self) -> frozenset[int]:

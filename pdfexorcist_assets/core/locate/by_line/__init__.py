@@ -4,6 +4,6 @@ The header and the declared columns are evidence that detection lacks. With them
 the headings between them and items of several lines can be told apart by a few plain rules.
 """
 
-from pdfexorcist_assets.core.locate.by_line.search import LineReading, read_by_line
+from pdfexorcist_assets.core.locate.by_line.search import LineReading, page_grids, read_by_line
 
-__all__ = ["LineReading", "read_by_line"]
+__all__ = ["LineReading", "page_grids", "read_by_line"]

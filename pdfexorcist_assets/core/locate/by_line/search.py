@@ -1,6 +1,6 @@
 """Picks a table's blocks out of the pages of its section."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from pdfexorcist_assets.core.arrange.cells import vote_grid
@@ -13,7 +13,9 @@ from pdfexorcist_assets.core.locate.follow import MASTHEAD_LINES, is_title, not_
 from pdfexorcist_assets.core.locate.header_match import SAME_TABLE, Header
 from pdfexorcist_assets.core.locate.outside import is_skipped
 from pdfexorcist_assets.core.locate.parts import ARRANGED, View
+from pdfexorcist_assets.core.locate.text import TextLine
 from pdfexorcist_assets.model.grid import Grid
+from pdfexorcist_assets.model.page import Page
 from pdfexorcist_assets.model.verdict import Problem
 
 
@@ -32,6 +34,15 @@ def read_by_line(name: str, views: Iterable[View], first_only: bool) -> LineRead
             if not reader.take(view, block) and first_only and reader.found.grids:
                 return reader.found
     return reader.found
+
+
+def page_grids(page: Page, lines: Sequence[TextLine]) -> Iterator[Grid]:
+    """Every block that has a header, whatever it says."""
+    for index, block in enumerate(line_blocks(lines, page.rules)):
+        if block.header:
+            columns, levels = block_columns(block)
+            layout = block_layout(page, columns, header_rows(columns, levels), RowMaker(columns).rows(block))
+            yield vote_grid(page, layout, index)
 
 
 class _BlockReader:
