@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from pdfexorcist_assets.core.check.total_parts import amount
-from pdfexorcist_assets.core.locate.by_line.lines import SplitLine
 from pdfexorcist_assets.core.locate.fields import find_fields
 from pdfexorcist_assets.core.locate.fields.typed import typed
+from pdfexorcist_assets.core.locate.split_line import SplitLine
 from pdfexorcist_assets.core.locate.text import text_lines
 from pdfexorcist_assets.core.text.dated import undated
 from pdfexorcist_assets.core.text.values import Unparsed

@@ -113,10 +113,11 @@ def _drafted(
         return None
     if not all(attempt.data for attempt in attempts.of(section)):
         return DraftTable(section, attempts.of(section), (), False)
+    skipped = section.where.get("skip")
     section, decisions = with_totals(section, attempts)
     section = _narrowed(section, attempts.of(section))
     section = with_row_sums(section, attempts.of(section))
-    if skipped := section.where.get("skip"):
+    if skipped:
         decisions.append(f"The blocks under {value(skipped)} are unlike the others, and are skipped")
     return DraftTable(section, attempts.of(section), decisions, found)
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
+from pdfexorcist_assets.core.locate.above import above, heading, page_top, running_head
 from pdfexorcist_assets.core.locate.by_line import page_grids
 from pdfexorcist_assets.core.locate.follow import is_title
 from pdfexorcist_assets.core.locate.headers import header_paths
-from pdfexorcist_assets.core.locate.outside import MAX_HEAD_LINES, above, heading, running_head
 from pdfexorcist_assets.core.locate.text import TextLine, text_lines
 from pdfexorcist_assets.core.text.dated import undated
 from pdfexorcist_assets.core.text.wording import fold, share_a_word
@@ -160,12 +160,11 @@ def _blocks(edition: Edition, by_line: bool) -> Iterator[SampleBlock]:
             if not grid.header_rows or not rows or grid.n_cols < 2:
                 continue
             over = above(lines, page, grid, None).lines if page else []
-            top = [line for line in lines[:MAX_HEAD_LINES] if grid.box and line.box.centre[1] < grid.box.top]
             yield SampleBlock(
                 grid,
                 tuple(" ".join(path) for path in header_paths(grid)),
                 rows,
                 tuple(line.text for line in over) or tuple(filter(None, [grid.caption or grid.sheet])),
                 heading(over),
-                tuple(phrase for line in top for phrase in line.phrases),
+                tuple(page_top(lines, grid.box.top if grid.box else 0)),
             )

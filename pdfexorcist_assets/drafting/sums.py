@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from pdfexorcist_assets.core.check.summed import summed_columns
 from pdfexorcist_assets.core.check.total_parts import amount
@@ -16,6 +17,7 @@ from pdfexorcist_assets.model.table import Row, Table
 from pdfexorcist_assets.model.verdict import Finding
 
 MAX_ROUNDS = 6  # of taking back a label that proves to be no total
+MISPRINTED_CELLS = 2  # of one label in one edition, that may fail without showing it to be no total
 KEPT_SHARE = 0.3  # of its rows, that a table must keep if it is ended early
 
 _DEDUCTION = re.compile(r"(?:less|minus)\b", re.IGNORECASE)
@@ -39,10 +41,22 @@ def with_totals(section: TableSection, attempts: Attempts) -> tuple[TableSection
             decisions.append(
                 f"It ends at {quoted(end)}, since {quoted(impostor)} is no sum of the rows above it"
             )
+        elif _follows_a_total(section, tried, impostor):
+            skipped = section.where.get("skip")
+            section = replace(
+                section,
+                where={**section.where, "skip": [*(skipped if isinstance(skipped, list) else ()), impostor]},
+            )
+            decisions.append(f"{quoted(impostor)} is not always a sum of the rows above it, and is skipped")
         else:
             impostors.append(impostor)
             decisions.append(f"{quoted(impostor)} is no sum of the rows above it, and is published as a row")
     return section, decisions
+
+
+def _follows_a_total(section: TableSection, tried: Sequence[Attempt], label: str) -> bool:
+    pairs = (pair for attempt in tried for pair in pairwise(attempt.table.rows))
+    return any(upper.role == "total" and _label(section, row) == label for upper, row in pairs)
 
 
 def _total_keys(section: TableSection, tables: Sequence[Table], impostors: Sequence[str]) -> Keys:
@@ -115,15 +129,19 @@ def _fitted(
 
 
 def _impostor(section: TableSection, tried: Sequence[Attempt], known: Sequence[str]) -> str | None:
-    """The first label whose rows mostly do not add up those above, such as "Write-in totals"."""
-    outcomes: dict[str, Counter[bool]] = {}
-    for attempt in tried:
+    """The first label that in some edition mostly fails as a total, such as "Write-in totals"."""
+    outcomes: dict[tuple[str, int], Counter[bool]] = {}
+    for edition, attempt in enumerate(tried):
         for finding in attempt.totals:
             if finding.at and finding.parts and (finding.printed or finding.computed):
                 label = _label(section, attempt.table.rows[finding.at.row])
                 holds = finding.outcome == "passed" or _is_rounding(finding)
-                outcomes.setdefault(label, Counter())[holds] += 1
-    failing = (label for label, counts in outcomes.items() if counts[False] > max(3 * counts[True], 1))
+                outcomes.setdefault((label, edition), Counter())[holds] += 1
+    failing = (
+        label
+        for (label, _), counts in outcomes.items()
+        if counts[False] > max(counts[True], MISPRINTED_CELLS)
+    )
     return next((label for label in failing if label not in known), None)
 
 

@@ -33,9 +33,10 @@ _FIGURE_AT_END = re.compile(r"\s+\W{0,3}\d[\d.,]*\)?$")
 
 
 def sort_lines(
-    name: str, recipe: "Recipe", lines: Sequence[PrintedRow]
+    name: str, recipe: "Recipe", lines: Sequence[PrintedRow], in_blocks: bool = False
 ) -> tuple[list[PrintedRow], list[Problem]]:
-    sorter = _Sorter(name, recipe)
+    """`in_blocks`: headings stand above its blocks, so a plain line among the rows is unlikely to be one."""
+    sorter = _Sorter(name, recipe, in_blocks)
     if sorter.spec.row_start:
         lines, sorter.problems = join_items(name, sorter.spec, lines, sorter.is_no_item)
     for _, block in groupby(lines, key=lambda line: id(line.grid)):
@@ -44,8 +45,8 @@ def sort_lines(
 
 
 class _Sorter:
-    def __init__(self, name: str, recipe: "Recipe") -> None:
-        self.name, self.spec = name, recipe.tables[name]
+    def __init__(self, name: str, recipe: "Recipe", in_blocks: bool) -> None:
+        self.name, self.spec, self.in_blocks = name, recipe.tables[name], in_blocks
         columns = self.spec.headed
         self.figures = {n for n, c in columns.items() if c.numeric and n not in self.spec.levels}
         self.required = {n for n, c in columns.items() if not c.optional}
@@ -115,7 +116,7 @@ class _Sorter:
             or _NOTE.match(line.text)
         ):
             return False
-        if self.spec.has_source("heading"):
+        if self.spec.has_source("heading") and (not self.in_blocks or self._stands_out(line)):
             return True
         opens = not self.kept or self.kept[-1].role != "data"
         return opens and any(share_a_word(total.text, [line.text]) for total in islice(totals, 1))

@@ -8,23 +8,28 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from pdfexorcist_assets.core.arrange.cells import vote_words
-from pdfexorcist_assets.core.locate.by_line.lines import (
-    PAGE_NUMBER,
-    SplitLine,
-    gap_lines,
-    same_style,
-    shared_width,
+from pdfexorcist_assets.core.locate.above import (
+    Above,
+    above,
+    heading,
+    in_one_place,
+    page_top,
+    running_head,
+    without_subtitles,
 )
 from pdfexorcist_assets.core.locate.column_profile import extent, straightener
-from pdfexorcist_assets.core.locate.header_match import Header, HeaderMatcher
+from pdfexorcist_assets.core.locate.header_match import HeaderMatcher
 from pdfexorcist_assets.core.locate.headings import FLUSH_POINTS
-from pdfexorcist_assets.core.locate.parts import ARRANGED, View
+from pdfexorcist_assets.core.locate.parts import ARRANGED
+from pdfexorcist_assets.core.locate.split_line import (
+    PAGE_NUMBER,
+    same_style,
+)
 from pdfexorcist_assets.core.locate.text import TextLine, text_lines
 from pdfexorcist_assets.core.text.picking import Picker
-from pdfexorcist_assets.core.text.wording import any_of
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.grid import Grid
 from pdfexorcist_assets.model.page import Page
@@ -32,60 +37,7 @@ from pdfexorcist_assets.model.page import Page
 if TYPE_CHECKING:
     from pdfexorcist_assets.model.recipe import ColumnSpec, TableSpec
 
-PARAGRAPH_GAP_LINES = 0.45  # between the lines of one heading
-HEADING_GAP_EMS = 3.0  # beyond which text on a heading's line is something else
 HEADING_GAP_LINES = 2.5  # between a heading and the last row above it
-MAX_HEAD_LINES = 12  # at the top of a page, among which its running head stands
-
-
-class Above(NamedTuple):
-    """What stands over a block."""
-
-    lines: list[TextLine]  # from the top down, back to the rows before it
-    stub: TextLine | None  # the header of its labels
-
-
-def above(lines: Sequence[TextLine], page: Page, grid: Grid, header: Header | None) -> Above:
-    box, straight = extent(grid, page), straightener(page)
-    assert box is not None
-    rows = range(header.top, header.bottom) if header else range(grid.header_rows)
-    cells = [straight(c.box) for c in grid.cells if c.box and c.text and c.col and c.row in rows]
-    heads = [line for line in lines if any(c.contains(*w.box.centre) for c in cells for w in line.words)]
-    top = heads[0].box.top if heads else box.top
-    found: list[TextLine] = []
-    for line in reversed([line for line in lines if line.box.centre[1] < top]):
-        if own := [phrase for phrase in line.phrases if shared_width(phrase.box, box)]:
-            if SplitLine(line).is_row:
-                break
-            found.insert(0, _leading(own))
-    edge = min((cell.x0 for cell in cells), default=0.0)
-    stub = tuple(w for line in heads for w in line.words if box.x0 <= w.box.centre[0] < edge)
-    return Above(found, TextLine(stub) if stub else None)
-
-
-def heading(lines: Sequence[TextLine]) -> TextLine | None:
-    """The last paragraph of these lines, less any subtitle in smaller or lighter type."""
-    paragraph = list(lines[-1:])
-    for line in lines[-2::-1]:
-        lower = paragraph[0]
-        if gap_lines(line.box, lower.box) > PARAGRAPH_GAP_LINES:
-            break
-        if same_style(line, lower):
-            paragraph.insert(0, line)
-        elif _weight(line) > _weight(lower) and paragraph[-1] is lines[-1]:
-            paragraph = [line]
-        else:
-            break
-    return TextLine(tuple(word for line in paragraph for word in line.words)) if paragraph else None
-
-
-def is_skipped(view: View, grid: Grid, header: Header | None) -> bool:
-    """Whether `skip` names a block's heading, or the header of its labels."""
-    if not view.spec.skip or view.page is None or grid.box is None:
-        return False
-    over = above(text_lines(view.page) if view.window.box else view.lines, view.page, grid, header)
-    skips = any_of(view.spec.skip)
-    return any(text and skips(text.text) for text in (heading(over.lines), over.stub))
 
 
 def with_outside(pages: Mapping[int, Page], spec: "TableSpec", grids: Sequence[Grid]) -> list[Grid]:
@@ -96,19 +48,6 @@ def with_outside(pages: Mapping[int, Page], spec: "TableSpec", grids: Sequence[G
     texts = [*finder.page_heads(), *finder.headings()]
     ordered = [*texts, *((grid.page, 2 * index + 1, grid) for index, grid in enumerate(grids))]
     return [grid for _, _, grid in sorted(ordered, key=lambda entry: entry[:2])]
-
-
-def running_head(tops: Mapping[int, Sequence[TextLine]]) -> dict[int, TextLine]:
-    """By page: the first text that most pages print in one place and type, and that changes."""
-    for phrase in next(iter(tops.values()), ()):
-        alike = {n: own for n, phrases in tops.items() for own in phrases if _in_one_place(own, phrase)}
-        texts = {PAGE_NUMBER.sub("", own.text) for own in alike.values()}
-        numbering = len(texts) == len(alike) and all(
-            text.strip("-– ").isdigit() and len(text) < 4 for text in texts
-        )
-        if len(texts) > 1 and 2 * len(alike) >= len(tops) and not numbering:
-            return alike
-    return {}
 
 
 class _OutsideFinder:
@@ -137,8 +76,13 @@ class _OutsideFinder:
             }
             self.inner.append([line for line in lines if line.text in lone and box.overlaps(line.box)])
             if first:
-                head = (line for line in lines[:MAX_HEAD_LINES] if line.box.centre[1] < box.top)
-                self.tops[grid.page] = [phrase for line in head for phrase in line.phrases]
+                self.tops[grid.page] = page_top(lines, box.top)
+        if not any(
+            picker.picks for name, picker in self.pickers.items() if self.columns[name].source == "heading"
+        ):
+            inner = [bool(index) and grids[index - 1].page == grid.page for index, grid in enumerate(grids)]
+            kept = without_subtitles([over.lines for over in self.over], inner)
+            self.over = [over._replace(lines=own) for over, own in zip(self.over, kept, strict=True)]
 
     @cached_property
     def running(self) -> dict[int, TextLine]:
@@ -158,7 +102,7 @@ class _OutsideFinder:
         found = running_head(free)
         last = None
         for number, phrases in self.tops.items():  # over rows that go on, it is the nearest line
-            again = (p for p in phrases if last and p.text == last.text and _in_one_place(p, last))
+            again = (p for p in phrases if last and p.text == last.text and in_one_place(p, last))
             if last := found.get(number) or next(again, None):
                 found[number] = last
         return found
@@ -251,15 +195,6 @@ def _picked(picker: Picker, line: TextLine) -> TextLine | None:
     return next((text for text in (*line.phrases, line) if picker.pick(text.text)), None)
 
 
-def _leading(phrases: Sequence[TextLine]) -> TextLine:
-    words = list(phrases[0].words)
-    for phrase in phrases[1:]:
-        if phrase.box.x0 - words[-1].box.x1 > HEADING_GAP_EMS * words[-1].size:
-            break
-        words += phrase.words
-    return TextLine(tuple(words))
-
-
 def _learn(styles: list[TextLine], line: TextLine) -> None:
     if not any(_is_set_like(line, style) for style in styles):
         styles.append(line)
@@ -269,12 +204,3 @@ def _is_set_like(line: TextLine, other: TextLine) -> bool:
     return (
         len(line.phrases) == 1 and same_style(line, other) and abs(line.box.x0 - other.box.x0) < FLUSH_POINTS
     )
-
-
-def _weight(line: TextLine) -> tuple[int, bool]:
-    return round(line.words[0].size), line.words[0].bold
-
-
-def _in_one_place(one: TextLine, other: TextLine) -> bool:
-    level = abs(one.box.centre[1] - other.box.centre[1]) < one.box.height / 2
-    return level and shared_width(one.box, other.box) > 0 and same_style(one, other)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from pdfexorcist_assets.core.locate.above import is_skipped
 from pdfexorcist_assets.core.locate.beside import stand_abreast
 from pdfexorcist_assets.core.locate.by_line import read_by_line
 from pdfexorcist_assets.core.locate.column_profile import extent
@@ -13,7 +14,7 @@ from pdfexorcist_assets.core.locate.follow import Follower, is_title
 from pdfexorcist_assets.core.locate.header_match import SAME_TABLE, HeaderMatcher, leading_rows
 from pdfexorcist_assets.core.locate.headers import is_amount
 from pdfexorcist_assets.core.locate.needs import is_on
-from pdfexorcist_assets.core.locate.outside import is_skipped, with_outside
+from pdfexorcist_assets.core.locate.outside import with_outside
 from pdfexorcist_assets.core.locate.parts import ARRANGED, TablePart, View
 from pdfexorcist_assets.core.locate.sections import NotFound, Sections, Window
 from pdfexorcist_assets.core.locate.shapes.declared import shaped_grids
@@ -151,7 +152,7 @@ class _Search:
         if detected and sound and not self._stops_short(detected[0][-1], windows):
             return detected
         read = read_by_line(self.name, map(self._view, windows), first_only)
-        if detected and sound and _row_count(read.grids) <= _row_count(detected[0]):
+        if detected and sound and not self._completes(read.grids, detected[0]):
             return detected
         if read.grids and (read.plain or spec.row_start):
             return read.grids, read.problems
@@ -178,6 +179,14 @@ class _Search:
         box, is_total = extent(last, view.page), any_of(self.spec.totals)
         below = (line for line in view.lines if box and line.box.centre[1] > box.bottom)
         return any(len(line.phrases) > 1 and is_total(line.phrases[0].text) for line in below)
+
+    def _completes(self, read: Sequence[Grid], detected: Sequence[Grid]) -> bool:
+        """It has further rows, down to a total, and no further header."""
+        longer = _row_count(read) > _row_count(detected)
+        if not longer or sum(g.header_rows > 0 for g in read) > sum(g.header_rows > 0 for g in detected):
+            return False
+        last = (cell.text for cell in read[-1].cells if cell.row == read[-1].cells[-1].row and cell.text)
+        return any(map(any_of(self.spec.totals), last))
 
     def _is_drifted(self, grid: Grid) -> bool:
         header = self.matcher.find(grid)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from pdfexorcist_assets.core.locate.by_line.lines import SplitLine, gap_lines, is_figure, shared_width
+from pdfexorcist_assets.core.locate.split_line import SplitLine, gap_lines, is_figure, shared_width
 from pdfexorcist_assets.core.locate.text import TextLine
 from pdfexorcist_assets.model.page import Rule
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pdfexorcist_assets.core.locate.by_line.blocks import LineBlock
-from pdfexorcist_assets.core.locate.by_line.lines import SplitLine, is_figure, shared_width
+from pdfexorcist_assets.core.locate.split_line import SplitLine, is_figure, shared_width
 from pdfexorcist_assets.core.locate.text import TextLine
 from pdfexorcist_assets.model.geometry import Box, enclosing
 
@@ -41,6 +41,10 @@ def block_columns(block: LineBlock) -> tuple[list[LineColumn], list[list[TextLin
         if owner := _neighbour(columns, columns.index(column)):
             owner.cells += column.cells
             columns.remove(column)
+    # Labels may all stand a little off the lines of their figures.
+    labels = [line.parts[0] for line in block.body if line.box.x1 < columns[0].box.x0 and not line.is_row]
+    if labels and columns[0].numeric and not any(map(is_figure, labels)):
+        columns.insert(0, LineColumn(cells=labels))
     return columns, levels
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from pdfexorcist_assets.core.locate.by_line.columns import LineColumn
-from pdfexorcist_assets.core.locate.by_line.lines import is_figure, shared_width
 from pdfexorcist_assets.core.locate.by_line.rows import LineRow
+from pdfexorcist_assets.core.locate.split_line import is_figure, shared_width
 from pdfexorcist_assets.core.locate.text import TextLine
 from pdfexorcist_assets.model.geometry import Box, enclosing
 from pdfexorcist_assets.model.layout import Layout, Slot

@@ -7,7 +7,8 @@ from statistics import median
 
 from pdfexorcist_assets.core.locate.by_line.blocks import BREAK_GAP_LINES, TIGHT_GAP_LINES, LineBlock
 from pdfexorcist_assets.core.locate.by_line.columns import LineColumn
-from pdfexorcist_assets.core.locate.by_line.lines import (
+from pdfexorcist_assets.core.locate.headers import is_amount
+from pdfexorcist_assets.core.locate.split_line import (
     PAGE_NUMBER,
     SplitLine,
     gap_lines,
@@ -15,7 +16,6 @@ from pdfexorcist_assets.core.locate.by_line.lines import (
     same_style,
     shared_width,
 )
-from pdfexorcist_assets.core.locate.headers import is_amount
 from pdfexorcist_assets.core.locate.text import TextLine
 from pdfexorcist_assets.model.geometry import Box, enclosing
 
@@ -82,18 +82,30 @@ class RowMaker:
 
     def item_rows(self, block: LineBlock, start: int) -> list[LineRow]:
         """A row for each line. Only an item's first line, which fills `start`, takes in its wraps."""
+        items = self._items(block, start)
+        # Where a space sets the notes off, a line without one goes on, however short the line above it is.
+        spaced = {col for first, *further in items for col in first.cells if _is_set_off(first, further, col)}
         rows: list[LineRow] = []
-        first = None
-        for line in map(self.placed, (*block.body, *self._rest_of_item(block))):
-            if start in line.cells and is_figure(line.cells[start][0]) == self.numeric[start]:
-                first = line
-            for col, parts in list(line.cells.items()) if first and first is not line else ():
-                above = first.cells.get(col) if first and not self.numeric[col] else None
-                if above and _follows(above[-1], parts[0]) and self._is_full(above[-1], parts[0], col):
-                    above += line.cells.pop(col)
-            if line.cells:
-                rows.append(line)
+        for first, *further in items:
+            for line, col in [(own, col) for own in further for col in own.cells if col in first.cells]:
+                above, part = first.cells[col][-1], line.cells[col][0]
+                wraps = _follows(above, part) and (col in spaced or self._is_full(above, part, col))
+                if wraps and not self.numeric[col]:
+                    first.cells[col] += line.cells.pop(col)
+            rows += [first, *(line for line in further if line.cells)]
         return rows
+
+    def _items(self, block: LineBlock, start: int) -> list[list[LineRow]]:
+        """Lines above the first item are each by themselves."""
+        items: list[list[LineRow]] = []
+        started = False
+        for line in map(self.placed, (*block.body, *self._rest_of_item(block))):
+            starts = start in line.cells and is_figure(line.cells[start][0]) == self.numeric[start]
+            started |= starts
+            if starts or not started:
+                items.append([])
+            items[-1].append(line)
+        return items
 
     def _rest_of_item(self, block: LineBlock) -> list[SplitLine]:
         """The lines under the last row that stand within the columns, as its amount and its notes do."""
@@ -161,6 +173,11 @@ class RowMaker:
         col = (tracks or touched)[0]
         shares = [shared_width(box, part.box) if box else 0 for box in self.heads]
         return col, len(tracks or touched) == 1 and shares[col] == max(shares)
+
+
+def _is_set_off(first: LineRow, further: Sequence[LineRow], col: int) -> bool:
+    below = next((line.cells[col][0] for line in further if col in line.cells), None)
+    return below is not None and gap_lines(first.cells[col][-1].box, below.box) > 1
 
 
 def _follows(above: TextLine, part: TextLine) -> bool:

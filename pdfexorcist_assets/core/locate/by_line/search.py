@@ -4,15 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from pdfexorcist_assets.core.arrange.cells import vote_grid
+from pdfexorcist_assets.core.locate.above import above, is_skipped
+from pdfexorcist_assets.core.locate.beside import TITLE_LINES
 from pdfexorcist_assets.core.locate.by_line.blocks import LineBlock, line_blocks
 from pdfexorcist_assets.core.locate.by_line.columns import LineColumn, block_columns
 from pdfexorcist_assets.core.locate.by_line.layout import block_layout, header_rows
-from pdfexorcist_assets.core.locate.by_line.lines import is_figure, shared_width
 from pdfexorcist_assets.core.locate.by_line.rows import LineRow, RowMaker
 from pdfexorcist_assets.core.locate.follow import MASTHEAD_LINES, is_title, not_joined
 from pdfexorcist_assets.core.locate.header_match import SAME_TABLE, Header
-from pdfexorcist_assets.core.locate.outside import is_skipped
 from pdfexorcist_assets.core.locate.parts import ARRANGED, View
+from pdfexorcist_assets.core.locate.split_line import is_figure, shared_width
 from pdfexorcist_assets.core.locate.text import TextLine
 from pdfexorcist_assets.model.grid import Grid
 from pdfexorcist_assets.model.page import Page
@@ -27,9 +28,12 @@ class LineReading:
 
 
 def read_by_line(name: str, views: Iterable[View], first_only: bool) -> LineReading:
-    """`first_only`: the table ends at the first header that is not its own."""
-    reader = _BlockReader(name)
-    for view in views:
+    """`first_only`: it is the first table of the views, and ends where another starts."""
+    reader = _BlockReader(name, first_only)
+    for count, view in enumerate(views):
+        last = reader.found.grids[-1].page if reader.found.grids else None
+        if first_only and (view.window.page > last + 1 if last else count > 1):
+            break
         for block in line_blocks(view.lines, view.page.rules) if view.page else ():
             if not reader.take(view, block) and first_only and reader.found.grids:
                 return reader.found
@@ -46,8 +50,8 @@ def page_grids(page: Page, lines: Sequence[TextLine]) -> Iterator[Grid]:
 
 
 class _BlockReader:
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, name: str, first_only: bool) -> None:
+        self.name, self.first_only = name, first_only
         self.found = LineReading()
         self.columns: list[LineColumn] = []  # of the last block, while the table may go on
         self.start: int | None = None  # among those, the one that row_start names
@@ -72,6 +76,8 @@ class _BlockReader:
                 self._report(view, block)
             self.columns = []
             return False
+        if self.first_only and self.found.grids and self._is_another(view, grid, header):
+            return False
         start = header.named.get(view.spec.row_start or "")
         self.columns, self.start = columns, start.cols[0] if start else None
         if self.start is not None:
@@ -80,10 +86,17 @@ class _BlockReader:
         self._keep(grid, rows, header.likeness == 1 and header.bottom == len(head))
         return True
 
+    def _is_another(self, view: View, grid: Grid, header: Header) -> bool:
+        """With the same header: it has a title of its own, or is a further block where none is asked for."""
+        assert view.page is not None
+        if any(is_title(line.text) for line in above(view.lines, view.page, grid, header).lines):
+            return True
+        return grid.page == self.found.grids[-1].page and not view.spec.has_source("heading")
+
     def _go_on(self, view: View, block: LineBlock) -> None:
         """Rows with no header are the table's if their figures stand in its columns."""
-        above = [line for line in view.lines if line.box.bottom < block.body[0].box.top]
-        if not self.columns or any(is_title(line.text) for line in above[-3:]):
+        higher = [line for line in view.lines if line.box.bottom < block.body[0].box.top]
+        if not self.columns or any(is_title(line.text) for line in higher[-TITLE_LINES:]):
             return
         maker = RowMaker(self.columns)
         wanted = sum(column.numeric for column in self.columns[1:])
@@ -94,7 +107,7 @@ class _BlockReader:
         rows = maker.rows(block) if self.start is None else maker.item_rows(block, self.start)
         # A running footer has two parts too: a title and a page number.
         sure = len(full) > 1 or len(full[0].parts) > 2
-        far = view.window.page > self.found.grids[-1].page and len(above) > MASTHEAD_LINES
+        far = view.window.page > self.found.grids[-1].page and len(higher) > MASTHEAD_LINES
         if sure and not far and not any(row.doubted for row in rows):
             self._keep(self._grid(view, self.columns, [], rows), rows, True)
         elif sure or not any(row.doubted for row in rows):

@@ -1,0 +1,130 @@
+"""What a page prints above a block: its heading, and the head of the page."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from pdfexorcist_assets.core.locate.column_profile import extent, straightener
+from pdfexorcist_assets.core.locate.header_match import Header
+from pdfexorcist_assets.core.locate.parts import View
+from pdfexorcist_assets.core.locate.split_line import (
+    PAGE_NUMBER,
+    SplitLine,
+    gap_lines,
+    same_style,
+    shared_width,
+)
+from pdfexorcist_assets.core.locate.text import TextLine, text_lines
+from pdfexorcist_assets.core.text.wording import any_of
+from pdfexorcist_assets.model.grid import Grid
+from pdfexorcist_assets.model.page import Page, Word
+
+if TYPE_CHECKING:
+    pass
+
+PARAGRAPH_GAP_LINES = 0.45  # between the lines of one heading
+HEADING_GAP_EMS = 3.0  # beyond which text on a heading's line is something else
+MAX_HEAD_LINES = 12  # at the top of a page, among which its running head stands
+NEARLY_ALL = 0.8  # share of the pages
+
+Weight = tuple[int, bool]  # of a type: its size in points, and whether it is bold
+
+
+class Above(NamedTuple):
+    """What stands over a block."""
+
+    lines: list[TextLine]  # from the top down, back to the rows before it
+    stub: TextLine | None  # the header of its labels
+
+
+def above(lines: Sequence[TextLine], page: Page, grid: Grid, header: Header | None) -> Above:
+    box, straight = extent(grid, page), straightener(page)
+    assert box is not None
+    rows = range(header.top, header.bottom) if header else range(grid.header_rows)
+    own = [cell for cell in grid.cells if cell.box and cell.text and cell.col and cell.row in rows]
+    cells = [straight(part.box) for cell in own for part in cell.lines or (cell,) if part.box]
+    heads = [line for line in lines if any(c.contains(*w.box.centre) for c in cells for w in line.words)]
+    top = heads[0].box.top if heads else box.top
+    found: list[TextLine] = []
+    for line in reversed([line for line in lines if line.box.centre[1] < top]):
+        if texts := [text for text in _texts(line) if shared_width(text.box, box)]:
+            if SplitLine(line).is_row:
+                break
+            found.insert(0, texts[0])
+    edge = min((cell.x0 for cell in cells), default=0.0)
+    stub = tuple(w for line in heads for w in line.words if box.x0 <= w.box.centre[0] < edge)
+    return Above(found, TextLine(stub) if stub else None)
+
+
+def heading(lines: Sequence[TextLine]) -> TextLine | None:
+    """The last paragraph of these lines, less any subtitle in smaller or lighter type."""
+    paragraph = list(lines[-1:])
+    for line in lines[-2::-1]:
+        lower = paragraph[0]
+        if gap_lines(line.box, lower.box) > PARAGRAPH_GAP_LINES:
+            break
+        if same_style(line, lower):
+            paragraph.insert(0, line)
+        elif weight(line) > weight(lower) and paragraph[-1] is lines[-1]:
+            paragraph = [line]
+        else:
+            break
+    return TextLine(tuple(word for line in paragraph for word in line.words)) if paragraph else None
+
+
+def is_skipped(view: View, grid: Grid, header: Header | None) -> bool:
+    """Whether `skip` names a block's heading, or the header of its labels."""
+    if not view.spec.skip or view.page is None or grid.box is None:
+        return False
+    over = above(text_lines(view.page) if view.window.box else view.lines, view.page, grid, header)
+    skips = any_of(view.spec.skip)
+    return any(text and skips(text.text) for text in (heading(over.lines), over.stub))
+
+
+def without_subtitles(blocks: Sequence[list[TextLine]], inner: Sequence[bool]) -> list[list[TextLine]]:
+    """Of the lines above each block, those down to the last in the type that leads most headings.
+
+    Only the `inner` blocks, which follow another on their page, have nothing but a heading above them.
+    """
+    leads = Counter(
+        max(map(weight, lines)) for lines, own in zip(blocks, inner, strict=True) if own and lines
+    )
+    lead = next((own for own, count in leads.items() if 2 * count > leads.total()), None)
+    ends = ([at + 1 for at, line in enumerate(lines) if weight(line) == lead] for lines in blocks)
+    return [lines[: max(own, default=None)] for lines, own in zip(blocks, ends, strict=True)]
+
+
+def page_top(lines: Sequence[TextLine], end: float) -> list[TextLine]:
+    return [text for line in lines[:MAX_HEAD_LINES] if line.box.centre[1] < end for text in _texts(line)]
+
+
+def running_head(tops: Mapping[int, Sequence[TextLine]]) -> dict[int, TextLine]:
+    """By page: the first text that most pages print in one place and type, and that changes."""
+    for first in next(iter(tops.values()), ()):
+        placed = {n: own for n, texts in tops.items() for own in texts if in_one_place(own, first)}
+        alike = {number: own for number, own in placed.items() if same_style(own, first)}
+        texts = {PAGE_NUMBER.sub("", own.text) for own in alike.values()}
+        numbering = len(texts) == len(alike) and all(t.strip("-– ").isdigit() and len(t) < 4 for t in texts)
+        if len(texts) > 1 and 2 * len(alike) >= len(tops) and not numbering:
+            # Where nearly every page has one, a long name may have been shrunk to fit.
+            return placed if len(alike) >= NEARLY_ALL * len(tops) else alike
+    return {}
+
+
+def in_one_place(one: TextLine, other: TextLine) -> bool:
+    level = abs(one.box.centre[1] - other.box.centre[1]) < one.box.height / 2
+    return level and shared_width(one.box, other.box) > 0
+
+
+def weight(line: TextLine) -> Weight:
+    return round(line.words[0].size), line.words[0].bold
+
+
+def _texts(line: TextLine) -> list[TextLine]:
+    """Unlike a row's cells, a title may have wide spaces in it."""
+    runs: list[list[Word]] = []
+    for phrase in line.phrases:
+        if not runs or phrase.box.x0 - runs[-1][-1].box.x1 > HEADING_GAP_EMS * phrase.words[0].size:
+            runs.append([])
+        runs[-1] += phrase.words
+    return [TextLine(tuple(run)) for run in runs]
