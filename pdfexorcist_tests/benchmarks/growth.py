@@ -73,7 +73,7 @@ def workbook(folder, sheets):
 
 
 def blocks(count):
-    return [row for seed in range(count) for row in (*table(seed=seed), [], [])]
+    return [row for seed in range(count) for row in ([f"Table {seed + 1}. Visits"], *table(seed=seed), [], [])]
 
 
 def extracting(make, recipe=None):
