@@ -19,6 +19,7 @@ from pdfexorcist_assets.store.places import Group
 from pdfexorcist_assets.store.records import DocumentState
 
 CELL_BATCH_ROWS = 20_000
+SMALL_ROWS = 100
 BOX_DECIMALS = 2
 
 
@@ -85,9 +86,11 @@ def _messages(check: CheckSummary) -> list[str]:
 
 def _write_view(path: Path, view: str, rows: Iterable[tuple[Any, ...]]) -> Path:
     schema, remaining = SCHEMAS[view], iter(rows)
-    with parquet_writer(path, schema) as writer:
-        while batch := list(islice(remaining, CELL_BATCH_ROWS)):
+    batch = list(islice(remaining, CELL_BATCH_ROWS))
+    with parquet_writer(path, schema, small=len(batch) <= SMALL_ROWS) as writer:
+        while batch:
             writer.write_table(pa.table(list(zip(*batch, strict=True)), schema=schema))
+            batch = list(islice(remaining, CELL_BATCH_ROWS))
     return path
 
 

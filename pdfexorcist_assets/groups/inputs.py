@@ -10,6 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from pdfexorcist_assets.core.locate import locating_key
 from pdfexorcist_assets.model.correction import Correction, standing
 from pdfexorcist_assets.model.document import Settings
 from pdfexorcist_assets.model.errors import RecipeError, UsageError
@@ -31,6 +32,7 @@ class Rules:
     recipe_digest: str
     suite_digest: str
     code: str  # a digest of this program, the engines that the recipe asks, and the group's Python
+    locating: str  # a digest of the recipe's keys that decide which cells are read
 
     @property
     def settings(self) -> Settings:
@@ -70,6 +72,7 @@ def _parse(group: Group, recipe: str, suite: str, corrections: str, python: str)
         recipe_digest=recipe,
         suite_digest=suite,
         code=code + python,
+        locating=locating_key(parsed) if parsed else "",
     )
     if _digests(group) != (recipe, suite, corrections, python):
         raise _SavedMeanwhile

@@ -1,5 +1,6 @@
 """One document's way through a group: vote, judge, publish. Each stage is skipped when its inputs stand."""
 
+import hashlib
 import logging
 import os
 from collections.abc import Iterator
@@ -7,7 +8,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from pdfexorcist_assets.core.locate import locating_key
+import msgspec
+
 from pdfexorcist_assets.groups.dissent import tally
 from pdfexorcist_assets.groups.inputs import digest
 from pdfexorcist_assets.groups.plan import Job, find_job
@@ -27,7 +29,7 @@ from pdfexorcist_assets.model.verdict import Verdict
 from pdfexorcist_assets.pipeline.judge import judge
 from pdfexorcist_assets.pipeline.session import EngineSummary, Session
 from pdfexorcist_assets.store.locks import Progress, document_lock, reporting
-from pdfexorcist_assets.store.outcomes import Agreement, Summary, load_summary, save_outcome
+from pdfexorcist_assets.store.outcomes import Agreement, Summary, extract_files, load_summary, save_outcome
 from pdfexorcist_assets.store.places import Group, cache_folder
 from pdfexorcist_assets.store.published import staging
 from pdfexorcist_assets.store.records import DocumentState
@@ -103,8 +105,6 @@ def judge_stage(
     job: Job, session: Session, *, force: bool = False, progress: Progress | None = None
 ) -> Summary:
     """Stores the verdict with the rows that it was passed on. A bad file gets a verdict too."""
-    from pdfexorcist_assets.groups.frames import write_rows
-
     group, name = job.group, job.name
     with document_lock(group, name):
         stored = None if force or job.again else load_summary(group, name)
@@ -114,9 +114,11 @@ def judge_stage(
             result = judge_vote(job, vote_stage(job, session, force=force, progress=progress))
             pages = split_pages(result)
             summary = summarise(result, job.inputs, pages)
+            if result.verdict.route != "publish":
+                return save_outcome(group, name, summary, pages, {})
+            summary = replace(summary, rows_digest=_rows_digest(job, result))
             with staging(group, name) as folder:
-                files = write_rows(group, name, result, folder) if result.verdict.route == "publish" else {}
-                return save_outcome(group, name, summary, pages, files)
+                return save_outcome(group, name, summary, pages, _rows(job, result, summary, stored, folder))
         except Exception as error:
             if not _documents_own(error, session):
                 raise
@@ -168,6 +170,26 @@ def opened(job: Job, session: Session) -> Iterator[Document]:
         require_same_file(job)
 
 
+def _rows(job: Job, result: Result, now: Summary, before: Summary | None, folder: Path) -> dict[str, Path]:
+    """The Parquet files. Most edits of a recipe change no row, and then the stored ones serve."""
+    from pdfexorcist_assets.groups.frames import write_rows
+
+    same = before and now.rows_digest and before.rows_digest == now.rows_digest
+    kept = extract_files(job.group, job.name, before, folder) if before and same else None
+    return kept or write_rows(job.group, job.name, result, folder)
+
+
+def _rows_digest(job: Job, result: Result) -> str:
+    """Empty for a long sheet, whose rows are not in memory."""
+    if any(table.bulk for table in result.output):
+        return ""
+    found = hashlib.sha256(f"{vote_key(job)}{job.inputs.corrections}".encode())
+    for table in result.output:
+        for part in (replace(table, rows=()), *table.rows):
+            found.update(msgspec.msgpack.encode(part))
+    return found.hexdigest()
+
+
 def _for_repairs(job: Job, session: Session, voted: Voted) -> Voted:
     fuller = session.for_repairs(voted, job.rules.recipe, job.rules.corrections.get(job.inputs.source, ()))
     if fuller is not voted:
@@ -194,6 +216,4 @@ def _at_home(job: Job, voted: Voted) -> Voted:
 
 
 def vote_key(job: Job) -> str:
-    recipe = job.rules.recipe
-    locating = locating_key(recipe) if recipe else ""
-    return digest(repr((job.inputs.source, locating, job.rules.code)).encode())
+    return digest(repr((job.inputs.source, job.rules.locating, job.rules.code)).encode())

@@ -68,11 +68,18 @@ SCHEMAS = {
 }
 
 
-def parquet_writer(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
-    """Equal rows give equal bytes: nothing of the time, the machine or the path goes in."""
+def parquet_writer(path: Path, schema: pa.Schema, *, small: bool = False) -> pq.ParquetWriter:
+    """Equal rows give equal bytes: nothing of the time, the machine or the path goes in.
+
+    A `small` file has no dictionaries, which for a few rows double the time and save no space.
+    """
     metadata = {**(schema.metadata or {}), b"exorcist_format": b"%d" % FORMAT_VERSION}
     return pq.ParquetWriter(
-        path, schema.with_metadata(metadata), compression="zstd", dictionary_pagesize_limit=DICTIONARY_BYTES
+        path,
+        schema.with_metadata(metadata),
+        compression="zstd",
+        dictionary_pagesize_limit=DICTIONARY_BYTES,
+        use_dictionary=not small,
     )
 
 

@@ -116,6 +116,7 @@ class Summary:
     agreement: tuple[Agreement, ...] = ()
     unresolved: int = 0  # cells of the output
     files: tuple[tuple[str, str], ...] = ()  # (path below _published, hash) of the data it was passed on
+    rows_digest: str = ""  # of all that those files were written from
 
 
 def save_outcome(

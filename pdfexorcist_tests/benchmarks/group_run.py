@@ -37,8 +37,9 @@ def main(documents=1_000):
         folder.edit_recipe("adults + children = total", "children + adults = total")
         edited = measure(EXORCIST, "run", "--data", folder.data, ok=(0,))
         tick, hashed = sensor_tick(folder, documents * FILES_A_DOCUMENT)
-    print(f"CPU s: extract {alone.cpu:.1f}, run {first.cpu:.1f}, again {again.cpu:.1f}, tick {tick:.2f}")
-    report(f"run against extract, {documents:,} one-page documents", first.cpu / alone.cpu, "at most 3")
+    print(f"CPU s: extract {alone.cpu:.1f}, run {first.cpu:.1f}, edited {edited.cpu:.1f}")
+    print(f"again {again.cpu:.1f}, tick {tick:.2f}")
+    report(f"run against extract, {documents:,} one-page documents", first.cpu / alone.cpu, "at most 1.5")
     report("run with nothing changed, % of the first", 100 * again.cpu / first.cpu, "under 5")
     report(
         f"a tick over {documents * FILES_A_DOCUMENT:,} files, % of the first run",
@@ -46,7 +47,7 @@ def main(documents=1_000):
         "under 5",
     )
     report("files that the tick hashed", hashed, "0")
-    report("run after editing a check, % of the first", 100 * edited.cpu / first.cpu, "none")
+    report("run after editing a check, % of the first", 100 * edited.cpu / first.cpu, "at most 20")
 
 
 def sensor_tick(folder, files):

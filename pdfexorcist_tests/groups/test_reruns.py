@@ -45,6 +45,20 @@ def test_editing_a_check_or_a_mapping_runs_no_engine(folder, votes):
     ]
 
 
+def test_an_edit_that_changes_no_row_writes_none_and_publishes_what_a_first_run_does(
+    folder, twin, monkeypatch
+):
+    for each in (folder, twin):
+        each.drop("a.pdf", edition())
+    folder.run()
+    for each in (folder, twin):
+        each.edit_recipe("adults + children", "children + adults")
+    twin.run()
+    monkeypatch.delattr("pdfexorcist_assets.groups.frames.arrow_parts")
+    folder.run()
+    assert folder.published_bytes() == twin.published_bytes()
+
+
 def test_a_correction_reruns_only_its_document_and_no_engine(folder, votes):
     folder.drop("a.pdf", edition(1))
     folder.drop("b.pdf", edition(2, misprint=True))
