@@ -53,7 +53,7 @@ def from_the_left(table: GlyphTable) -> GlyphTable:
     order, traits = np.arange(len(table)), table.traits.copy()
     for line in np.split(order.copy(), np.flatnonzero(~level | (np.diff(table.angle) != 0)) + 1):
         if has_right_to_left(text[line[0] : line[-1] + 1]) and (np.diff(along[line]) < 0).any():
-            seen = line[np.argsort(along[line] + table.advance[line] / 2, kind="stable")]
+            seen: Ints = line[np.argsort(along[line] + table.advance[line] / 2, kind="stable")]
             if pointed[line].any():
                 seen = _with_points_first(seen, pointed, along, table.advance)
             gaps = (along[seen[1:]] - (along + table.advance)[seen[:-1]]) / np.maximum(

@@ -25,7 +25,8 @@ def outlined_words(scene: Scene, unprinted: Mask, ink: Floats, renderer: Rendere
 
     Words with digits are left to OCR, since one wrong digit is too small a part of a picture.
     """
-    text, found, places = scene.text, np.zeros(len(unprinted), bool), []
+    text, found = scene.text, np.zeros(len(unprinted), bool)
+    places: list[Box] = []
     rows = np.flatnonzero(unprinted & (ink[:, 2] > ink[:, 0]))
     outlines = np.array([shape.box for shape in scene.shapes if len(rows) and shape.form == "outline"])
     if not len(outlines):
@@ -60,4 +61,4 @@ def _shows(text: Text, word: Ints, box: Box, scale: float, renderer: Renderer) -
 
 
 def _thickened(marked: Mask, pixels: int) -> Mask:
-    return sliding_window_view(np.pad(marked, pixels), (2 * pixels + 1,) * 2).any(axis=(2, 3))
+    return np.asarray(sliding_window_view(np.pad(marked, pixels), (2 * pixels + 1,) * 2).any(axis=(2, 3)))

@@ -1,6 +1,6 @@
 """Which characters the rendered page shows struck out: by a level line, a slanted one, or a scribble."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -21,6 +21,8 @@ TALLEST_EM = 2.2  # of a slanted strike
 STROKE_WIDTH_SHARE = 0.65  # of a word's width, that a slanted strike runs through
 STROKE_AREA_SHARE = 0.6  # more of a word's place is covered by a shade, not by strokes
 PIXELS_PER_EM = 24
+CROSS_SLACK_PT = 2.0
+ON_DIAGONALS = 0.94  # share of the points along them at which a line shows
 OVERLAYS = "\u0335\u0336"  # combining characters that strike the one before
 
 
@@ -45,6 +47,9 @@ def struck_traits(
     ]
     if strokes:
         lines |= _mark_slanted(table, strokes, renderer, struck, crossed)
+    for box in _large_crosses(scene, tallest, exposure):
+        x, y = table.centres()
+        crossed |= (x > box.x0) & (x < box.x1) & (y > box.top) & (y < box.bottom)
     traits[rows] = np.where(struck, int(Trait.STRUCK), crossed * int(Trait.CROSSED))
     return traits, lines
 
@@ -68,7 +73,7 @@ def _showing(scene: Scene, rows: Ints, exposure: Exposure, line: Box, chosen: In
 def _mark_slanted(
     table: GlyphTable, strokes: Sequence[Box], renderer: Renderer, struck: Mask, crossed: Mask
 ) -> set[Box]:
-    """Marks the words that curves run through. Those that reach far beyond their word are only doubted."""
+    """Marks the words that curves run through. A single character is only doubted."""
     starts = word_starts(table, ())
     ends, boxes, sizes = np.append(starts[1:], len(table)), word_boxes(table, starts), table.size[starts]
     x0, top, x1, bottom = boxes.T
@@ -80,7 +85,7 @@ def _mark_slanted(
         fits = upright & level & (shared > 0.6 * (x1 - x0)) & (box.height < TALLEST_EM * sizes)
         for word in np.flatnonzero(fits).tolist():
             owners.setdefault(word, []).append(box)
-    lines = set()
+    lines, baselines = set(), set()
     for word, own in owners.items():
         glyphs = slice(starts[word], ends[word])
         text = table[glyphs].text
@@ -88,7 +93,24 @@ def _mark_slanted(
             # A ring around a single character passes through its place too.
             (struck if len(text) > 1 else crossed)[glyphs] = True
             lines.update(own)
+            baselines.update((box, round(bottom[word])) for box in own if len(text) > 1)
+    # A line that slants across a row misses the heart of its first and last words.
+    for word, own in owners.items():
+        if any((box, round(bottom[word])) in baselines for box in own):
+            struck[starts[word] : ends[word]] = True
     return lines
+
+
+def _large_crosses(scene: Scene, least: float, exposure: Exposure) -> Iterator[Box]:
+    """The places that two straight lines cross from corner to corner, as over a table that is void."""
+    curves = [s.box for s in scene.shapes if s.form == "curve" and min(s.box.width, s.box.height) >= least]
+    along, across = np.linspace(0.05, 0.95, 19)[:, None], np.linspace(-CROSS_SLACK_PT, CROSS_SLACK_PT, 9)
+    for box in dict.fromkeys(curves):
+        x = np.repeat(box.x0 + along * box.width, len(across), axis=1)
+        diagonals = (box.top + along * box.height + across, box.bottom - along * box.height + across)
+        steps = [np.ptp(exposure.view.sample(exposure.bare, x, y), axis=1) for y in diagonals]
+        if (np.array(steps) > LINE_LEVELS).mean() > ON_DIAGONALS:
+            yield box
 
 
 def _runs_through(word: Box, em: float, renderer: Renderer) -> bool:

@@ -53,12 +53,13 @@ def _is_tick(marked: Mask, boxed: bool) -> bool:
     height, width = marked.shape
     top, bottom = marked.argmax(axis=0) / height, 1 - marked[::-1].argmax(axis=0) / height
     foot = int(np.flatnonzero(bottom == bottom.max()).mean())
-    if not 0.08 * width < foot < 0.58 * width:
+    if not 0.08 * width < foot < (0.68 if boxed else 0.58) * width:
         return False
     tip = int(top[: foot + 1].argmin())
     notched = top[tip : foot + width // 5 + 1].max() > top[tip] + NOTCH
     rises = np.diff((top + bottom)[foot + width // 8 :], prepend=2).max() < NOTCH
-    ends = (boxed or (0.2 < top[tip] < 0.8 and top.argmin() > 0.7 * width)) and bottom[-1] < 0.4
+    whole = 0.2 < top[tip] < 0.8 and top.argmin() > 0.7 * width and bottom[-1] < 0.4
+    ends = whole or (boxed and bottom[-1] < 0.6 and foot > 0.2 * width)
     return bool(notched and rises and ends and marked.mean() < 0.55)
 
 

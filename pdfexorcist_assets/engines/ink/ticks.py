@@ -181,7 +181,7 @@ def _placed(
         level = np.flatnonzero((across < SAME_LINE_EM * em) & ~inside & (table.angle == angle))
         x, y, size = *box.centre, em
         if len(level):
-            nearest = table[level[gap[level].argmin(keepdims=True)]]
+            nearest = table[level[[gap[level].argmin()]]]
             (line_x,), (line_y,), size = *nearest.centres(), float(nearest.size[0])
             x, y = (line_x, y) if angle % 180 else (x, line_y)
         dx, dy = np.cos(np.radians(angle)), -np.sin(np.radians(angle))

@@ -64,7 +64,7 @@ def test_struck_rows_are_left_out(tmp_path, seed):
         for start, end in (
             [sheet.span(row, col) for col in range(4)] if by_cell else [(sheet.left, sheet.right)]
         ):
-            strike(sheet, start, end, row, "line")
+            strike(sheet, start, end, row, "slanted" if seed % 5 == 4 else "line")
     kept = [line for row, line in enumerate(sheet.rows) if row and row not in gone]
     assert printed(only_table(tmp_path, sheet.pdf())) == kept
 
@@ -106,6 +106,14 @@ def test_underlines_frames_and_rings_strike_nothing(tmp_path, seed):
     (start, end), y = sheet.span(5, 3), sheet.baseline(5)
     canvas.roundRect(start - 2, y - 0.3 * em, end - start + 4, 1.3 * em, 3)
     assert printed(only_table(tmp_path, sheet.pdf())) == sheet.rows[1:]
+
+
+def test_a_large_cross_leaves_its_rows_unresolved(tmp_path):
+    sheet = MarkedTable(1)
+    sheet.write()
+    high, low = sheet.top - 2 * sheet.pitch, sheet.top - 5 * sheet.pitch
+    sheet.canvas.lines([(sheet.left, high, sheet.right, low), (sheet.left, low, sheet.right, high)])
+    assert printed(only_table(tmp_path, sheet.pdf())) == [sheet.rows[1], *[["?"] * 4] * 3, *sheet.rows[5:]]
 
 
 def test_a_rule_through_a_label_that_spans_rows_or_behind_a_title_strikes_nothing(tmp_path):
