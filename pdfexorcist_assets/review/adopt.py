@@ -2,20 +2,15 @@
 
 import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable
 from pathlib import Path
 
-from pdfexorcist_assets.core.text.page_ranges import parse_pages
 from pdfexorcist_assets.model.errors import ExorcistError, UsageError
-from pdfexorcist_assets.model.geometry import Box
-from pdfexorcist_assets.pipeline.judge import judge
-from pdfexorcist_assets.review.selection import Area, Selector
 from pdfexorcist_assets.review.uploads import Upload, discard
 from pdfexorcist_assets.store.atomic import replacing
 from pdfexorcist_assets.store.inbox import hash_file
 from pdfexorcist_assets.store.locks import lock
 from pdfexorcist_assets.store.places import Group
-from pdfexorcist_assets.store.recipes import parse_recipe
 
 NAME_CHARACTERS = 50
 
@@ -24,9 +19,7 @@ class NameTakenError(ExorcistError):
     """Something of that name is there already."""
 
 
-def new_group(
-    data: Path, typed_name: str, upload: Upload, areas: Sequence[Area], selector: Selector
-) -> Group:
+def new_group(data: Path, typed_name: str, upload: Upload, recipe: Callable[[], str]) -> Group:
     name = re.sub(r"[\W_]+", "-", typed_name.lower()).strip("-")[:NAME_CHARACTERS].strip("-")
     if not name:
         raise UsageError("Give the group a name with a letter or a digit in it.")
@@ -34,8 +27,7 @@ def new_group(
     taken = NameTakenError(f"There is a group named {name} already. Choose another name.")
     if group.folder.exists():
         raise taken
-    text = _draft(upload, areas, selector)
-    parse_recipe(text, "The drafted recipe")
+    text = recipe()
     # Built aside and moved whole, so that the document is never processed without its recipe.
     draft = Group(group.data, f".{upload.id}")
     try:
@@ -66,21 +58,3 @@ def into_inbox(group: Group, upload: Upload, replace: bool) -> None:
                 shutil.copyfile(upload.document.path, partial)
     finally:
         discard(upload)
-
-
-def _draft(upload: Upload, areas: Sequence[Area], selector: Selector) -> str:
-    from pdfexorcist_assets.drafting import Drawn, draft_drawn, draft_recipe
-
-    voted = selector.vote(upload, areas)
-    if not voted.grids:
-        raise UsageError("No table is selected. Draw an area around one first.")
-    # Detected tables are found again by their headers, wherever the next edition prints them.
-    if all(area.found is not None for area in areas):
-        return draft_recipe(judge(voted), selector.pages(upload, voted)).text
-    drawn = []
-    for number, area in enumerate(areas, 1):
-        pages = parse_pages(area.pages, upload.document.pages)
-        grids = [grid for page in pages for grid in selector.grids(upload, area, page)]
-        if grids and area.box:
-            drawn.append(Drawn(f"table_{number}", grids, area.pages, Box(*area.box), area.dividers))
-    return draft_drawn(drawn)

@@ -16,6 +16,7 @@ from pdfexorcist_assets.groups.plan import find_job
 from pdfexorcist_assets.groups.stages import open_session
 from pdfexorcist_assets.model.errors import UsageError
 from pdfexorcist_assets.pipeline.session import Session
+from pdfexorcist_assets.review.drafts import TriedRecipe
 from pdfexorcist_assets.review.judging import Judge
 from pdfexorcist_assets.review.markup import fill
 from pdfexorcist_assets.review.memo import Memo
@@ -29,6 +30,7 @@ BODY_BYTES = 5_000_000  # of any request but an upload
 READERS = 2  # so that drawing an area does not wait for the search through a long upload
 PICTURES_IN_MEMORY = 24
 GROUPS_IN_MEMORY = 256
+DRAFTS_IN_MEMORY = 16
 
 
 class ReviewContext:
@@ -38,6 +40,7 @@ class ReviewContext:
         self.drawing = Session(jobs=1)
         self.pictures: Memo[Picture] = Memo(PICTURES_IN_MEMORY)
         self.warnings: Memo[dict[str, list[str]]] = Memo(GROUPS_IN_MEMORY)
+        self.recipes: Memo[TriedRecipe] = Memo(DRAFTS_IN_MEMORY)
         self.selector = Selector(self.reading)
         self.judge = Judge(self.reading)
 

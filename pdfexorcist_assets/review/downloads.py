@@ -9,7 +9,7 @@ from pathlib import Path
 from pdfexorcist_assets.export.files import write
 from pdfexorcist_assets.model.errors import UsageError
 from pdfexorcist_assets.model.result import Result
-from pdfexorcist_assets.model.table import Table
+from pdfexorcist_assets.model.table import Column, Row, Table
 
 MEDIA_TYPES = {
     ".csv": "text/csv; charset=utf-8",
@@ -26,33 +26,25 @@ def packed(result: Result, format: str) -> tuple[str, bytes]:
         raise UsageError("There is no table to download.")
     # A file travels without its page, so the name must say that it was not cleared.
     stem = Path(result.voted.document.name).stem + ("" if result.verdict.route == "publish" else "-unchecked")
+    result = _with_contents(result) if format == "xlsx" else result
     with tempfile.TemporaryDirectory() as folder:
         paths = [
             p for p in write(result, format, Path(folder), stem, bom=True) if p.name != f"{stem}-review.csv"
         ]
         if len(paths) == 1:
-            return f"{stem}.{format}", paths[0].read_bytes()
+            titled = format == "csv" and result.output[0].caption and not result.output[0].declared
+            return paths[0].name if titled else f"{stem}.{format}", paths[0].read_bytes()
         with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
             for path in paths:
                 archive.write(path, path.name)
         return f"{stem}.zip", out.getvalue()
 
 
-def joined(result: Result) -> Result:
-    """Tables with the same headers on different pages become one, in which `_page` tells them apart.
-
-    That is what a person expects of an area that they repeat, even where each page starts afresh.
-    """
-    tables: list[Table] = []
-    for table in result.output:
-        at = next((at for at, other in enumerate(tables) if _follows(table, other)), None)
-        if at is None:
-            tables.append(table)
-        else:
-            tables[at] = replace(tables[at], rows=tables[at].rows + table.rows)
-    return replace(result, output=tuple(tables))
-
-
-def _follows(table: Table, other: Table) -> bool:
-    names, others = ([column.name for column in own.columns] for own in (table, other))
-    return names == others and bool(table.rows and other.rows) and table.rows[0].page > other.rows[-1].page
+def _with_contents(result: Result) -> Result:
+    """A worksheet's name is too short for a title, so a last one lists them."""
+    if not any(table.caption for table in result.output if not table.declared):
+        return result
+    listed = enumerate(result.output, 1)
+    rows = tuple(Row(t.rows[0].page, (None,) * 3, (n, t.name, t.caption)) for n, t in listed if t.rows)
+    contents = Table("_titles", (Column("sheet", "int"), Column("name"), Column("title")), rows)
+    return replace(result, output=(*result.output, contents))

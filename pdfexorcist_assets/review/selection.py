@@ -1,6 +1,6 @@
 """The areas that a person has chosen in an upload, and the tables that they give."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Literal, Self
@@ -13,7 +13,6 @@ from pdfexorcist_assets.model.errors import UsageError
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.grid import Grid
 from pdfexorcist_assets.model.layout import Region
-from pdfexorcist_assets.model.page import Page
 from pdfexorcist_assets.model.recipe import Recipe
 from pdfexorcist_assets.model.result import Voted
 from pdfexorcist_assets.model.verdict import Problem
@@ -142,11 +141,6 @@ class Selector:
                 problems[Problem("empty_area", message, page=page, box=area.box and Box(*area.box))] = None
         return Voted(upload.document, tuple(grids), problems=tuple(problems), long=tuple(long))
 
-    def pages(self, upload: Upload, voted: Voted) -> Mapping[int, Page] | None:
-        """The printed pages of the chosen tables, in which a recipe can find its anchors."""
-        numbers = sorted({grid.page for grid in voted.grids})
-        return None if upload.document.kind == "sheet" else self._session.pages(upload.document, numbers)
-
     def subject(self, upload: Upload, areas: Sequence[Area]) -> Subject:
         return Subject(
             name=upload.document.name,
@@ -156,6 +150,12 @@ class Selector:
             entries=standing(load_corrections(upload.corrections), upload.document.sha256),
             sha256=upload.document.sha256,
         )
+
+
+def repeated_areas(upload: Upload, areas: Sequence[Area]) -> dict[tuple[int, int], int]:
+    """By page and index of each grid that a drawn area gives, the area's position."""
+    drawn = ((page, index, area) for page, index, area in _places(upload, areas, None) if area.found is None)
+    return {(page, index): areas.index(area) for page, index, area in drawn}
 
 
 def _places(upload: Upload, areas: Sequence[Area], only: int | None) -> Iterator[tuple[int, int, Area]]:

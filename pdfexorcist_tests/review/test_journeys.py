@@ -1,6 +1,5 @@
 """A reporter's work, in a real browser against `exorcist up`, with Dagster's daemon doing the publishing."""
 
-import csv
 import json
 import subprocess
 from types import SimpleNamespace
@@ -13,6 +12,7 @@ from playwright.sync_api import expect
 from pdfexorcist_assets.store.corrections import load_corrections
 from pdfexorcist_assets.store.places import Group
 from pdfexorcist_tests.group_folder import EXORCIST
+from pdfexorcist_tests.review.pages import choose, downloaded_rows, pixel
 from pdfexorcist_tests.samples import clinic_visits
 
 RECIPE = clinic_visits.PLAIN_RECIPE
@@ -39,30 +39,12 @@ def new_group(up, name, recipe):
     return group
 
 
-def choose(page, button, name, content):
-    with page.expect_file_chooser() as chooser:
-        button.click()
-    chooser.value.set_files({"name": name, "mimeType": "application/octet-stream", "buffer": content})
-
-
 def add_and_review(page, up, group, content):
     page.goto(up.url)
     section = page.get_by_role("region", name=group.name)
     choose(page, section.get_by_role("button", name="Add documents"), "report.pdf", content)
     section.get_by_role("link", name="Review").click()
     expect(page.locator("#state")).to_have_text("Needs review")
-
-
-def pixel(page, x, y):
-    frame = page.locator(".paper").bounding_box()
-    return frame["x"] + x * frame["width"] / 612, frame["y"] + y * frame["height"] / 792
-
-
-def downloaded(page):
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download CSV").click()
-    with open(download.value.path(), encoding="utf-8-sig", newline="") as file:
-        return [row[:-2] for row in csv.reader(file)]
 
 
 def published(group, column):
@@ -83,7 +65,7 @@ def test_an_upload_with_a_drawn_area_gives_the_right_csv_and_becomes_a_group(pag
         ["district", "adults", "children"],
         *(list(map(str, r[:3])) for r in clinic_visits.figures(6)[:4]),
     ]
-    assert [[text.lower() for text in row] for row in downloaded(page)] == [
+    assert [[text.lower() for text in row] for row in downloaded_rows(page)] == [
         [t.lower() for t in r] for r in truth
     ]
 
@@ -110,12 +92,13 @@ def test_a_template_s_area_is_divided_and_repeated_across_pages(page, up):
     choose(page, page.get_by_role("button", name="Import a Tabula template"), "t.json", template.encode())
     expect(page.locator("#tables tbody tr")).to_have_count(2)
     page.get_by_role("button", name="Repeat on every page").click()
+    expect(page.get_by_label("on pages")).to_have_value("1-")
     page.get_by_role("button", name="Add column dividers").click()
     for x in (240, 340):
         page.mouse.click(*pixel(page, x, 180))
     expect(page.get_by_role("button", name="Clear 2 dividers")).to_be_visible()
     truth = [list(map(str, row[:3])) for seed in (4, 5) for row in clinic_visits.figures(seed)[:2]]
-    assert downloaded(page)[1:] == truth
+    assert [row[1:] for row in downloaded_rows(page)[1:]] == truth
 
 
 def test_a_held_misprint_is_corrected_from_the_keyboard_and_stays_published(page, up):

@@ -12,6 +12,7 @@ from pdfexorcist_assets.model.grid import Rival
 from pdfexorcist_assets.model.structure import Doubt, Structure
 from pdfexorcist_assets.pipeline import session
 from pdfexorcist_assets.store.corrections import load_corrections
+from pdfexorcist_tests.review.pages import pixel
 from pdfexorcist_tests.samples.listings import listing
 
 pytestmark = pytest.mark.xdist_group("teamwork")
@@ -61,11 +62,6 @@ def add_above(page, label, *texts):
     page.locator("select[name=action]").select_option("add_above")
     page.get_by_role("button", name="Add the row").click()
     saved(page, "The row is added")
-
-
-def pixel(page, x, y):
-    frame = page.locator(".paper").bounding_box()
-    return frame["x"] + x * frame["width"] / 612, frame["y"] + y * frame["height"] / 792
 
 
 def test_what_is_typed_into_one_edition_is_not_saved_in_the_next(wards, at_may):

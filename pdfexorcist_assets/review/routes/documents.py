@@ -20,9 +20,11 @@ from pdfexorcist_assets.model.document import Document
 from pdfexorcist_assets.model.errors import ExorcistError, UsageError
 from pdfexorcist_assets.review.changes import Change, OvertakenError
 from pdfexorcist_assets.review.context import Visit, as_json, route
-from pdfexorcist_assets.review.downloads import MEDIA_TYPES, joined, packed
+from pdfexorcist_assets.review.downloads import MEDIA_TYPES, packed
+from pdfexorcist_assets.review.joining import joined
 from pdfexorcist_assets.review.judging import NotReadError
 from pdfexorcist_assets.review.pictures import Picture, picture
+from pdfexorcist_assets.review.selection import repeated_areas
 from pdfexorcist_assets.review.snapshot import Snapshot
 from pdfexorcist_assets.review.subject import Subject, last_repair
 from pdfexorcist_assets.review.view import overview, page_view, row_at_line
@@ -115,7 +117,10 @@ def correct(visit: Visit) -> Response:
 def download(visit: Visit) -> Response:
     subject = visit.subject()
     result = visit.context.judge.result(subject)
-    name, content = packed(result if subject.job else joined(result), visit.text("format"))
+    if subject.job is None:
+        pages = partial(visit.context.reading.pages, result.voted.document)
+        result = joined(result, repeated_areas(visit.upload(), visit.areas()), pages)
+    name, content = packed(result, visit.text("format"))
     disposition = {"content-disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
     return Response(content, media_type=MEDIA_TYPES[Path(name).suffix], headers=disposition)
 

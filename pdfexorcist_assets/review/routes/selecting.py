@@ -15,6 +15,7 @@ from pdfexorcist_assets.pipeline.judge import judge
 from pdfexorcist_assets.review import uploads
 from pdfexorcist_assets.review.adopt import into_inbox, new_group
 from pdfexorcist_assets.review.context import Visit, as_json, route
+from pdfexorcist_assets.review.drafts import TriedRecipe, best_recipe
 from pdfexorcist_assets.review.likeness import is_alike
 from pdfexorcist_assets.review.selection import Area, Selection, from_tabula, load_selection, save_selection
 from pdfexorcist_assets.review.view import page_view
@@ -101,12 +102,27 @@ def import_template(visit: Visit) -> Response:
     return as_json({"areas": [area.model_dump() for area in areas], "beyond": beyond})
 
 
+def draft(visit: Visit) -> Response:
+    """What the recipe would publish, before it is saved."""
+    tried = _recipe(visit)
+    return as_json({"tables": tried.tables, "notes": tried.notes, "text": tried.text})
+
+
 def save_recipe(visit: Visit) -> Response:
-    upload, context = visit.upload(), visit.context
-    group = new_group(
-        context.data, Naming.model_validate_json(visit.body).name, upload, visit.areas(), context.selector
-    )
+    upload, name = visit.upload(), Naming.model_validate_json(visit.body).name
+    group = new_group(visit.context.data, name, upload, lambda: _recipe(visit).text)
     return as_json({"link": visit.link("documents", group.name, upload.document.name)})
+
+
+def _recipe(visit: Visit) -> TriedRecipe:
+    context, upload, areas = visit.context, visit.upload(), visit.areas()
+    subject = context.selector.subject(upload, areas)
+
+    def best() -> TriedRecipe:
+        shown = context.judge.result(subject)
+        return best_recipe(context.reading, context.selector, upload, areas, shown, subject.entries)
+
+    return context.recipes.get(subject.revision, best)
 
 
 def remove(visit: Visit) -> Response:
@@ -124,5 +140,6 @@ ROUTES = [
     route("POST", "/api/alike", alike),
     route("PUT", "/api/selection", keep),
     route("POST", "/api/template", import_template),
+    route("POST", "/api/draft", draft),
     route("POST", "/api/recipe", save_recipe),
 ]

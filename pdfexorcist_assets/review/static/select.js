@@ -248,16 +248,27 @@ class Selecting {
     toast("");
   }
 
-  saveRecipe() {
+  async saveRecipe() {
     const text =
       "This makes a group for a report that comes again. Each edition that you add to it is read in the same way, " +
       "checked, and published or held for review.";
-    const body = labelled("The group's name", h("input", { name: "name", required: true, placeholder: "jail-population", autocomplete: "off" }));
+    const outcome = h("div", { class: "outcome", role: "status" }, "Drafting the recipe, and trying it on this file… ", h("progress"));
+    const name = labelled("The group's name", h("input", { name: "name", required: true, placeholder: "jail-population", autocomplete: "off" }));
+    const drafted = this.readAll().then(() => api("POST", "draft"));
+    const show = ({ tables, notes, text }) =>
+      fillWith(
+        outcome,
+        h("strong", {}, "From this file it publishes:"),
+        h("ul", {}, tables.map(([table, rows]) => h("li", {}, `${table}: ${count(rows, "row")}`))),
+        notes.map((note) => h("p", { class: "quiet" }, `${note.replace(/\.$/, "")}.`)),
+        h("details", {}, h("summary", {}, "The recipe"), h("pre", {}, text)),
+      );
+    drafted.then(show, (error) => fillWith(outcome, h("p", { class: "notice bad" }, error.message)));
     const save = async ({ name }) => {
-      await this.readAll();
+      await drafted;
       location.assign((await api("POST", "recipe", {}, { name })).link);
     };
-    return ask({ title: "Save as recipe", text, body, submit: "Save", save });
+    return ask({ title: "Save as recipe", text, body: [name, outcome], submit: "Save", save });
   }
 }
 
