@@ -60,7 +60,20 @@ def _shrunk(table: Upright, direction: Direction, far: bool, strip: Box) -> tupl
         return grid, ""
     gone = set(range(kept[-1] + 1, direction.count(grid)) if far else range(kept[0]))
     lost = (cell.text for cell in grid.cells if cell.text and gone.issuperset(direction.tracks(cell)))
-    return without(grid, direction, gone), " ".join(" ".join(lost).split()) or "blanks"
+    edge = extents[kept[-1]][1] if far else extents[kept[0]][0]
+
+    def clipped(cell: Cell) -> Cell:
+        """One that spans over the new edge ends there."""
+        if cell.box is None or gone.isdisjoint(direction.tracks(cell)):
+            return cell
+        start, end = direction.extent(box := table.box(cell))
+        return replace(
+            cell, box=table.on_page(direction.between(box, *((start, edge) if far else (edge, end))))
+        )
+
+    return without(replace(grid, cells=tuple(map(clipped, grid.cells))), direction, gone), " ".join(
+        " ".join(lost).split()
+    ) or "blanks"
 
 
 def _grown(table: Upright, direction: Direction, far: bool, strip: Box) -> tuple[Grid, str]:
