@@ -64,7 +64,7 @@ def _page_heads(
     grids: Sequence[Grid], load_pages: Callable[[Sequence[int]], Mapping[int, Page]]
 ) -> dict[int, Cell]:
     """A long report changes its design, and each design has the text in another place."""
-    spec = TableSpec.model_validate({"columns": {HEAD_COLUMN: {"source": "page"}}})
+    spec = TableSpec.model_validate({"columns": {HEAD_COLUMN: {"source": "page"}, "printed": "text"}})
     heads: dict[int, Cell] = {}
     for run in (grids, *_designs(grids)):
         if not all(grid.page in heads for grid in run):

@@ -64,7 +64,7 @@ def _next_row(
     for line in lines:
         own = header.issuperset(fold(word.text) for word in line.words)
         if (
-            is_title(line.text)
+            (is_title(line.text) and (is_title(line.phrases[0].text) or not profile.fits_line(line)))
             or (ends and ends(line.text))
             or (profile.figures and profile.is_headed_by(line) and not own)
         ):
