@@ -61,7 +61,9 @@ def draft_recipe(
         ways = [where for where in places(table, boxes) if pages or not where.keys() & {"after", "area"}]
         checks = [check for check in result.checks if check.table == table.name]
         tried = Trial(voted, pages, table, checks).best(name, ways)
-        lines = _described(tried.outline, table)
+        # Of a long sheet, only the output has all the rows.
+        rows = next((t.row_count for t in result.output if t.bulk and t.name == table.name), len(table.rows))
+        lines = _described(tried.outline, table, rows)
         if tried.trouble:
             left_out.append((name, tried.trouble))
             lines = [comment(f"Left out, because it would hold this file: {tried.trouble}"), *_off(lines)]
@@ -113,8 +115,8 @@ def draft_drawn(drawn: Sequence[Drawn], edition: Edition | None = None) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _described(outline: TableSection, table: Table) -> list[str]:
-    size = f"{len(table.rows):,} row{'s' * (len(table.rows) != 1)}, from page {table.grids[0][0]}"
+def _described(outline: TableSection, table: Table, rows: int) -> list[str]:
+    size = f"{rows:,} row{'s' * (rows != 1)}, from page {table.grids[0][0]}"
     lines = [comment(f"{size}. {table.caption}"), *outline.lines()]
     if not outline.columns:
         lines.append("# Its columns and totals are inferred from each edition. In this one the columns are:")

@@ -99,6 +99,7 @@ def test_an_unquoted_comma_that_shifts_a_row_holds(saved, recipe):
     [
         ("Area,N,Note\nAsh,5,\nElm,1,200,\nOak,7,new\n", "line 3 has 4 fields"),
         ("Area,N,Note\nAsh,5,\nElm,new\nOak,7,new\n", "line 3 has 2 fields"),
+        ("Area,N,\nAsh,5\nElm,1,200\nOak,7\n", "line 3 has 3 fields"),
         ("Area,N\nAsh,1,500\nElm,1,200\nOak,7\n", "line 2 has 3 fields"),
         ("Name,Town\nLee, Ann,Ayr\nBo,Ely\nCy,Hay\n", "line 2 has 3 fields"),
         ('sep=,\nTrees\n\nArea,N\n"Ash\nWood",5\nOak,7\nElm,1,200\n', "line 8 has 3 fields"),

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
-from statistics import mode
+from statistics import multimode
 
 from pdfexorcist_assets.core.arrange.sheet_grid import SAMPLED_ROWS, split
 from pdfexorcist_assets.core.text.values.numbers import read_number
@@ -49,11 +49,12 @@ def header_of(head: Sequence[Line]) -> tuple[int, int]:
     body = split([(index, row) for index, (_, row) in enumerate(head)])[1]
     if not body:
         return 0, 1
-    usual = mode([len(row) for _, row in body if sum(map(bool, row)) > 1] or [1])
+    usual = min(multimode(len(row) for _, row in body if sum(map(bool, row)) > 1), default=1)
     at = next((at for at, (_, row) in enumerate(body) if len(row) >= usual), 0)
     if at and any(read_number(text) and not YEAR.fullmatch(text) for text in body[at][1]):
         at -= 1  # that row is data, so the header is too short for most rows
-    return head[body[at][0]][0], len(body[at][1])
+    index, header = body[at]
+    return head[index][0], len(header) if any(header[usual:]) else min(len(header), usual)
 
 
 def _shifted(line: int, fields: int, width: int, count: int) -> Problem:
