@@ -259,6 +259,98 @@ def unrelated(chance):
     return Sample([["Area", *(name(chance) for _ in body[0])], *([name(chance), *row] for row in body)])
 
 
+def survey(chance):
+    """Percentages of each group, whose total is their weighted mean, and perhaps the number asked."""
+    height, places = chance.randint(2, 8), chance.choice([0, 1, 1])
+    asked = [chance.randint(40, 900) for _ in range(height)]
+    answers = chance.sample(
+        ["Yes", "Often", "Owns", "Anteil", "Tasa", "Oui", "Rural", "Urban"], chance.randint(1, 4)
+    )
+    typical = [chance.choice([2, 10, 45, 80]) for _ in answers]
+    shares = [[min(t * chance.lognormvariate(0, 0.35), 100) for t in typical] for _ in asked]
+    means = [_mean(column, asked, range(height)) for column in zip(*shares, strict=True)]
+    counted = chance.random() < 0.6
+    rows = [["Group", *answers, *["N"] * counted]]
+    for label, values, count in zip(
+        [*(name(chance) for _ in asked), "Total"], [*shares, means], [*asked, sum(asked)], strict=True
+    ):
+        rows.append([label, *(printed(value, places) for value in values), *[printed(count)] * counted])
+    if chance.random() < 0.3:
+        rows = [list(column) for column in zip(*rows, strict=True)]
+    return Sample(rows)
+
+
+def distribution(chance):
+    """Shares that add up to 100 one way and are averaged the other, in one or more blocks."""
+    width, places = chance.randint(2, 4), chance.choice([0, 1])
+    asked = [chance.randint(100, 2000) for _ in range(width)]
+    closed, blocks = chance.random() < 0.7, chance.choice([1, 1, 2, 3])
+    rows = [["Answer", *(name(chance) for _ in asked), "Total"]]
+    for block in range(blocks):
+        weights = [chance.uniform(1, 9) for _ in range(chance.randint(2, 6))]
+        columns = [[w * chance.uniform(0.6, 1.4) for w in weights] for _ in asked]
+        rows += [[f"Question {block + 1}", *[""] * (width + 1)]] * (blocks > 1)
+        for shares in zip(*([100 * w / sum(column) for w in column] for column in columns), strict=True):
+            rows.append(
+                [name(chance), *(printed(s, places) for s in (*shares, _mean(shares, asked, range(width))))]
+            )
+        rows += [["Total", *[printed(100, places)] * (width + 1)]] * (
+            closed and block == blocks - 1 or closed and blocks == 2
+        )
+    rows += [
+        [chance.choice(["Number", "Base", "Total respondents"]), *map(printed, (*asked, sum(asked)))]
+    ] * chance.randint(0, 1)
+    if blocks == 1 and chance.random() < 0.4:
+        rows = [list(column) for column in zip(*rows, strict=True)]
+    return Sample(rows)
+
+
+def measures(chance):
+    """Each row or column is another measure. Some add up to the total, and some are ratios of those."""
+    units = chance.randint(2, 7)
+    sales, staff = ([chance.randint(low, 9 * low) for _ in range(units)] for low in (20_000, 30))
+    won = [round(s * chance.uniform(0.05, 0.2)) for s in sales]
+    before = [round(s * chance.uniform(0.8, 1.2)) for s in sales]
+    sales, staff, won, before = ([*values, sum(values)] for values in (sales, staff, won, before))
+    ratios = {
+        chance.choice(["Hold", "Marge", "Quote", "Utilisation"]): [
+            printed(100 * w / s, 1) for w, s in zip(won, sales, strict=True)
+        ],
+        chance.choice(["Output", "Productivity", "Je Kopf"]): [
+            printed(s / n) for s, n in zip(sales, staff, strict=True)
+        ],
+        chance.choice(["Var.", "Change", "YoY"]): [
+            printed(100 * (s / b - 1), 1) for s, b in zip(sales, before, strict=True)
+        ],
+        chance.choice(["Coverage", "Ejecución"]): [
+            printed(100 * s / b) for s, b in zip(sales, before, strict=True)
+        ],
+    }
+    lines = [
+        [label, *map(printed, values)] for label, values in (("Sales", sales), ("Staff", staff), ("Win", won))
+    ]
+    lines = lines[: chance.randint(1, 3)] + [
+        [key, *ratios[key]] for key in chance.sample(sorted(ratios), chance.randint(1, 3))
+    ]
+    rows = [["Item", *(name(chance) for _ in range(units)), "Total"], *lines]
+    return Sample([list(column) for column in zip(*rows, strict=True)] if chance.random() < 0.6 else rows)
+
+
+def indicators(chance):
+    """Unrelated quantities, one of which has "total" in its name."""
+    width = chance.randint(1, 4)
+    labels = [name(chance) for _ in range(chance.randint(3, 9))]
+    total = chance.choice(
+        ["Total protein", "Total fertility", "Total area", "Total hardness", "Overall survival"]
+    )
+    labels.insert(chance.choice([0, len(labels), chance.randrange(len(labels))]), total)
+    rows = [["Indicator", *(name(chance) for _ in range(width))]]
+    for label in labels:
+        size, places = chance.choice([(4, 2), (30, 1), (30, 1), (200, 0), (9000, 0)])
+        rows.append([label, *(printed(size * chance.uniform(0.5, 1.5), places) for _ in range(width))])
+    return Sample(rows)
+
+
 def _all_numbers(rows):
     return {(r, c) for r, row in enumerate(rows) for c, text in enumerate(row) if r and c and text}
 
@@ -278,6 +370,10 @@ KINDS = {
     "ledgers": ledger,
     "only rates": only_rates,
     "overlapping or partial": incomplete,
+    "surveys": survey,
+    "distributions": distribution,
+    "measures and their ratios": measures,
+    "indicators": indicators,
     "no arithmetic": unrelated,
 }
 SHAPES = ("flat", "flat", "above", "below")

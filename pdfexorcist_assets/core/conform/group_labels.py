@@ -11,7 +11,7 @@ from statistics import median
 from pdfexorcist_assets.core.conform.group_extents import Extent, Member, extents
 from pdfexorcist_assets.core.locate.shapes.cells import combined, height_of, is_printed, unsettled
 from pdfexorcist_assets.core.text.labels import is_bare_total, is_carried, names_an_end_balance
-from pdfexorcist_assets.core.text.values.months import month_number
+from pdfexorcist_assets.core.text.values.days import names_a_day
 from pdfexorcist_assets.core.text.wording import fold, quoted
 from pdfexorcist_assets.model.grid import Cell
 from pdfexorcist_assets.model.table import NUMERIC_TYPES, Row, Table
@@ -26,7 +26,6 @@ BLANK_SHARE_OF_CODES = 0.45
 _OPTIONAL = re.compile(
     r"\b(?:notes?|remarks?|comments?|flags?|marks?|status|ref|title|prefix|optional)\b", re.I
 )
-_DAY = re.compile(r"\d\d?[-/.]\d\d?\.?|(?:\d\d?\W{1,2})?(?P<month>[^\W\d]{3,10})\.?(?:\W{1,2}\d\d?)?")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d\d(?:\d\d)?)?")
 
 
@@ -169,15 +168,12 @@ def _is_printed_again(members: Sequence[Member]) -> bool:
 
 
 def _are_days(table: Table, col: int, labels: Sequence[Cell]) -> bool:
-    """A statement often leaves out the year."""
-    if table.columns[col].type == "date":
-        return True
-    texts = [label.text for label in labels if label.status != "unresolved"]
-    if "format" in table.columns[col].note:
-        return True
-    days = [_DAY.fullmatch(text) for text in texts if any(map(str.isdigit, text))]
-    return len(days) == len(texts) and all(
-        day and (not day["month"] or month_number(day["month"])) for day in days
+    column = table.columns[col]
+    texts = [label.text for label in labels if label.status != "unresolved" and not _is_apart(label.text)]
+    return (
+        column.type == "date"
+        or "format" in column.note
+        or (column.type == "text" and all(map(names_a_day, texts)))
     )
 
 

@@ -75,6 +75,11 @@ def read_amounts(table: Table) -> Amounts:
             ]
         elif column.type == "text" and _holds_amounts(table, col):
             read[col] = [_leniently(row, col, mark) for row in table.rows]
+    for col, cells in read.items():
+        for index, (kind, _) in enumerate(cells):
+            # Unlike a dash, "(X)" does not say that the parts of a total are nothing.
+            if kind == "dash" and (cell := table.rows[index].cells[col]) and "x" in cell.text.casefold():
+                cells[index] = "withheld", None
     printed = {col: [decimals(v) if v is not None else 0 for _, v in cells] for col, cells in read.items()}
     places = 1 + max((max(counts, default=0) for counts in printed.values()), default=0)
     return Amounts({col: _scaled(read.pop(col), printed[col], places) for col in printed}, places)

@@ -20,14 +20,16 @@ TELLING_UNITS = 100  # in smaller numbers, almost any miss looks like one wrong 
 MANY_PARTS = 4
 SAMPLE_LINES = 100
 WHOLE = 100  # percent
+SHORT_UNITS = 1_000
 MEAN_SPREAD_UNITS = 20  # among closer parts, any number between them is near their mean
+MIN_MEAN_UNITS = 8  # but from this size, a slip seldom leaves a total between them
 
 
 def looks_like_a_rate(axis: Axis, relation: Relation, fit: Fit, found: Sequence[Fit]) -> bool:
     """For a line that does not add up, among all that were `found`."""
     others = [other for other in found[:SAMPLE_LINES] if other.line != fit.line]
     averaged = not relation.signs and like_an_average(fit.total, fit.terms, fit.unit)
-    if averaged and _is_a_mean(fit, others):
+    if averaged and (_is_a_mean(fit, others) or _is_constant(axis, fit)):
         return True
     # Numbers of both signs, such as rates of growth, come close to their sum by chance.
     if averaged and min(fit.terms) < 0:
@@ -44,8 +46,10 @@ def looks_like_a_rate(axis: Axis, relation: Relation, fit: Fit, found: Sequence[
         in_company = any(other.state == "off" and like_a_distinct_count(other) for other in others)
         doubtful = not one_slip(fit) or (in_company and not slipped)
         return not relation.signs and like_a_distinct_count(fit) and doubtful
+    # A short average is often one digit from the sum by chance, so other averages beside it count for more.
     if slipped:
-        return False
+        short = abs(fit.total) < SHORT_UNITS * fit.unit
+        return short and any(_is_plainly_an_average(other) for other in others)
     # Among a few parts a misprint often lands between them too, so an average needs another sign.
     parts = [term for term in fit.terms if term] or [0]
     units = {other.unit for other in others if other.holds} or {axis.scale}
@@ -58,15 +62,33 @@ def looks_like_a_rate(axis: Axis, relation: Relation, fit: Fit, found: Sequence[
     return len(parts) >= MANY_PARTS and middle <= fit.total * AVERAGE_WITHIN <= middle * AVERAGE_WITHIN**2
 
 
+def _is_constant(axis: Axis, fit: Fit) -> bool:
+    """As where each row's shares come to 100, and so do those of the total row."""
+    parts = [term for term in fit.terms if term]
+    return len(parts) > 1 and {*parts} == {fit.total} and (len(parts) > 2 or fit.total == WHOLE * axis.scale)
+
+
+def _is_plainly_an_average(fit: Fit) -> bool:
+    return fit.state == "off" and like_an_average(fit.total, fit.terms, fit.unit) and not one_slip(fit)
+
+
 def _is_a_mean(fit: Fit, others: Sequence[Fit]) -> bool:
     """Plain, or weighted by a line that does add up."""
-    if max(fit.terms) - min(fit.terms) < MEAN_SPREAD_UNITS * fit.unit:
+    if (
+        fit.total < MIN_MEAN_UNITS * fit.unit
+        and max(fit.terms) - min(fit.terms) < MEAN_SPREAD_UNITS * fit.unit
+    ):
         return False
     for weights in ([1] * len(fit.terms), *(other.terms for other in others if other.holds)):
         weight = sum(weights)
         weighted = sum(w * term for w, term in zip(weights, fit.terms, strict=True))
         if weight > 0 and abs(weighted - fit.total * weight) <= fit.unit * weight:
             return True
+        # The line may also be what the ratio divides, as sales are in sales per head.
+        if weight > 0 and min(fit.terms) > 0:
+            divisor = sum(w / term for w, term in zip(weights, fit.terms, strict=True))
+            if abs(weight - fit.total * divisor) <= fit.unit * divisor:
+                return True
     return False
 
 
@@ -118,13 +140,17 @@ def checked_lines(
             keep = False
         elif additive.get(fit.line) is False and axis.by_rows and holding:
             keep = adds_up(fit.line)
+        elif fit.state == "off" and axis.items[relation.total].amounts[fit.line].kind == "dash":
+            # Under prices or rates, a dash says that there is no total.
+            keep = adds_up(fit.line) or additive.get(fit.line, False) or len(found) == 1
         elif fit.state == "off":
-            keep = adds_up(fit.line) or additive.get(fit.line, False)
+            keep = (adds_up(fit.line) or additive.get(fit.line, False)) and not _is_constant(axis, fit)
             if not (keep or (fit.open and axis.lines[fit.line].rate)):
                 keep = not looks_like_a_rate(axis, relation, fit, found)
         elif fit.state == "near":
             # Small rates come within rounding of their sum by chance.
-            keep = not (axis.lines[fit.line].rate and like_an_average(fit.total, fit.terms, fit.unit))
+            of_rates = axis.lines[fit.line].rate or any(map(_is_plainly_an_average, found[:SAMPLE_LINES]))
+            keep = not (of_rates and like_an_average(fit.total, fit.terms, fit.unit))
         else:
             keep = True
         if keep:

@@ -5,19 +5,14 @@ from decimal import Decimal
 
 from pdfexorcist_assets.core.check.totals.amounts import Amounts, read_amounts
 from pdfexorcist_assets.core.check.totals.judge import judge_terms, term_at
-from pdfexorcist_assets.core.check.totals.ledger import (
-    EITHER,
-    SAMPLE_ROWS,
-    Ledger,
-    Step,
-    find_ledger,
-    may_be_a_ledger,
-)
+from pdfexorcist_assets.core.check.totals.ledger import SAMPLE_ROWS, Ledger, find_ledger, may_be_a_ledger
+from pdfexorcist_assets.core.check.totals.ledger_steps import EITHER, Step
 from pdfexorcist_assets.core.check.totals.rounding import says_rounded
-from pdfexorcist_assets.core.text.places import place
+from pdfexorcist_assets.core.text.places import place, row_name
 from pdfexorcist_assets.model.table import Table
 from pdfexorcist_assets.model.verdict import Check, Finding, Ref
 
+NAMED_ROWS = 8  # between two balances; more are named by their ends
 MIN_ROUNDED_STEPS = 3  # that are slightly off; one wrong cell can make two so
 
 
@@ -29,14 +24,12 @@ def running_balance(table: Table) -> tuple[tuple[Check, ...], int | None]:
     amounts = read_amounts(table)
     if (ledger := find_ledger(table, amounts)) is None:
         return (), None
-    return (
-        balance_check(table, amounts, ledger),
-    ), None if ledger.is_between_ends else ledger.reading.balance
+    return (balance_check(table, amounts, ledger),), None if ledger.is_between_ends else ledger.scheme.balance
 
 
 def balance_check(table: Table, amounts: Amounts, ledger: Ledger) -> Check:
     near = sum(0 < abs(step.error) <= step.slack for step in ledger.steps)
-    words = " ".join((table.caption, *table.columns[ledger.reading.balance].header))
+    words = " ".join((table.caption, *table.columns[ledger.scheme.balance].header))
     rounded = near >= MIN_ROUNDED_STEPS or says_rounded(words)
     findings = tuple(_finding(table, amounts, ledger, step, rounded) for step in ledger.steps)
     return Check(_name(table, ledger), "totals", table.name, findings, discovered=True)
@@ -44,18 +37,18 @@ def balance_check(table: Table, amounts: Amounts, ledger: Ledger) -> Check:
 
 def _name(table: Table, ledger: Ledger) -> str:
     names = [column.name for column in table.columns]
-    reading = ledger.reading
+    scheme = ledger.scheme
     if ledger.is_between_ends:
         return "closing balance = opening balance and the movements"
     terms = (
-        f"{'±' if sign == EITHER or reading.side is not None else '+' if sign > 0 else '-'} {names[col]}"
-        for col, sign in reading.moving
+        f"{'±' if sign == EITHER or scheme.side is not None else '+' if sign > 0 else '-'} {names[col]}"
+        for col, sign in scheme.moving
     )
-    return f"{names[reading.balance]} = previous {names[reading.balance]} {' '.join(terms)}"
+    return f"{names[scheme.balance]} = previous {names[scheme.balance]} {' '.join(terms)}"
 
 
 def _finding(table: Table, amounts: Amounts, ledger: Ledger, step: Step, rounded: bool) -> Finding:
-    at = Ref(table.name, step.row, ledger.reading.balance)
+    at = Ref(table.name, step.row, ledger.scheme.balance)
     parts = [Ref(table.name, row, col) for row, col, _ in step.parts]
     terms = [term_at(table, amounts, ref) for ref in (at, *parts)]
     tolerance = amounts.decimal(step.slack) if rounded else Decimal(0)
@@ -63,8 +56,15 @@ def _finding(table: Table, amounts: Amounts, ledger: Ledger, step: Step, rounded
     if finding.outcome != "failed":
         return finding
     cell = table.rows[at.row].cells[at.col]
+    rows = sorted({part.row for part in parts[1:]})
+    if len(rows) > NAMED_ROWS:
+        since = f"the {len(rows)} rows from {row_name(table, rows[0])} to {row_name(table, rows[-1])}"
+    else:
+        since = (
+            ", ".join("this row" if row == at.row else row_name(table, row) for row in rows) or "no movement"
+        )
     message = (
         f"{place(table, at)}: the balance breaks at row {at.row + 1}. It prints {cell.text if cell else ''}, "
-        f"but the balance before it and the movements since come to {finding.computed:,f}"
+        f"but the balance before it and {since} give {finding.computed:,f}"
     )
     return replace(finding, message=message)

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from pdfexorcist_assets.core.check.totals.amounts import Amount, Amounts, read_amounts
-from pdfexorcist_assets.core.check.totals.applicability import additive_lines, checked_lines
+from pdfexorcist_assets.core.check.totals.applicability import WHOLE, additive_lines, checked_lines
 from pdfexorcist_assets.core.check.totals.axis import Axis, Hint, axes
 from pdfexorcist_assets.core.check.totals.balances import balance_check
 from pdfexorcist_assets.core.check.totals.columns import column_relations
@@ -17,6 +17,7 @@ from pdfexorcist_assets.core.check.totals.relation import Fit, Relation, fits
 from pdfexorcist_assets.core.check.totals.rounding import is_rounded, says_rounded
 from pdfexorcist_assets.core.check.totals.rows import row_relations
 from pdfexorcist_assets.core.check.totals.suspects import name_suspects
+from pdfexorcist_assets.core.text.labels import mentions_continued
 from pdfexorcist_assets.core.text.places import row_name
 from pdfexorcist_assets.model.table import Table
 from pdfexorcist_assets.model.verdict import Check, Finding, Ref
@@ -54,7 +55,8 @@ def _with_sums(table: Table, amounts: Amounts, ledger: Ledger | None) -> tuple[T
     by_rows, by_columns = axes(table, _without_balances(amounts, ledger))
     if not by_rows.items or not by_columns.items:
         return table, []
-    partial = _PARTIAL.search(f"{table.caption} {table.notes}") is not None
+    # A table that starts as a continuation has rows on a page that is not here.
+    partial = bool(_PARTIAL.search(f"{table.caption} {table.notes}")) or mentions_continued(table.caption)
     of_rows, of_columns = row_relations(by_rows, partial), column_relations(by_columns, partial)
     # A row that moves the balance is an entry, whatever it is called and whatever it adds up to.
     entries = (
@@ -84,12 +86,12 @@ def _without_balances(amounts: Amounts, ledger: Ledger | None) -> Amounts:
     if ledger is None:
         return amounts
     columns = dict(amounts.columns)
-    ends = [(ledger.steps[0].row, ledger.reading.balance), ledger.steps[0].parts[0][:2]]
+    ends = [(ledger.steps[0].row, ledger.scheme.balance), ledger.steps[0].parts[0][:2]]
     for row, col in ends if ledger.is_between_ends else ():
         columns[col] = [*columns[col][:row], Amount(0, 0, "blank"), *columns[col][row + 1 :]]
     # Beside an opening balance on each row, it is also a part of that row's own sum.
-    if not ledger.is_between_ends and len(columns) <= len(ledger.reading.moving) + 1:
-        del columns[ledger.reading.balance]
+    if not ledger.is_between_ends and len(columns) <= len(ledger.scheme.moving) + 1:
+        del columns[ledger.scheme.balance]
     return amounts._replace(columns=columns)
 
 
@@ -106,8 +108,18 @@ def _checks(table: Table, amounts: Amounts, by_columns: Axis, sums: Sequence[Sum
             alike.setdefault(precision(fit, refs), []).append((fit, refs))
     rounded = {key for key, lines in alike.items() if is_rounded(table, lines, amounts.scale)}
     for found in sums:
+        # Shares are printed as coming to 100, however they were rounded.
+        wholes = [fit.line for fit, _ in found.lines if fit.total == WHOLE * amounts.scale]
+        shares = set(wholes) if len(wholes) > 1 else set()
         findings = tuple(
-            _finding(table, amounts, found.relation, refs, fit, precision(fit, refs) in rounded)
+            _finding(
+                table,
+                amounts,
+                found.relation,
+                refs,
+                fit,
+                fit.line in shares or precision(fit, refs) in rounded,
+            )
             for fit, refs in found.lines
         )
         yield Check(_name(table, found), "totals", table.name, findings, discovered=True)

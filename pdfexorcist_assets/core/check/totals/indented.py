@@ -1,6 +1,7 @@
 """Rows with others indented under them. Where most are the sum of those rows, the rest should be."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from pdfexorcist_assets.core.check.totals.applicability import looks_like_a_rate
 from pdfexorcist_assets.core.check.totals.axis import Axis
@@ -20,8 +21,8 @@ def outlined_totals(axis: Axis, known: list[Relation]) -> list[int] | None:
     plain = {family.total: family for family in _families(axis)}
     families = [
         family
-        if family == plain.get(family.total) or _is_exact(axis, family)
-        else plain.get(family.total, family)
+        if (other := plain.get(family.total, family)) == family
+        else min(family, other, key=partial(_misses, axis))
         for family in _families(axis, with_rates=True)
     ]
     if len(families) < MIN_OUTLINED:
@@ -43,8 +44,8 @@ def outlined_totals(axis: Axis, known: list[Relation]) -> list[int] | None:
     return [i for i, item in enumerate(axis.items) if i not in used and not item.of_which]
 
 
-def _is_exact(axis: Axis, relation: Relation) -> bool:
-    return not any(fit.state in ("off", "near") for fit in fits(axis, relation))
+def _misses(axis: Axis, relation: Relation) -> int:
+    return sum(fit.state in ("off", "near") for fit in fits(axis, relation))
 
 
 def _mostly_holds(axis: Axis, relation: Relation) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pdfexorcist_assets.core.check.totals.applicability import looks_like_a_rate
 from pdfexorcist_assets.core.check.totals.axis import Axis, Hint
-from pdfexorcist_assets.core.check.totals.relation import Relation, fits, holds_as_a_sum, one_slip
+from pdfexorcist_assets.core.check.totals.relation import Fit, Relation, fits, holds_as_a_sum, one_slip
 from pdfexorcist_assets.core.check.totals.runs import Stack
 from pdfexorcist_assets.core.text.labels import mentions_total
 
@@ -80,12 +80,26 @@ def _by_label(stack: Stack, total: int, totals: set[int], usual: bool) -> Relati
             plausible = ((slipped or close) and mentions_total(item.label)) or (
                 (is_bare or closes) and not wider
             )
+            plausible = plausible and (
+                is_bare or held > 0 or _may_be_its_sum(stack, relation, every, slipped)
+            )
         else:
             plausible = is_bare and axis.by_rows and all(0 < f.error < LOST_SHARE * f.total for f in missed)
         if plausible:
             error = sum(abs(fit.error) / (abs(fit.total) or 1) for fit in missed)
             ranked.append((-held, bool(missed), not slipped, error, relation))
     return min(ranked)[-1] if ranked else None
+
+
+def _may_be_its_sum(stack: Stack, relation: Relation, every: Sequence[Fit], slipped: bool) -> bool:
+    """ "Total protein" may be one quantity among others, which have their own sizes and decimals."""
+    off = [fit for fit in every if fit.state == "off"]
+    if len(off) > 1 and not slipped:
+        return False
+    amounts = [stack.axis.items[member].amounts[off[0].line] for member in relation.members]
+    alike = len({amount.slack for amount in amounts if amount.kind == "number"}) == 1
+    sizes = sorted((abs(off[0].total), abs(off[0].total - off[0].error)))
+    return alike and (slipped or sizes[0] > LOST_SHARE * sizes[1])
 
 
 def _counts_twice(axis: Axis, relation: Relation, totals: set[int]) -> bool:

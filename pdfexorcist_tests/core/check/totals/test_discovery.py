@@ -184,3 +184,42 @@ def test_one_changed_number_is_caught_99_times_in_100():
         trials += 1
         caught += bool(troubles(changed(source, cell.row, cell.col, text=text)))
     assert caught >= 0.99 * trials
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Area | Yes | No | Total\nA | 67.5 | 32.5 | 100\nB | 62.9 | 37.1 | 100\nTotal | 65.7 | 34.3 | 100",
+        "Area | Oui | N\nA | 11 | 622\nB | 7 | 520\nC | 24 | 873\nTotal | 15 | 2,015",
+        "Shop | Sales | Output\nA | 86,933 | 561\nB | 81,566 | 321\nTotal | 168,499 | 412",
+        "Item | Each | Cost\nSand | 12 | 3,612\nLime | 31 | 1,240\nTotal | - | 4,852",
+        "State | Light | Heavy\nA | 412 | 20\nB | 1,207 | 45\nC | 733 | 105\nTotal | 2,352 | (X)",
+        "Test | Mean\nSodium | 141\nUrea | 31.5\nPlatelets | 9,453\nTotal protein | 5.67",
+    ],
+)
+def test_a_total_that_is_no_sum_raises_no_failure(rows):
+    assert not troubles(rows)
+
+
+def outlined(chance):
+    """Small counts on three levels, among which many runs add up by chance."""
+    rows = []
+    for port in range(6):
+        kinds = [
+            [[chance.choice([0, 0, 1, 2]) for _ in range(4)] for _ in range(chance.randint(1, 3))]
+            for _ in range(3)
+        ]
+        sums = [[sum(column) for column in zip(*leaves, strict=True)] for leaves in kinds]
+        rows.append([f"Port {port}", *map(sum, zip(*sums, strict=True))])
+        for total, leaves in zip(sums, kinds, strict=True):
+            rows += [[">Kind", *total], *([f">>{chance.choice(['Age', 'Lost'])}", *leaf] for leaf in leaves)]
+    return grid([["Category", *"ABCD"], *rows])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_indents_of_an_outlined_table_say_what_adds_up(seed):
+    source = outlined(random.Random(seed))
+    table, checks = discovered(source)
+    assert all(check.outcome == "passed" for check in checks)
+    assert [row.role for row in table.rows] == ["data" if row.level == 2 else "total" for row in table.rows]
+    assert troubles(changed(source, 3, 1, text="7"))
