@@ -8,10 +8,10 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from pdfexorcist_assets.code_location import build_definitions
     from pdfexorcist_assets.core.text.page_ranges import parse_pages
     from pdfexorcist_assets.core.words.keyed.lines import group_words
     from pdfexorcist_assets.core.words.keyed.parsers import parse_by_columns, parse_rows
-    from pdfexorcist_assets.defs.build import build_definitions
     from pdfexorcist_assets.library.cells import Readings, extract
     from pdfexorcist_assets.library.checks import check, total_check, validate
     from pdfexorcist_assets.library.pages import pages_matching
@@ -44,7 +44,7 @@ __all__ = [
 ]
 
 _MODULES = {
-    "defs.build": ("build_definitions",),
+    "code_location": ("build_definitions",),
     "library.cells": ("extract", "Readings"),
     "library.report": ("read_tables", "Report"),
     "library.voting": ("vote",),

@@ -1,8 +1,5 @@
 """All the definitions of one data folder."""
 
-from collections.abc import Sequence
-from pathlib import Path
-
 import dagster as dg
 
 from pdfexorcist_assets.defs.assets import document_assets
@@ -15,15 +12,7 @@ from pdfexorcist_assets.defs.sources import source_automation
 from pdfexorcist_assets.defs.table_assets import table_definitions
 
 
-def build_definitions(
-    data: Path | str | None = None, key_prefix: str | Sequence[str] | None = None
-) -> dg.Definitions:
-    """The assets, checks, jobs and sensors of a data folder, for `Definitions.merge`.
-
-    `key_prefix` goes before every asset key and every name. The defaults come from EXORCIST_DATA and
-    EXORCIST_KEY_PREFIX. It sets no executor and needs no resource, so the code location keeps its own.
-    """
-    deployment = Deployment.of(data, key_prefix)
+def definitions_of(deployment: Deployment) -> dg.Definitions:
     resources = {resource_key(deployment): documents(deployment)}
     tables, table_checks = table_definitions(deployment)
     graph = dg.Definitions(

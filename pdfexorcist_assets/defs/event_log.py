@@ -8,7 +8,7 @@ import logging
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import Any
 
@@ -24,6 +24,7 @@ Kind = dg.DagsterEventType
 Targets = dict[tuple[dg.AssetKey, str], CheckTarget]  # the latest materialization of a partition
 Versions = dict[tuple[dg.AssetKey, str], str]
 KEYS_A_QUERY = 500
+NO_RUN = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,8 @@ class DocumentEvents:
     partition: str
     updates: Sequence[AssetUpdate] = ()  # parents first
     checks: Sequence[dg.AssetCheckResult] = ()
+    # An earlier run may have failed on it. The UI goes on saying so until another one plans it.
+    again: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,20 +42,21 @@ class EventWriter:
     instance: dg.DagsterInstance
     run_id: str
     job_name: str
-    step_key: str
+    step_key: str | None
 
     def write(self, documents: Sequence[DocumentEvents]) -> None:
         """A stage at a time, since an event names those that it rests on by their place in the log."""
         targets, versions = self._earlier(documents)
         versions |= {(u.asset, d.partition): u.version for d in documents for u in d.updates if u.version}
-        with _storing(self.instance, self.run_id) as store:
+        with _storing(self.instance) as store:
+            store([self.attempt(u.asset, d.partition) for d in documents if d.again for u in d.updates])
             for stage in zip_longest(*(document.updates for document in documents)):
                 pairs = [(d.partition, update) for d, update in zip(documents, stage, strict=True) if update]
                 entries = [self._update(key, update, versions, targets) for key, update in pairs]
                 for (key, update), entry, number in zip(pairs, entries, store(entries), strict=True):
                     if update.version:
                         targets[update.asset, key] = CheckTarget(
-                            storage_id=number, run_id=self.run_id, timestamp=entry.timestamp
+                            storage_id=number, run_id=entry.run_id, timestamp=entry.timestamp
                         )
             store([self.attempt(u.asset, d.partition) for d in documents for u in d.updates if u.failed])
             store([self._check(d.partition, result, targets) for d in documents for result in d.checks])
@@ -89,7 +93,10 @@ class EventWriter:
             tags[private.get_input_data_version_tag(parent)] = versions.get((parent, key), "unknown")
             tags[private.get_input_event_pointer_tag(parent)] = pointer
         materialization = dg.AssetMaterialization(asset, partition=key, metadata=shown, tags=tags)
-        return self.entry(Kind.ASSET_MATERIALIZATION, private.StepMaterializationData(materialization), key)
+        content = private.StepMaterializationData(materialization)
+        # In no run, since the UI warns of a failed run only if it is not that of the materialization.
+        writer = replace(self, run_id=NO_RUN, job_name=NO_RUN, step_key=None) if update.failed else self
+        return writer.entry(Kind.ASSET_MATERIALIZATION, content, key)
 
     def _check(self, key: str, result: dg.AssetCheckResult, targets: Targets) -> dg.EventLogEntry:
         assert result.asset_key
@@ -160,7 +167,7 @@ class _SqlBatch:
 
     log: private.SqlEventLogStorage
     connection: sqlalchemy.Connection
-    rows: list[dict[str, Any]] = field(default_factory=list)
+    rows: dict[str, list[dict[str, Any]]] = field(default_factory=dict)  # by run
     latest: dict[tuple[str, str], tuple[dg.EventLogEntry, int]] = field(default_factory=dict)
 
     def __call__(self, entries: Sequence[dg.EventLogEntry]) -> list[int]:
@@ -169,9 +176,9 @@ class _SqlBatch:
         table, rows = private.SqlEventLogStorageTable, [self.log._event_to_row(entry) for entry in entries]
         insert = table.insert().returning(table.c.id, sort_by_parameter_order=True)
         numbers = list(self.connection.execute(insert, rows).scalars())
-        self.rows += rows
         tags, checks = [], []
         for entry, row, number in zip(entries, rows, numbers, strict=True):
+            self.rows.setdefault(entry.run_id, []).append(row)
             if row["dagster_event_type"] == Kind.ASSET_CHECK_EVALUATION.value:
                 checks.append(_execution(entry, row, number))
                 continue
@@ -208,7 +215,7 @@ def _execution(entry: dg.EventLogEntry, row: Mapping[str, Any], number: int) -> 
 
 
 @contextmanager
-def _storing(instance: dg.DagsterInstance, run_id: str) -> Iterator[Any]:
+def _storing(instance: dg.DagsterInstance) -> Iterator[Any]:
     """Yields a function that stores entries and returns their ids."""
     log = instance.event_log_storage
     log = getattr(getattr(log, "_storage", None), "event_log_storage", log)  # where one storage has it all
@@ -219,9 +226,10 @@ def _storing(instance: dg.DagsterInstance, run_id: str) -> Iterator[Any]:
                 batch = _SqlBatch(log, connection)
                 yield batch
                 batch.finish()
-        if batch and batch.rows and log.is_run_sharded:  # SQLite has a second copy, in a file for each run
+        # SQLite has a second copy, in a file for each run.
+        for run_id, rows in batch.rows.items() if batch and log.is_run_sharded else ():
             with log.run_connection(run_id) as connection:
-                connection.execute(private.SqlEventLogStorageTable.insert(), batch.rows)
+                connection.execute(private.SqlEventLogStorageTable.insert(), rows)
         if batch:
             return
     yield lambda entries: [_store_one(instance, entry) for entry in entries]

@@ -89,7 +89,9 @@ class Recorder(ExitStack):
         if self.repeats or not self._has_vote(job, summary):
             changed[:0] = self._reading(job, summary)
             checks[:0] = verdicts.dissent_results(self.deployment, job, summary.agreement)
-        self._batch.append(DocumentEvents(key, changed, checks))
+        self._batch.append(
+            DocumentEvents(key, changed, checks, again=key in self.known or key in self._judged)
+        )
         if last.failed:
             self.fail(f"{key}: {standing_of(record)}. {' '.join(record.reasons[:1])}")
         else:

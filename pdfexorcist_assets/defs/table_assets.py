@@ -55,7 +55,7 @@ def table_definitions(deployment: Deployment) -> tuple[list[dg.AssetSpec], dg.As
             deployment.table(group.name, table),
             deps=[deployment.published],
             description="The rows of every published edition.",
-            group_name=deployment.name("warehouse"),
+            group_name=deployment.name("exorcist"),  # with a second group, the lineage opens folded
             code_version=deployment.code_versions[deployment.published],
             kinds={"parquet", "duckdb"},
             metadata=_place(group, table),

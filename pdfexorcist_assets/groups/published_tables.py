@@ -9,13 +9,19 @@ from typing import TYPE_CHECKING
 from pdfexorcist_assets.groups.inputs import digest
 from pdfexorcist_assets.model.recipe import Recipe
 from pdfexorcist_assets.model.table import FIELDS_TABLE
+from pdfexorcist_assets.store.column_types import NO_ROWS, conflicts, own_files, stored_types
 from pdfexorcist_assets.store.places import HISTORY, Group, published_folder
-from pdfexorcist_assets.store.warehouse import NO_ROWS
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-SQL_TYPES = {"string": "VARCHAR", "int64": "BIGINT", "int32": "INTEGER", "date32[day]": "DATE"}
+SQL_TYPES = {
+    "string": "VARCHAR",
+    "int64": "BIGINT",
+    "int32": "INTEGER",
+    "bool": "BOOLEAN",
+    "date32[day]": "DATE",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +60,9 @@ def contents(table: TableFiles) -> tuple[int, dict[str, str]]:
                 for field in last.to_arrow_schema():
                     types.setdefault(field.name, set()).add(field.type)
     columns = {name: _sql_type(kinds) for name, kinds in types.items()}
+    if any(len(kinds) > 1 for kinds in types.values()):
+        special = conflicts(stored_types(table.folder))
+        columns = {name: special.get(name.lower(), kind).replace(" ", "") for name, kind in columns.items()}
     return rows, columns | {"_row": "BIGINT"} if columns else {}
 
 
@@ -77,11 +86,10 @@ def _folders(parent: Path) -> set[str]:
 
 def _files(folder: Path) -> TableFiles:
     stamps = []
-    with suppress(FileNotFoundError), os.scandir(folder) as entries:
-        for entry in entries:
-            if entry.name.endswith(".parquet") and not entry.name.startswith("."):
-                with suppress(FileNotFoundError):
-                    stat = entry.stat()
-                    stamps.append((entry.name, stat.st_size, stat.st_mtime_ns))
+    with suppress(FileNotFoundError):
+        for name in set(own_files(folder)) - {NO_ROWS}:
+            with suppress(FileNotFoundError):
+                stat = os.stat(f"{folder}/{name}")
+                stamps.append((name, stat.st_size, stat.st_mtime_ns))
     stamps.sort()
     return TableFiles(folder, tuple(name for name, _, _ in stamps), digest(repr(stamps).encode()))

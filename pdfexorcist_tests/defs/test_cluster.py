@@ -1,19 +1,25 @@
 """Two real Celery workers, with Redis and PostgreSQL, on loopback."""
 
+import logging
 import subprocess
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import dagster as dg
 import psutil
 import pytest
+from dagster._daemon.monitoring.run_monitoring import execute_run_monitoring_iteration
 
+from pdfexorcist_assets.defs.deployment import Deployment
 from pdfexorcist_assets.defs.instance import open_instance
+from pdfexorcist_assets.defs.recorder import recording
 from pdfexorcist_assets.groups.cluster import announcing_setup, require_same_setup
 from pdfexorcist_assets.groups.plan import plan
 from pdfexorcist_assets.model.document import LIMITS_VARIABLE
 from pdfexorcist_assets.model.errors import UsageError
 from pdfexorcist_assets.store.dagster_home import BROKER, DATABASE
 from pdfexorcist_assets.store.leases import abandoned, lease
+from pdfexorcist_tests.defs.daemon import Daemon
 from pdfexorcist_tests.group_folder import EXORCIST, GroupFolder
 from pdfexorcist_tests.pdftotext_shim import before_pdftotext
 from pdfexorcist_tests.samples.clinic_visits import PLAIN_RECIPE, edition
@@ -84,7 +90,31 @@ def test_two_workers_share_the_documents_and_one_may_die(tmp_path, gate, warm_se
     assert not any(job.due() for job in plan(folder.group))
     twin.run()
     assert folder.documents() == {"interrupted.pdf"}
+    assert "KeyError" not in (folder.data / "_dagster/cluster/up.log").read_text()
     assert folder.published_bytes() == twin.published_bytes()
+
+
+def test_the_run_monitor_passes_over_a_run_that_only_records(folder, monkeypatch):
+    pytest.importorskip("dagster_celery", reason="the cluster extra is not installed")
+    folder.group.recipe.write_text(PLAIN_RECIPE)
+    folder.drop("a.pdf", edition(misprint=True))
+    [ending] = folder.run().values()
+    with redis_server() as broker, postgres_server() as database:
+        monkeypatch.setenv(BROKER, broker)
+        monkeypatch.setenv(DATABASE, database)
+        with recording(Deployment.of(folder.data), folder.session, "exorcist_run") as recorder:
+            recorder.record(ending.job, ending.record)
+            recorder.finish(folder.group)
+            daemon = SimpleNamespace(instance=recorder.instance, create_request_context=lambda: None)
+            assert not any(execute_run_monitoring_iteration(daemon, logging.getLogger()))
+            # Which is why it is not a started run:
+            started = recorder.instance.add_run(dg.DagsterRun("other", status=dg.DagsterRunStatus.STARTED))
+            with pytest.raises(KeyError):
+                recorder.instance.run_launcher.check_run_worker_health(started)
+        with open_instance(folder.data) as instance:
+            shown = Daemon(None, instance)
+            assert shown.partitions() == {"clinics/a.pdf": "FAILED"}
+            assert not shown.check("tables", "totals", "clinics/a.pdf").passed
 
 
 def test_a_worker_that_differs_from_up_is_told_how(tmp_path, gate, monkeypatch):

@@ -29,6 +29,13 @@ def state(daemon, key):
     return daemon.partitions()[key], shown["status"], shown[ROWS]
 
 
+def has_red_notice(daemon, asset):
+    """As the page of a partition decides."""
+    instance, key = daemon.instance, daemon.deployment.key(asset)
+    planned = instance.get_run_by_id(instance.get_latest_planned_materialization_info(key, A).run_id)
+    return planned.is_failure and planned.run_id != instance.get_latest_materialization_event(key).run_id
+
+
 def test_published_stale_withdrawn_and_held_each_show_as_such(folder, daemon, process):
     folder.drop("a.pdf", edition(1))
     process()
@@ -48,6 +55,7 @@ def test_published_stale_withdrawn_and_held_each_show_as_such(folder, daemon, pr
     process()
     assert state(daemon, A) == ("FAILED", "withdrawn", 0)
     assert daemon.instance.get_runs(limit=1)[0].is_failure
+    assert has_red_notice(daemon, "published")
     assert daemon.shown("clinics/visits")["dagster/row_count"] == 0
     assert [daemon.check("tables", name, A).passed for name in ("totals", "arithmetic")] == [True, False]
     assert daemon.check("clinics/visits", "complete").description == "1 withdrawn"
@@ -60,7 +68,8 @@ def test_published_stale_withdrawn_and_held_each_show_as_such(folder, daemon, pr
     assert state(daemon, A) == ("FAILED", "held", 0)
 
     folder.edit_recipe("adults - children", "adults + children")
-    folder.run()
+    exorcist(folder, "run")
+    assert not has_red_notice(daemon, "published") and not has_red_notice(daemon, "tables")
     folder.drop("a.pdf", edition(2, misprint=True))
     process()
     assert state(daemon, A) == ("FAILED", "stale", 8)

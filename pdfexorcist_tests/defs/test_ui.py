@@ -73,3 +73,11 @@ def test_a_document_is_materialized_from_the_ui_and_its_dissent_is_two_clicks_aw
     expect(dispute).to_have_text(
         ["pdfplumber", "1", "visits", "3", "2", "Birchwood · Adults", re.compile(r"\D5"), "775"]
     )
+
+    page.goto("/assets/tables?view=checks")
+    with page.expect_response(re.compile("LaunchPipelineExecution")) as launch:
+        page.get_by_role("button", name="Execute all").click()
+    run_id = launch.value.json()["data"]["launchPipelineExecution"]["run"]["id"]
+    with dg.DagsterInstance.from_config(str(tmp_path)) as instance:
+        wait_until(lambda: instance.get_run_by_id(run_id).is_finished, "the checks")
+        assert instance.get_run_by_id(run_id).is_success

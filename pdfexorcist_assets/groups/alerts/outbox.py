@@ -83,9 +83,8 @@ def _post(outbox: Outbox, current: Sequence[Alert], surveys: Sequence[GroupSurve
     current = [a for a in current if a.id in outbox.seen or not (a.kind == "overdue" and a.group in unsure)]
     waiting = {alert.id for alert in outbox.waiting}
     outbox.waiting += [alert for alert in current if alert.id not in outbox.seen and alert.id not in waiting]
-    kept = {
-        name: (k, group) for name, (k, group) in outbox.seen.items() if k in OF_RECIPES and group in broken
-    }
+    unjudged = {(kind, group) for kind in OF_RECIPES for group in broken} | {("overdue", g) for g in unsure}
+    kept = {name: subject for name, subject in outbox.seen.items() if subject in unjudged}
     outbox.seen = kept | {alert.id: (alert.kind, alert.group) for alert in current}
 
 
