@@ -14,11 +14,17 @@ from unittest import mock
 import dagster as dg
 
 from pdfexorcist_assets.definitions import defs
+from pdfexorcist_assets.defs.deployment import Deployment
+from pdfexorcist_assets.defs.event_log import DocumentEvents
 from pdfexorcist_assets.defs.instance import open_instance
-from pdfexorcist_assets.groups.links import partition_key
+from pdfexorcist_assets.defs.runs import recording_run
+from pdfexorcist_assets.defs.updates import AssetUpdate, of_published
+from pdfexorcist_assets.groups.backlog import key_of
+from pdfexorcist_assets.groups.plan import plan
 from pdfexorcist_assets.store import inbox
 from pdfexorcist_assets.store.records import load_records, save_record
 from pdfexorcist_tests.benchmarks.measure import EXORCIST, extract, measure, report
+from pdfexorcist_tests.defs.daemon import Daemon
 from pdfexorcist_tests.group_folder import GroupFolder
 from pdfexorcist_tests.samples.clinic_visits import PLAIN_RECIPE, edition
 
@@ -65,11 +71,18 @@ def sensor_tick(folder, files):
             replace(own, source=found[name].sha256) for own in (model.inputs, model.published)
         )
         save_record(folder.group, replace(model, name=name, inputs=inputs, published=published), folder.data)
-    os.environ["EXORCIST_DATA"] = str(folder.data)
+    os.environ["EXORCIST_DATA"], copies = str(folder.data), []
     with open_instance(folder.data) as instance, mock.patch.object(inbox, "hash_file") as hash_file:
-        instance.add_dynamic_partitions(
-            "documents", [partition_key(folder.group.name, name) for name in found]
-        )
+        deployment, jobs = Deployment(), plan(folder.group)
+        instance.add_dynamic_partitions("documents", list(map(key_of, jobs)))
+        with recording_run(deployment, instance, "copies", ()) as writer:
+            for job in (job for job in jobs if job.name not in records):
+                judged = AssetUpdate(deployment.tables, {}, job.digest)
+                copies.append(
+                    DocumentEvents(key_of(job), [judged, of_published(deployment, job, job.record, True)])
+                )
+            writer.write(copies)
+        Daemon(defs, instance).tick()  # the first one fills Dagster's cache of statuses
         context = dg.build_sensor_context(instance, definitions=defs, instance_ref=instance.get_ref())
         start = time.process_time()
         result = defs.resolve_sensor_def("inbox_sensor").evaluate_tick(context)
