@@ -78,6 +78,7 @@ class Place:
             grid
             for grid in result.voted.grids
             if self.page in (None, grid.page)
+            and not grid.column
             and (self.table in (None, grid.table, str(grid.index + 1)) or (grid.page, grid.index) in named)
         ]
 

@@ -254,7 +254,7 @@ class Selecting {
       "checked, and published or held for review.";
     const outcome = h("div", { class: "outcome", role: "status" }, "Drafting the recipe, and trying it on this file… ", h("progress"));
     const name = labelled("The group's name", h("input", { name: "name", required: true, placeholder: "jail-population", autocomplete: "off" }));
-    const drafted = this.readAll().then(() => api("POST", "draft"));
+    const drafted = this.readAll().finally(() => toast("")).then(() => api("POST", "draft"));
     const show = ({ tables, notes, text }) =>
       fillWith(
         outcome,
