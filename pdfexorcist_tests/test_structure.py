@@ -1,6 +1,7 @@
 """What docs/architecture.md says of the code, where no linter holds it to that."""
 
 import ast
+import re
 import tomllib
 from collections import defaultdict
 
@@ -63,3 +64,21 @@ def test_one_module_holds_every_private_import_of_dagster():
                 if any(name.startswith("dagster") and "._" in name for name in names):
                     homes.add(path.relative_to(PACKAGE).as_posix())
     assert homes == {"defs/private.py"}
+
+
+def test_the_architecture_page_names_the_stages_in_order_and_files_that_exist():
+    page = (PACKAGE.parent / "docs" / "architecture.md").read_text("utf-8")
+    assert tuple(re.findall(r"^\| `(\w+)` \|.*\|.*\|$", page, re.M)) == STAGES
+    paths = re.findall(r"`(\w+/[\w/.]+)`", page)
+    assert [
+        path for path in paths if not ((PACKAGE / path).exists() or (PACKAGE.parent / path).exists())
+    ] == []
+
+
+def test_its_steps_through_a_page_find_the_misprint(monkeypatch, capsys):
+    monkeypatch.chdir(PACKAGE.parent)
+    [steps] = re.findall(
+        r"```python\n(.*?)```", (PACKAGE.parent / "docs/architecture.md").read_text("utf-8"), re.S
+    )
+    exec(steps, {})
+    assert "the printed total is 7,945" in capsys.readouterr().out
