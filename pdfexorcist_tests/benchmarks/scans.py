@@ -30,7 +30,7 @@ def main():
     print(
         f"{pages} pages: {ours / pages:.1f} CPU s each, start-up included; Tesseract {sum(plain) / pages:.1f}"
     )
-    report("a scanned page, against plain Tesseract at 300 dpi", ours / sum(plain), "at most 4")
+    report("a scanned page, against plain Tesseract at 300 dpi", ours / sum(plain), "at most 2")
 
 
 if __name__ == "__main__":
