@@ -21,11 +21,12 @@ def blocks(page):
 
 def test_each_command_of_the_tutorial_prints_what_it_shows(tmp_path):
     shutil.copytree(ROOT / "data" / "clinic-visits", tmp_path / "data" / "clinic-visits")
+    shutil.copytree(ROOT / "docs" / "samples", tmp_path / "docs" / "samples")
     environment = {k: v for k, v in os.environ.items() if k not in ("EXORCIST_DATA", "DAGSTER_HOME")}
     environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{environment['PATH']}"
     for language, text in blocks("tutorial.md"):
         if language == "toml":
-            (tmp_path / "data" / "visits" / "recipe.toml").write_text(text)
+            (tmp_path / text.splitlines()[0].removeprefix("# ")).write_text(text)
         for step in re.split(r"^\$ ", text, flags=re.M)[1:] if language == "console" else ():
             command, *shown = step.splitlines()
             done = subprocess.run(

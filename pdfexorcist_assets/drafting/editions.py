@@ -23,6 +23,7 @@ from pdfexorcist_assets.model.document import Settings
 from pdfexorcist_assets.model.recipe import RESERVED_TABLES
 from pdfexorcist_assets.pipeline.judge import judge
 
+SAMPLED_PAGES = 10  # of a report of repeated blocks, which show all that the rest would
 MAX_TABLES = 6
 MINOR_SHARE = 0.25  # of the main table's cells, below which a table is only mentioned
 MAX_MENTIONED = 4
@@ -75,13 +76,18 @@ def draft_editions(editions: Sequence[Edition], settings: Settings | None = None
 
 
 def _sources(editions: Sequence[Edition]) -> Iterator[list[list[Sample]]]:
-    """The tables as they read line by line, and as they were detected: first whichever sees far more."""
-    by_line = [samples(edition, by_line=True) for edition in editions]
-    seen = sum(bool(text) for sample in by_line[0] for row in sample.rows for text in row)
-    detected = sum(bool(cell.text) for grid in editions[0].voted.grids for cell in grid.cells)
-    for own in (None, by_line) if detected > LARGER * seen else (by_line, None):
-        if tables := paired(own or [samples(edition, by_line=False) for edition in editions]):
-            yield tables
+    """The tables as they read line by line, then as detected. Those come first if one is far larger."""
+    starts = [edition.start(SAMPLED_PAGES) for edition in editions]
+    by_line = paired([samples(edition, by_line=True) for edition in starts])
+    blocks = by_line and by_line[0][0].has_blocks and len(by_line[0][0].blocks) >= SAMPLED_PAGES
+    if not blocks and any(len(edition.pages) > SAMPLED_PAGES for edition in editions):
+        by_line = paired([samples(edition, by_line=True) for edition in editions])
+    if by_line and _is_structured(by_line[0][0]):
+        yield by_line
+        by_line = []
+    detected = paired([samples(edition, by_line=False) for edition in editions])
+    larger = by_line and detected and detected[0][0].size > LARGER * by_line[0][0].size
+    yield from filter(None, (detected, by_line) if larger else (by_line, detected))
 
 
 def _is_promising(table: Sequence[Sample]) -> bool:
@@ -117,6 +123,13 @@ def _drafted(
     section, decisions = with_totals(section, attempts)
     section = _narrowed(section, attempts.of(section))
     section = with_row_sums(section, attempts.of(section))
+    for name, keys in section.columns.items():
+        if isinstance(labels := keys.get("label"), list) and len(labels) > 1:
+            decisions.append(f"{' and '.join(map(quoted, labels))} are taken for one column, {name}")
+    if absent := [name for name, keys in section.columns.items() if keys.get("may_be_absent")]:
+        decisions.append(
+            f"Not every edition prints {', '.join(absent)}. If one was renamed, list both labels"
+        )
     if skipped:
         decisions.append(f"The blocks under {value(skipped)} are unlike the others, and are skipped")
     return DraftTable(section, attempts.of(section), decisions, found)

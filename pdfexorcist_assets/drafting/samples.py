@@ -1,7 +1,7 @@
 """What several editions print: their blocks, gathered by header into tables, and paired across editions."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from pdfexorcist_assets.core.locate.above import above, heading, page_top, running_head
@@ -28,6 +28,15 @@ class Edition:
     @property
     def name(self) -> str:
         return self.voted.document.name
+
+    def start(self, count: int) -> "Edition":
+        """Its first pages alone."""
+        if len(self.pages) <= count:
+            return self
+        pages = {number: self.pages[number] for number in sorted(self.pages)[:count]}
+        return Edition(
+            replace(self.voted, grids=tuple(g for g in self.voted.grids if g.page in pages)), pages
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,9 +134,10 @@ def counterparts(known: Sequence[str], headers: Sequence[str]) -> dict[int, int]
             free = (at for at, text in enumerate(known) if at not in pairs.values() and test(header, text))
             if col not in pairs and (at := next(free, None)) is not None:
                 pairs[col] = at
+    # As many headers gone as are new, in the same places, were renamed.
     left = set(range(len(headers))) - pairs.keys()
-    if len(left) == 1 and left == set(range(len(known))) - set(pairs.values()):
-        pairs |= {col: col for col in left}  # renamed in its place
+    if left == set(range(len(known))) - set(pairs.values()) and 2 * len(left) < len(headers):
+        pairs |= {col: col for col in left}
     return pairs
 
 

@@ -151,15 +151,15 @@ def _is_rounding(finding: Finding) -> bool:
 
 
 def _closing_labels(section: TableSection, table: Table) -> Iterator[str]:
-    """Of each last row of a block that adds up the others, in half of the columns or more."""
+    """Of each last row of a block that adds up the others, in most columns."""
     cols = summed(section, table, by_default=True)
-    blocks: dict[object, list[Row]] = {None: [row for row in table.rows if row.role == "data"]}
+    blocks: dict[object, list[Row]] = {None: [row for row in table.rows if row.role != "heading"]}
     for row in blocks[None] if cols else ():
         cell = row.cells[cols[0]]
         blocks.setdefault(cell.key[:2] if cell else (), []).append(row)
     for *parts, last in (rows for rows in blocks.values() if len(rows) > 2):
         sums = [(amount(last, col), sum(amount(row, col) or 0 for row in parts)) for col in cols]
-        if cols and 2 * sum(bool(printed) and printed == added for printed, added in sums) >= len(cols):
+        if cols and 2 * sum(bool(printed) and printed == added for printed, added in sums) > len(cols):
             yield _label(section, last)
 
 

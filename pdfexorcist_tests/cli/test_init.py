@@ -116,3 +116,16 @@ def test_a_drawn_area_becomes_a_recipe_that_publishes_it(tmp_path):
         result = judge(session.vote(document, recipe), recipe)
     assert (recipe.tables["my_table"].dividers, recipe.tables["my_table"].totals) == (dividers, ("Total",))
     assert (result.verdict.route, result.output[0].rows[0].values[:4]) == ("publish", ("North", 13, 30, 43))
+
+
+def test_several_editions_are_each_tried_and_put_in_the_inbox(exorcist, tmp_path):
+    may, june = (
+        report(tmp_path / "may.pdf", rows()),
+        report(tmp_path / "june.pdf", [*rows()[:-1], ("Total", 99, 161, 214)]),
+    )
+    outcome = exorcist("init", may, june, "--group", "g")
+    assert (outcome.exit_code, "The draft publishes 1 of 2" in outcome.output) == (1, True)
+    assert sorted(path.name for path in (tmp_path / "data/g/inbox").iterdir()) == ["june.pdf", "may.pdf"]
+    explained = exorcist("extract", may, "--recipe", "data/g", "--explain").output
+    assert 'after: "Table 1. Cases by region", page 1' in explained
+    assert 'total "Total", page 1: 4 rows, "North" to "West", passed' in explained

@@ -111,9 +111,11 @@ class TotalParts:
         return headed or self._starts_a_grid(before, index)
 
     def _starts_a_grid(self, before: int, index: int) -> bool:
-        """Only where totals are optional does a block go without one, and leave the next to start afresh."""
+        """A block has a total of its own. A page's grid has not, unless rows may go without one."""
         one, other = (self.rows[at].cells[self.cols[0]] for at in (before, index))
-        return self.optional and bool(one and other and one.key[:2] != other.key[:2])
+        return (self.optional or self.spec.has_source("heading")) and bool(
+            one and other and one.key[:2] != other.key[:2]
+        )
 
     @cached_property
     def _skipped(self) -> frozenset[int]:

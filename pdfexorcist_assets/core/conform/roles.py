@@ -118,7 +118,7 @@ class _Sorter:
             return False
         if self.spec.has_source("heading") and (not self.in_blocks or self._stands_out(line)):
             return True
-        opens = not self.kept or self.kept[-1].role != "data"
+        opens = self.spec.has_source("heading") or not self.kept or self.kept[-1].role != "data"
         return opens and any(share_a_word(total.text, [line.text]) for total in islice(totals, 1))
 
     def _is_complete(self, line: PrintedRow) -> bool:

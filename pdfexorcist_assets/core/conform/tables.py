@@ -71,8 +71,8 @@ def _declared_table(name: str, recipe: "Recipe", grids: Sequence[Grid]) -> tuple
     spec = recipe.tables[name]
     plain = reshaped(grids, HeaderMatcher(spec))
     grids = plain.grids
-    headings = [grid for grid in grids if grid.column and spec.columns[grid.column].source == "heading"]
-    in_blocks = len({grid.page for grid in headings}) < len(headings)
+    pages = [grid.page for grid in grids if grid.header_rows]
+    in_blocks = len(set(pages)) < len(pages)
     lines, problems = read_lines(name, spec, grids)
     lines, left_out = sort_lines(name, recipe, lines, in_blocks)
     lines = _without_carries(lines)

@@ -16,6 +16,7 @@ from pdfexorcist_assets.core.locate.split_line import (
 )
 from pdfexorcist_assets.core.locate.text import TextLine, text_lines
 from pdfexorcist_assets.core.text.wording import any_of
+from pdfexorcist_assets.model.geometry import enclosing
 from pdfexorcist_assets.model.grid import Grid
 from pdfexorcist_assets.model.page import Page, Word
 
@@ -43,7 +44,9 @@ def above(lines: Sequence[TextLine], page: Page, grid: Grid, header: Header | No
     rows = range(header.top, header.bottom) if header else range(grid.header_rows)
     own = [cell for cell in grid.cells if cell.box and cell.text and cell.col and cell.row in rows]
     cells = [straight(part.box) for cell in own for part in cell.lines or (cell,) if part.box]
-    heads = [line for line in lines if any(c.contains(*w.box.centre) for c in cells for w in line.words)]
+    band = enclosing(cells or [box])
+    near = (line for line in lines if line.box.overlaps(band))
+    heads = [line for line in near if any(c.contains(*w.box.centre) for c in cells for w in line.words)]
     top = heads[0].box.top if heads else box.top
     found: list[TextLine] = []
     for line in reversed([line for line in lines if line.box.centre[1] < top]):

@@ -86,7 +86,7 @@ class HeaderMatcher:
                     claims.setdefault((choice, True, label), []).append(name)
         self._claims = [
             (label, any_of([label]) if wild else None, names)
-            for (_, wild, label), names in sorted(claims.items())
+            for (_, wild, label), names in sorted(claims.items(), key=lambda claim: _precedence(*claim[0]))
         ]
         self._wild = [label for _, wild, label in claims if wild]
         self._fits_a_wildcard = any_of(self._wild)
@@ -224,6 +224,11 @@ class HeaderMatcher:
     def _is_ignored(self, printed: Printed) -> bool:
         texts = (printed.text, *(cell.text for cell in printed.path))
         return any(map(self.ignores, texts))
+
+
+def _precedence(choice: int, wild: bool, label: str) -> tuple[int, bool, int, str]:
+    """Of two wildcards, the one that spells out more goes first."""
+    return choice, wild, -len(fold(label)), label
 
 
 def _shares(found: Sequence[Printed], takers: int) -> Sequence[Printed]:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from pdfexorcist_assets.core.locate.headers import is_amount
 from pdfexorcist_assets.core.locate.text import PHRASE_GAP_EMS, TextLine
@@ -51,7 +51,12 @@ class SplitLine:
 
 
 def is_figure(part: TextLine) -> bool:
-    return is_amount(part.text) or is_null(part.text) or bool(split_unit(part.text)[1])
+    return _is_figure(part.text)
+
+
+@lru_cache(maxsize=4096)
+def _is_figure(text: str) -> bool:
+    return is_amount(split_unit(text)[0]) or is_null(text)
 
 
 def _is_apart(run: list[Word], word: Word) -> bool:

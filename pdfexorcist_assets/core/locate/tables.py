@@ -132,7 +132,8 @@ class _Search:
             for grid in self.detected.get(window.page, ())
             if not (window.box and grid.box) or window.box.contains(*grid.box.centre)
         ]
-        if len(found[0]) >= len(inside) and self._is_sound(*found):
+        whole = len(found[0]) >= len(inside) or self.spec.has_source("heading")  # blocks may be skipped
+        if whole and self._is_sound(*found):
             return found
         grids, problems = shaped_grids(inside, self.matcher)
         problems = [replace(problem, table=self.name) for problem in problems]
@@ -157,11 +158,8 @@ class _Search:
         if read.grids and (read.plain or spec.row_start):
             return read.grids, read.problems
         detected = detected or self._as_detected(windows, pointed_at, first_only)
-        return (
-            (read.grids, read.problems)
-            if lines_first and read.grids and not self._is_sound(*detected)
-            else detected
-        )
+        better = self._is_sound(*detected) and _row_count(detected[0]) >= _row_count(read.grids)
+        return (read.grids, read.problems) if lines_first and read.grids and not better else detected
 
     def _is_sound(self, grids: Sequence[Grid], problems: Sequence[Problem]) -> bool:
         """Nothing about its layout would hold the document."""

@@ -22,6 +22,7 @@ from pdfexorcist_assets.model.geometry import Box, enclosing
 CLOSER_LINES = 0.15  # than the rows stand to each other, for two lines to be one cell by their spacing alone
 PADDING_EMS = 3.0  # that may lie between the end of a cell and the text of the next column
 SPACE_EMS = 0.3
+LAST_LINES = 3  # under a block's last row, that may still belong to it
 
 
 @dataclass(slots=True)
@@ -54,13 +55,13 @@ class RowMaker:
             col, sure = self._column(part)
             if not sure or (col in row.cells and self.numeric[col] and is_amount(row.cells[col][-1].text)):
                 row.doubted.add(col)
-            row.has_figures |= self.numeric[col] and col > 0 and is_figure(part)
+            row.has_figures |= col > 0 and (self.numeric[col] or not self.tracks[col]) and is_figure(part)
             row.cells.setdefault(col, []).append(part)
         return row
 
     def rows(self, block: LineBlock) -> list[LineRow]:
         """A line of words is a row of its own, such as a heading, unless something shows that it wraps."""
-        lines = [self.placed(line) for line in (*block.body, *block.after[:2])]
+        lines = [self.placed(line) for line in (*block.body, *block.after[:LAST_LINES])]
         pairs = zip(lines, lines[1:], strict=False)
         gaps = [gap_lines(a.box, b.box) for a, b in pairs if a.has_figures and b.has_figures]
         close = (median(gaps) if gaps else TIGHT_GAP_LINES + CLOSER_LINES) - CLOSER_LINES
@@ -70,7 +71,7 @@ class RowMaker:
         for index, line in enumerate(lines):
             if rows and not line.has_figures and self._ends(rows[-1], line, close, centred):
                 rows[-1].take(line)
-            elif index >= len(block.body):
+            elif index >= len(block.body) and not _hangs_on(rows[-1], line):
                 break
             elif rows and line.has_figures and self._begins(rows[-1], line, close, labels):
                 centred = 0 not in line.cells
@@ -173,6 +174,11 @@ class RowMaker:
         col = (tracks or touched)[0]
         shares = [shared_width(box, part.box) if box else 0 for box in self.heads]
         return col, len(tracks or touched) == 1 and shares[col] == max(shares)
+
+
+def _hangs_on(row: LineRow, line: LineRow) -> bool:
+    """A lone figure just under the last row is not to be lost, whatever it is."""
+    return line.has_figures and gap_lines(row.box, line.box) < 1
 
 
 def _is_set_off(first: LineRow, further: Sequence[LineRow], col: int) -> bool:

@@ -171,3 +171,10 @@ def test_the_totals_of_a_later_table_are_not_at_the_crossing():
     later = [(50, 120, "Line"), (175, 120, "Spots"), (50, 134, "Totals"), (175, 134, "12")]
     found = read(GROSS, page(*summary(), *later))
     assert (found.values["gross"], found.problems) == (250, ())
+
+
+def test_a_star_in_a_label_stands_for_any_text():
+    printed = page((50, 50, "Total for May 2025:"), (280, 50, "1,200.50"))
+    assert read('total = { label = "Total for *", type = "money" }', printed).values["total"] == Decimal(
+        "1200.50"
+    )
