@@ -63,12 +63,12 @@ def draft_recipe(
         tried = Trial(voted, pages, table, checks).best(name, ways)
         # Of a long sheet, only the output has all the rows.
         rows = next((t.row_count for t in result.output if t.bulk and t.name == table.name), len(table.rows))
-        lines = _described(tried.outline, table, rows)
+        lines = _described(tried.section, table, rows)
         if tried.trouble:
             left_out.append((name, tried.trouble))
             lines = [comment(f"Left out, because it would hold this file: {tried.trouble}"), *_off(lines)]
         sections += ["", *lines]
-        columns += tried.outline.columns
+        columns += tried.section.columns
     fields = list(field_lines(pages[min(pages)], voted, columns)) if pages else []
     head = head_lines([voted.document], settings)
     if fields and tables:
@@ -103,24 +103,24 @@ def draft_drawn(drawn: Sequence[Drawn], edition: Edition | None = None) -> str:
         where: Keys = {"pages": area.pages, "area": [round(float(edge), 1) for edge in area.area]}
         if area.dividers:
             where["dividers"] = [round(float(x), 1) for x in area.dividers]
-        outline, found = TableSection(name, where), infer_tables(area.grids)
+        section, found = TableSection(name, where), infer_tables(area.grids)
         if len(found) == 1:
             table, checks = totals.discover(found[0])
             voted = Voted(Document("", "", "", 0, "pdf", 0), tuple(area.grids))
             tried = Trial(voted, {}, table, checks).best(name, [where])
-            outline = outline if tried.misplaced else tried.outline
+            section = section if tried.misplaced else tried.section
             if edition:
-                outline = Trial(edition.voted, edition.pages, table, checks).freed(outline)
-        lines += ["", *outline.lines()]
+                section = Trial(edition.voted, edition.pages, table, checks).freed(section)
+        lines += ["", *section.lines()]
     return "\n".join(lines) + "\n"
 
 
-def _described(outline: TableSection, table: Table, rows: int) -> list[str]:
+def _described(section: TableSection, table: Table, rows: int) -> list[str]:
     size = f"{rows:,} row{'s' * (rows != 1)}, from page {table.grids[0][0]}"
-    lines = [comment(f"{size}. {table.caption}"), *outline.lines()]
-    if not outline.columns:
+    lines = [comment(f"{size}. {table.caption}"), *section.lines()]
+    if not section.columns:
         lines.append("# Its columns and totals are inferred from each edition. In this one the columns are:")
-        lines += _off(with_columns(replace(outline, where={}), table).lines()[1:])
+        lines += _off(with_columns(replace(section, where={}), table).lines()[1:])
     return lines
 
 

@@ -89,7 +89,7 @@ def places(table: Table, boxes: Sequence[Sequence[float]]) -> Iterator[Keys]:
         yield {"pages": pages, "area": area}
 
 
-def with_columns(outline: TableSection, table: Table) -> TableSection:
+def with_columns(section: TableSection, table: Table) -> TableSection:
     data = [row for row in table.rows if row.role == "data"]
     comma = decimal_mark(cell.text for row in table.rows for cell in row.cells if cell) == ","
     columns: dict[str, Keys] = {}
@@ -104,12 +104,12 @@ def with_columns(outline: TableSection, table: Table) -> TableSection:
         if comma and column.type not in ("text", "date", "bool"):
             keys["decimal"] = ","
         columns[name] = keys
-    return replace(outline, columns=columns)
+    return replace(section, columns=columns)
 
 
-def with_sums(outline: TableSection, table: Table, checks: Sequence[Check]) -> TableSection:
+def with_sums(section: TableSection, table: Table, checks: Sequence[Check]) -> TableSection:
     """Declares the totals that were discovered, so that an edition without them is held."""
-    names = list(outline.columns)
+    names = list(section.columns)
     numeric = {col for col, column in enumerate(table.columns) if column.type in NUMERIC_TYPES}
     findings = [
         finding
@@ -130,7 +130,7 @@ def with_sums(outline: TableSection, table: Table, checks: Sequence[Check]) -> T
     summed = {f.at.col for f in down if f.at} if down else by_default
     columns = {
         name: {**keys, "summed": col in summed} if col in summed ^ by_default else keys
-        for col, (name, keys) in enumerate(outline.columns.items())
+        for col, (name, keys) in enumerate(section.columns.items())
     }
     sums: Keys = {}
     if labels := [label for f in down if f.at and (label := _label(table, f.at.row))]:
@@ -150,7 +150,7 @@ def with_sums(outline: TableSection, table: Table, checks: Sequence[Check]) -> T
         written.append(
             f"{' '.join(terms).removeprefix('+ ')} = {names[total]}" + f" within {slack:f}" * bool(slack)
         )
-    return replace(outline, columns=columns, sums=sums, checks=tuple(written))
+    return replace(section, columns=columns, sums=sums, checks=tuple(written))
 
 
 def _label(table: Table, index: int) -> str:

@@ -27,7 +27,7 @@ SAME_COVERAGE = 0.9  # share of the numbers that discovered totals vouch for
 
 @dataclass(frozen=True, slots=True)
 class Tried:
-    outline: TableSection
+    section: TableSection
     trouble: str = ""  # why it would not publish the table as it was found
     misplaced: bool = False  # it picks other rows, so no change of columns or checks can help
     failing: tuple[str, ...] = ()
@@ -52,44 +52,44 @@ class Trial:
             tried.append(attempt)
         return max(tried, key=lambda attempt: (not attempt.trouble, not attempt.misplaced, attempt.covered))
 
-    def freed(self, outline: TableSection) -> TableSection:
+    def freed(self, section: TableSection) -> TableSection:
         """Without its area, which a longer edition outgrows, if a header or a title finds the same cells."""
         ways = [
-            where for where in places(self.table, ()) if "pages" not in where and (where or outline.columns)
+            where for where in places(self.table, ()) if "pages" not in where and (where or section.columns)
         ]
         first = self.table.grids[0][0]
-        for where in (*ways, *([{"pages": f"{first}-"}] if outline.columns else ())):
-            tried = self._try(replace(outline, where=where))
+        for where in (*ways, *([{"pages": f"{first}-"}] if section.columns else ())):
+            tried = self._try(replace(section, where=where))
             if not tried.misplaced and tried.exact and not tried.trouble:
-                return tried.outline
-        return self._try(outline).outline
+                return tried.section
+        return self._try(section).section
 
     def _attempts(self, bare: Sequence[TableSection]) -> Iterator[Tried]:
-        for outline in bare:
-            plain = with_columns(outline, self.table)
+        for section in bare:
+            plain = with_columns(section, self.table)
             yield (full := self._try(with_sums(plain, self.table, self.checks)))
             if full.misplaced:
                 continue
-            kept = tuple(check for check in full.outline.checks if check not in full.failing)
-            if kept != full.outline.checks:
-                yield self._try(replace(full.outline, checks=kept))
-            if full.outline.sums:
-                yield self._try(replace(full.outline, checks=kept, sums={}))
+            kept = tuple(check for check in full.section.checks if check not in full.failing)
+            if kept != full.section.checks:
+                yield self._try(replace(full.section, checks=kept))
+            if full.section.sums:
+                yield self._try(replace(full.section, checks=kept, sums={}))
             break
-        yield from (self._try(outline) for outline in bare if outline.where)
+        yield from (self._try(section) for section in bare if section.where)
 
-    def _try(self, outline: TableSection) -> Tried:
+    def _try(self, section: TableSection) -> Tried:
         try:
-            recipe = Recipe.model_validate(loads("\n".join(outline.lines())))
+            recipe = Recipe.model_validate(loads("\n".join(section.lines())))
         except ValidationError as error:
-            return Tried(outline, error.errors()[0]["msg"])
+            return Tried(section, error.errors()[0]["msg"])
         grids, lost = locate(self.pages, self.voted.grids, recipe)
         if any(problem.kind == CUT_OFF for problem in lost):
-            return self._try(replace(outline, where={**outline.where, "partial": True}))
+            return self._try(replace(section, where={**section.where, "partial": True}))
         tables, problems = conform(replace(self.voted, grids=grids), recipe, mark_totals)
         blocking = [problem.message for problem in (*lost, *problems) if problem.blocking]
         if not tables or not _is_same(tables[0], self.table):
-            return Tried(outline, next(iter(blocking), "it picks other rows than were found"), misplaced=True)
+            return Tried(section, next(iter(blocking), "it picks other rows than were found"), misplaced=True)
         table = tables[0]
         checks = declared_totals(tables, recipe) + arithmetic_checks(tables, recipe)
         # A total that the document itself misprints should hold it: that is no fault of the recipe.
@@ -102,7 +102,7 @@ class Trial:
         }
         trouble = next(iter((*blocking, *_unresolved(table), *faults.values())), "")
         return Tried(
-            outline,
+            section,
             trouble,
             failing=tuple(faults),
             covered=coverage(table, checks)[0],

@@ -39,7 +39,7 @@ Stamps = dict[str, tuple[int, int]]  # the size and time of a document's file, b
 
 
 @dataclass(frozen=True, slots=True)
-class Edition:
+class MirroredEdition:
     sha256: str  # of its source
     tables: dict[str, str]  # the object of each, below the mirror's address
 
@@ -47,14 +47,14 @@ class Edition:
 @dataclass(frozen=True, slots=True)
 class Manifest:
     version: int
-    documents: dict[str, Edition]
+    documents: dict[str, MirroredEdition]
 
 
 @dataclass
 class MirrorLedger:
     """What has been copied, so that a look at an unchanged group needs no network. It may be lost."""
 
-    copied: dict[str, tuple[Stamps, Edition]] = field(default_factory=dict)
+    copied: dict[str, tuple[Stamps, MirroredEdition]] = field(default_factory=dict)
     placed: dict[str, str] = field(
         default_factory=dict
     )  # the object that each file in a table's folder equals
@@ -145,7 +145,7 @@ class _MirrorUpdate:
         self._expire(stored - {item for edition in documents.values() for item in edition.tables.values()})
 
     def _store(
-        self, record: DocumentState, stamps: Stamps, stored: set[str], documents: dict[str, Edition]
+        self, record: DocumentState, stamps: Stamps, stored: set[str], documents: dict[str, MirroredEdition]
     ) -> bool:
         """Uploads an edition, and enters it in `documents`. False if it changed meanwhile."""
         assert record.published
@@ -165,12 +165,12 @@ class _MirrorUpdate:
                 if item not in stored:
                     self._write("put_file", str(copies[table]), item)
                     stored.add(item)
-            edition = Edition(record.published.source, items)
+            edition = MirroredEdition(record.published.source, items)
             self.ledger.copied[record.name] = stamps, edition
         documents[record.name] = edition
         return True
 
-    def _places(self, name: str, edition: Edition) -> Iterator[tuple[str, str]]:
+    def _places(self, name: str, edition: MirroredEdition) -> Iterator[tuple[str, str]]:
         return (
             (f"{self.group.name}/{table}/{slug(name)}.parquet", item)
             for table, item in edition.tables.items()
@@ -183,7 +183,7 @@ class _MirrorUpdate:
             self._remove(item)
             del self.ledger.unlisted[item]
 
-    def _manifest(self) -> dict[str, Edition]:
+    def _manifest(self) -> dict[str, MirroredEdition]:
         try:
             content = self.storage.cat_file(f"{self.root}/{self.group.name}/{MANIFEST}")
             version = json.loads(content)["version"]

@@ -19,7 +19,7 @@ MAX_STARTS = 2_000  # earlier totals, headings and blocks, from which a total ma
 INDENT_EMS = 0.3
 
 
-class _Sum(NamedTuple):
+class _TriedSum(NamedTuple):
     columns_off: int
     distance: Decimal
     start: int  # among the open rows
@@ -50,7 +50,7 @@ class TotalParts:
 
     def of(self, total: int, above: Sequence[int]) -> tuple[int, list[int]]:
         """Where its parts start among the rows that no total has taken in yet, and the parts."""
-        nearest: list[tuple[_Sum, frozenset[int]]] = []
+        nearest: list[tuple[_TriedSum, frozenset[int]]] = []
         for without in self._left_out():
             nearest.append((self._nearest(total, above, without), without))
             if not nearest[-1][0].columns_off:
@@ -71,9 +71,9 @@ class TotalParts:
         skipped = self._skipped
         yield from dict.fromkeys(filter(None, (self._breakdowns, skipped, self._breakdowns | skipped)))
 
-    def _nearest(self, total: int, above: Sequence[int], without: frozenset[int]) -> _Sum:
+    def _nearest(self, total: int, above: Sequence[int], without: frozenset[int]) -> _TriedSum:
         """The rows since the last total if they fit, and else the run that comes closest."""
-        best: _Sum | None = None
+        best: _TriedSum | None = None
         past_the_last_total = False
         for found in islice(self._sums(total, above, without), MAX_STARTS):
             if best is None or found[:2] < best[:2] or (found[:2] == best[:2] and not past_the_last_total):
@@ -87,7 +87,7 @@ class TotalParts:
         assert best is not None
         return best
 
-    def _sums(self, total: int, above: Sequence[int], without: frozenset[int]) -> Iterator[_Sum]:
+    def _sums(self, total: int, above: Sequence[int], without: frozenset[int]) -> Iterator[_TriedSum]:
         """Of ever more rows, back to each earlier total, heading and start of a block."""
         gaps = {col: Decimal(v) for col in self.cols if (v := amount(self.rows[total], col)) is not None}
         for start in range(len(above) - 1, -1, -1):
@@ -102,7 +102,7 @@ class TotalParts:
                     abs(gap) > (allowance(self.spec, self.table.columns[col].name, parts) or 0)
                     for col, gap in gaps.items()
                 )
-                yield _Sum(off, sum(map(abs, gaps.values()), Decimal(0)), start)
+                yield _TriedSum(off, sum(map(abs, gaps.values()), Decimal(0)), start)
 
     def _may_start(self, before: int, index: int) -> bool:
         if "total" in (self.rows[before].role, self.rows[index].role):

@@ -95,7 +95,7 @@ def _is_wording(text: str) -> bool:
     return not is_null(text) and not any(map(str.isdigit, text))
 
 
-def outline(grid: Grid, page: Page | None, body_from: int) -> ColumnProfile:
+def profile_of(grid: Grid, page: Page | None, body_from: int) -> ColumnProfile:
     straight = straightener(page)
     cells = [cell for cell in grid.cells if cell.text and cell.row < body_from + SAMPLE_ROWS]
     body = [cell for cell in cells if cell.row >= body_from]

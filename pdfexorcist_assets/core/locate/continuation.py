@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from pdfexorcist_assets.core.locate.column_profile import outline
+from pdfexorcist_assets.core.locate.column_profile import profile_of
 from pdfexorcist_assets.core.locate.headers import Matrix, header_height, is_amount, numeric_columns
 from pdfexorcist_assets.core.text.labels import (
     is_bare_total,
@@ -147,7 +147,7 @@ def is_headless(first: SplitGrid, piece: SplitGrid) -> bool:
 
 
 def _columns_align(above: Grid, below: Grid) -> bool:
-    table, piece = outline(above, None, above.header_rows), outline(below, None, 0)
+    table, piece = profile_of(above, None, above.header_rows), profile_of(below, None, 0)
     return not (table.spans and piece.spans) or table.aligns_with(piece)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from pdfexorcist_assets.core.locate.by_header import ROW_GAP_LINES
-from pdfexorcist_assets.core.locate.column_profile import ColumnProfile, extent, outline
+from pdfexorcist_assets.core.locate.column_profile import ColumnProfile, extent, profile_of
 from pdfexorcist_assets.core.locate.follow import MASTHEAD_LINES, is_title
 from pdfexorcist_assets.core.locate.header_match import leading_rows
 from pdfexorcist_assets.core.locate.text import TextLine, text_lines
@@ -28,7 +28,7 @@ def cut_off(name: str, spec: "TableSpec", pages: Mapping[int, Page], grids: Sequ
         return []
     for grid in grids:
         page = pages[grid.page]
-        box, profile = extent(grid, page), outline(grid, page, grid.header_rows)
+        box, profile = extent(grid, page), profile_of(grid, page, grid.header_rows)
         if box is None or not profile.spans or _is_closed(spec, grid):
             continue
         below = text_lines(page, Box(spec.area[0], box.bottom, spec.area[2], page.height))

@@ -1,4 +1,4 @@
-"""Follows one table down a run of pages: its headed pieces, its continuations, and rows that fell outside."""
+"""Follows one table down a run of pages: its headed parts, its continuations, and rows that fell outside."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -30,98 +30,98 @@ class Follower:
         self.name, self.belongs = name, belongs
         self.grids: list[Grid] = []
         self.problems: list[Problem] = []
-        self.outline: ColumnProfile | None = None  # of the last piece, while the table may go on
-        self.page = 0  # of the last piece
+        self.profile: ColumnProfile | None = None  # of the last part, while the table may go on
+        self.page = 0  # of the last part
         self.headings = Headings()
         self.ended = False  # by a total row, for the rest of its page
 
-    def take(self, view: View, pieces: Sequence[TablePart]) -> None:
+    def take(self, view: View, parts: Sequence[TablePart]) -> None:
         number = view.window.page
         if number > self.page + 1:
-            self.outline = None
+            self.profile = None
         taken: list[tuple[TablePart, ColumnProfile]] = []
         others: list[TablePart] = []
-        carried = self.outline
-        for piece in pieces:
-            if self.belongs(piece):
-                self.outline = view.outline(piece)
-            elif continuation := self._continuation(view, piece):
-                piece = continuation
+        carried = self.profile
+        for part in parts:
+            if self.belongs(part):
+                self.profile = view.profile(part)
+            elif continuation := self._continuation(view, part):
+                part = continuation
             else:
-                if self._is_a_table(piece):
-                    others.append(piece)
-                    self.outline = None
+                if self._is_a_table(part):
+                    others.append(part)
+                    self.profile = None
                 continue
-            assert self.outline is not None
-            taken.append((piece, self.outline))
-            self.page, self.ended = number, self._ends(view, piece)
+            assert self.profile is not None
+            taken.append((part, self.profile))
+            self.page, self.ended = number, self._ends(view, part)
         if view.page and (taken or carried):
             self._gather_strays(view, taken, others, carried)
         if view.page and view.spec.levels:
             self._gather_headings(view, taken)
-        self.grids += [piece.grid for piece, _ in taken]
+        self.grids += [part.grid for part, _ in taken]
 
-    def _continuation(self, view: View, piece: TablePart) -> TablePart | None:
-        """The piece in the table's columns, if it has no header and its rows look like the table's."""
-        outline, grid = self.outline, piece.grid
-        if outline is None or not outline.spans or piece.box is None or view.page is None:
+    def _continuation(self, view: View, part: TablePart) -> TablePart | None:
+        """The part in the table's columns, if it has no header and its rows look like the table's."""
+        profile, grid = self.profile, part.grid
+        if profile is None or not profile.spans or part.box is None or view.page is None:
             return None
         if self.ended and self.page == grid.page:
             return None
-        if is_title(grid.caption) or self._has_a_header(piece, outline):
+        if is_title(grid.caption) or self._has_a_header(part, profile):
             return None
-        if self.page < grid.page and _is_far_down(view, piece.box.top):
+        if self.page < grid.page and _is_far_down(view, part.box.top):
             return None
-        if not outline.aligns_with(view.outline(piece)):
+        if not profile.aligns_with(view.profile(part)):
             if self.page == grid.page:
-                return None  # its lines are gathered as strays, with the piece above
+                return None  # its lines are gathered as strays, with the part above
             # Columns that are blank on this page are known only from the page before.
-            lines = [line for line in view.lines if piece.box.contains(*line.box.centre)]
-            if 2 * sum(map(outline.holds_line, lines)) < len({cell.row for cell in grid.cells}):
+            lines = [line for line in view.lines if part.box.contains(*line.box.centre)]
+            if 2 * sum(map(profile.holds_line, lines)) < len({cell.row for cell in grid.cells}):
                 return None
-            return self._in_columns(view, lines, outline)
+            return self._in_columns(view, lines, profile)
         rows = range(min(grid.n_rows, SAMPLE_ROWS))
         cells = [cell for cell in grid.cells if cell.row < SAMPLE_ROWS]
-        if 2 * sum(outline.holds(row_texts(cells, row)) for row in rows) < len(rows):
+        if 2 * sum(profile.holds(row_texts(cells, row)) for row in rows) < len(rows):
             return None
-        return replace(piece, grid=replace(grid, header_rows=0), header=None)
+        return replace(part, grid=replace(grid, header_rows=0), header=None)
 
-    def _has_a_header(self, piece: TablePart, outline: ColumnProfile) -> bool:
-        first = [cell for row in leading_rows(piece.grid, 1) for cell in row[1:] if cell.text]
-        if len(first) < min(2, len(outline.figures), piece.grid.n_cols - 1) or not first:
+    def _has_a_header(self, part: TablePart, profile: ColumnProfile) -> bool:
+        first = [cell for row in leading_rows(part.grid, 1) for cell in row[1:] if cell.text]
+        if len(first) < min(2, len(profile.figures), part.grid.n_cols - 1) or not first:
             return False
-        if outline.figures and not any(is_amount(cell.text) for cell in first):
+        if profile.figures and not any(is_amount(cell.text) for cell in first):
             return True
         bold = all(cell.bold for cell in first) and not all(
-            cell.bold for cell in piece.grid.cells if cell.text
+            cell.bold for cell in part.grid.cells if cell.text
         )
         years = all(re.fullmatch(r"(?:19|20)\d\d", cell.text) for cell in first) and len(first) > 1
-        return piece.grid.header_rows > 0 and (years or (bold and not outline.figures))
+        return part.grid.header_rows > 0 and (years or (bold and not profile.figures))
 
-    def _is_a_table(self, piece: TablePart) -> bool:
+    def _is_a_table(self, part: TablePart) -> bool:
         """Of its own, and not signatures, or rows that detection cut off from this one."""
-        grid = piece.grid
-        headed = self.outline is None or is_title(grid.caption) or self._has_a_header(piece, self.outline)
+        grid = part.grid
+        headed = self.profile is None or is_title(grid.caption) or self._has_a_header(part, self.profile)
         return headed and any(is_amount(cell.text) for cell in grid.cells if cell.row and cell.col)
 
-    def _ends(self, view: View, piece: TablePart) -> bool:
+    def _ends(self, view: View, part: TablePart) -> bool:
         if not view.spec.totals:
             return False
-        last, is_total = piece.grid.cells[-1].row, any_of(view.spec.totals)
+        last, is_total = part.grid.cells[-1].row, any_of(view.spec.totals)
         labels = [
-            cell.text for cell in piece.grid.cells[-piece.grid.n_cols :] if cell.row == last and cell.text
+            cell.text for cell in part.grid.cells[-part.grid.n_cols :] if cell.row == last and cell.text
         ]
         return any(is_total(label) and not fold(label).startswith(("sub", "page")) for label in labels)
 
-    def _in_columns(self, view: View, lines: Sequence[TextLine], outline: ColumnProfile) -> TablePart | None:
-        box, slack = around(lines), SLACK_EMS * outline.size
+    def _in_columns(self, view: View, lines: Sequence[TextLine], profile: ColumnProfile) -> TablePart | None:
+        box, slack = around(lines), SLACK_EMS * profile.size
         box = box._replace(
-            x0=min(box.x0, outline.spans[0][0] - slack), x1=max(box.x1, outline.spans[-1][1] + slack)
+            x0=min(box.x0, profile.spans[0][0] - slack), x1=max(box.x1, profile.spans[-1][1] + slack)
         )
-        piece = view.arrange(box, outline.dividers)
-        if piece is None or piece.grid.n_cols != len(outline.spans):
+        part = view.arrange(box, profile.dividers)
+        if part is None or part.grid.n_cols != len(profile.spans):
             return None
-        return replace(piece, grid=replace(piece.grid, header_rows=0), header=None)
+        return replace(part, grid=replace(part.grid, header_rows=0), header=None)
 
     def _gather_strays(
         self,
@@ -131,47 +131,47 @@ class Follower:
         carried: ColumnProfile | None,
     ) -> None:
         """Lines outside every grid that look like the table's rows are arranged, or else reported."""
-        boxes = [piece.box for piece in (*(piece for piece, _ in taken), *others) if piece.box]
-        stop = [piece.box.top for piece in others if piece.box]
+        boxes = [part.box for part in (*(part for part, _ in taken), *others) if part.box]
+        stop = [part.box.top for part in others if part.box]
         free = [line for line in view.lines if not any(box.contains(*line.box.centre) for box in boxes)]
         for index in range(len(taken) - 1, -2, -1):
-            piece, outline = taken[index] if index >= 0 else (None, carried)
-            if outline is None or not outline.spans or (piece and self._ends(view, piece)):
+            part, profile = taken[index] if index >= 0 else (None, carried)
+            if profile is None or not profile.spans or (part and self._ends(view, part)):
                 continue
-            top = piece.box.bottom if piece and piece.box else 0.0
+            top = part.box.bottom if part and part.box else 0.0
             below = [p.box.top for p, _ in taken[index + 1 :] if p.box] + [y for y in stop if y > top]
             lines = [line for line in free if top < line.box.centre[1] < min(below, default=float("inf"))]
-            rows = _rows_among(lines, outline, top if piece else None)
+            rows = _rows_among(lines, profile, top if part else None)
             if rows:
-                self._adopt(view, taken, index, rows, outline)
+                self._adopt(view, taken, index, rows, profile)
 
     def _gather_headings(self, view: View, taken: list[tuple[TablePart, ColumnProfile]]) -> None:
-        for index, (piece, outline) in enumerate(taken):
-            if piece.box is None:
+        for index, (part, profile) in enumerate(taken):
+            if part.box is None:
                 continue
             boxes = [other.box for other, _ in taken if other.box]
-            self.headings.learn([line for line in view.lines if piece.box.contains(*line.box.centre)])
+            self.headings.learn([line for line in view.lines if part.box.contains(*line.box.centre)])
             free = [line for line in view.lines if not any(box.contains(*line.box.centre) for box in boxes)]
-            lost = [] if piece.header else self.headings.above(piece.box, free)
-            lost += [] if self._ends(view, piece) else self.headings.below(piece.box, free)
+            lost = [] if part.header else self.headings.above(part.box, free)
+            lost += [] if self._ends(view, part) else self.headings.below(part.box, free)
             if not lost:
                 continue
-            grown = self._grown(view, piece, lost, outline.dividers)
+            grown = self._grown(view, part, lost, profile.dividers)
             if grown and {fold(line.text) for line in lost} <= {fold(cell.text) for cell in grown.grid.cells}:
-                taken[index] = grown, outline
+                taken[index] = grown, profile
             else:
                 self._report(view, lost)
 
     def _grown(
-        self, view: View, piece: TablePart, lines: Sequence[TextLine], dividers: tuple[float, ...] = ()
+        self, view: View, part: TablePart, lines: Sequence[TextLine], dividers: tuple[float, ...] = ()
     ) -> TablePart | None:
-        """The piece with these lines in it, if it keeps its columns."""
-        assert piece.box is not None
-        grown = view.arrange(enclosing((piece.box, around(lines))), dividers)
-        if grown is None or grown.likeness < piece.likeness or grown.grid.n_cols != piece.grid.n_cols:
+        """The part with these lines in it, if it keeps its columns."""
+        assert part.box is not None
+        grown = view.arrange(enclosing((part.box, around(lines))), dividers)
+        if grown is None or grown.likeness < part.likeness or grown.grid.n_cols != part.grid.n_cols:
             return None
-        kept = grown.grid if piece.header else replace(grown.grid, header_rows=piece.grid.header_rows)
-        return replace(grown, grid=replace(kept, caption=piece.grid.caption))
+        kept = grown.grid if part.header else replace(grown.grid, header_rows=part.grid.header_rows)
+        return replace(grown, grid=replace(kept, caption=part.grid.caption))
 
     def _adopt(
         self,
@@ -179,16 +179,16 @@ class Follower:
         taken: list[tuple[TablePart, ColumnProfile]],
         index: int,
         rows: list[TextLine],
-        outline: ColumnProfile,
+        profile: ColumnProfile,
     ) -> None:
-        piece = taken[index][0] if index >= 0 else None
+        part = taken[index][0] if index >= 0 else None
         reach = rows[0].box.top - ADJACENT_LINES * rows[0].box.height
-        if piece and piece.box and piece.box.bottom > reach and (grown := self._grown(view, piece, rows)):
-            taken[index] = grown, outline
+        if part and part.box and part.box.bottom > reach and (grown := self._grown(view, part, rows)):
+            taken[index] = grown, profile
             return
-        doubtful = piece is None and _is_far_down(view, rows[0].box.top)
-        if not doubtful and (further := self._in_columns(view, rows, outline)):
-            taken.insert(index + 1, (further, outline))
+        doubtful = part is None and _is_far_down(view, rows[0].box.top)
+        if not doubtful and (further := self._in_columns(view, rows, profile)):
+            taken.insert(index + 1, (further, profile))
             self.page = view.window.page
             return
         self._report(view, rows)
@@ -217,41 +217,41 @@ def _is_far_down(view: View, top: float) -> bool:
     return sum(line.box.centre[1] < top for line in view.lines) > MASTHEAD_LINES
 
 
-def _rows_among(lines: Sequence[TextLine], outline: ColumnProfile, top: float | None) -> list[TextLine]:
+def _rows_among(lines: Sequence[TextLine], profile: ColumnProfile, top: float | None) -> list[TextLine]:
     """From the first line that looks like a row to the last, short of another table's title or header."""
     found: list[int] = []
     for index, line in enumerate(lines):
-        followed = index + 1 < len(lines) and outline.holds_line(lines[index + 1])
-        if is_title(line.text) or (followed and outline.is_headed_by(line)):
+        followed = index + 1 < len(lines) and profile.holds_line(lines[index + 1])
+        if is_title(line.text) or (followed and profile.is_headed_by(line)):
             break
         above = lines[found[-1]].box.bottom if found else top
         adjacent = above is not None and line.box.top - above < ADJACENT_LINES * line.box.height
         # Two columns are also what a running footer has: a title and a page number.
         sure = len(line.phrases) >= SURE_COLUMNS or adjacent
         total = adjacent and mentions_total(line.text) and len(line.phrases) > SURE_COLUMNS
-        if total or ((sure or followed) and outline.holds_line(line)):
+        if total or ((sure or followed) and profile.holds_line(line)):
             found.append(index)
     if not found:
         return []
     first, last = found[0], found[-1]
-    while top is None and first and _ends_a_wrap(lines[first - 1], lines[first], outline):
+    while top is None and first and _ends_a_wrap(lines[first - 1], lines[first], profile):
         first -= 1
-    while last + 1 < len(lines) and _wraps(lines[last], lines[last + 1], outline):
+    while last + 1 < len(lines) and _wraps(lines[last], lines[last + 1], profile):
         last += 1
     return list(lines[first : last + 1])
 
 
-def _wraps(above: TextLine, line: TextLine, outline: ColumnProfile) -> bool:
-    columns = {outline.column_at(word.box.centre[0]) for word in line.words}
+def _wraps(above: TextLine, line: TextLine, profile: ColumnProfile) -> bool:
+    columns = {profile.column_at(word.box.centre[0]) for word in line.words}
     tight = line.box.top - above.box.bottom < WRAP_GAP_LINES * line.box.height
-    return tight and len(columns) == 1 and not columns & {None, *outline.figures}
+    return tight and len(columns) == 1 and not columns & {None, *profile.figures}
 
 
-def _ends_a_wrap(line: TextLine, below: TextLine, outline: ColumnProfile) -> bool:
+def _ends_a_wrap(line: TextLine, below: TextLine, profile: ColumnProfile) -> bool:
     """At the top of a page, the rest of a cell of the page before: it starts where the text below it does."""
-    columns = {outline.column_at(word.box.centre[0]) for word in line.words}
+    columns = {profile.column_at(word.box.centre[0]) for word in line.words}
     flush = any(abs(word.box.x0 - line.box.x0) < FLUSH_POINTS for word in below.words)
     close = below.box.top - line.box.bottom < ROW_GAP_LINES * line.box.height
     if line.words[0].bold or mentions_continued(line.text):
         return False
-    return flush and close and len(columns) == 1 and not columns & {None, *outline.figures}
+    return flush and close and len(columns) == 1 and not columns & {None, *profile.figures}

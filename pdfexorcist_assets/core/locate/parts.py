@@ -9,7 +9,7 @@ from pdfexorcist_assets.core.arrange import arrange
 from pdfexorcist_assets.core.arrange.cells import vote_grid
 from pdfexorcist_assets.core.locate.beside import is_a_neighbours, reading_order
 from pdfexorcist_assets.core.locate.by_header import around, header_regions
-from pdfexorcist_assets.core.locate.column_profile import ColumnProfile, extent, outline, straightener
+from pdfexorcist_assets.core.locate.column_profile import ColumnProfile, extent, profile_of, straightener
 from pdfexorcist_assets.core.locate.header_match import Header, HeaderMatcher
 from pdfexorcist_assets.core.locate.sections import Window
 from pdfexorcist_assets.core.locate.text import TextLine, text_lines
@@ -47,28 +47,28 @@ class View:
     def lines(self) -> list[TextLine]:
         return text_lines(self.page, self.window.box) if self.page else []
 
-    def pieces(self, detected: Sequence[Grid]) -> list[TablePart]:
+    def parts(self, detected: Sequence[Grid]) -> list[TablePart]:
         """From the top down."""
         if self.page and self.window.box and (self.spec.area or self.spec.dividers):
             middle = self.window.box.centre[1]
             lines = (straightener(self.page)(Box(x, middle, x, middle)) for x in sorted(self.spec.dividers))
             drawn = self.arrange(self.window.box, tuple(line.x0 for line in lines))
             return [drawn] if drawn else []
-        pieces = [self._piece(grid) for grid in detected]
-        if self.page and (aside := self._neighbours(pieces)):
+        parts = [self._part(grid) for grid in detected]
+        if self.page and (aside := self._neighbours(parts)):
             self.lines = text_lines(self.page, self.window.box, aside)
-            pieces = [piece for piece in pieces if piece.box not in aside]
-        pieces = [part for piece in pieces if (part := self._within(piece))]
+            parts = [part for part in parts if part.box not in aside]
+        parts = [inside for part in parts if (inside := self._within(part))]
         if self.spec.columns and self.page:
-            pieces = self._with_missed_headers(pieces)
-        for anchor in self.window.must_hold if pieces else ():
-            pieces = self._holding(anchor, pieces)
-        boxes = [piece.box for piece in pieces if piece.box]
-        return [pieces[index] for index in reading_order(boxes)] if self.page else pieces
+            parts = self._with_missed_headers(parts)
+        for anchor in self.window.must_hold if parts else ():
+            parts = self._holding(anchor, parts)
+        boxes = [part.box for part in parts if part.box]
+        return [parts[index] for index in reading_order(boxes)] if self.page else parts
 
-    def outline(self, piece: TablePart) -> ColumnProfile:
-        header = piece.header
-        found = outline(piece.grid, self.page, header.bottom if header else piece.grid.header_rows)
+    def profile(self, part: TablePart) -> ColumnProfile:
+        header = part.header
+        found = profile_of(part.grid, self.page, header.bottom if header else part.grid.header_rows)
         if header is None:
             return found
         named = header.named.items()
@@ -85,61 +85,61 @@ class View:
     def arrange(self, box: Box, dividers: tuple[float, ...] = ()) -> TablePart | None:
         assert self.page is not None
         layout = arrange(self.page, Region(_overlap(box, self.window.box or box), dividers))
-        return self._piece(vote_grid(self.page, layout, ARRANGED)) if layout and layout.slots else None
+        return self._part(vote_grid(self.page, layout, ARRANGED)) if layout and layout.slots else None
 
-    def _piece(self, grid: Grid) -> TablePart:
+    def _part(self, grid: Grid) -> TablePart:
         header = self.matcher.find(grid) if self.spec.columns else None
         return TablePart(
             grid, extent(grid, self.page) or (grid.box if not self.page else Box(0, 0, 0, 0)), header
         )
 
-    def _neighbours(self, pieces: Sequence[TablePart]) -> list[Box]:
+    def _neighbours(self, parts: Sequence[TablePart]) -> list[Box]:
         """Where the tables stand that are beside the section's own."""
-        title, boxes = self.window.title, [piece.box for piece in pieces if piece.box]
+        title, boxes = self.window.title, [part.box for part in parts if part.box]
         if title is None or self.window.box is None:
             return []
         boxes = [box for box in boxes if box.overlaps(self.window.box)]
         return [box for box in boxes if is_a_neighbours(box, boxes, title, self.lines)]
 
-    def _within(self, piece: TablePart) -> TablePart | None:
-        """The piece, or the part of it inside the window."""
+    def _within(self, part: TablePart) -> TablePart | None:
+        """The part, or what of it lies inside the window."""
         window = self.window.box
-        if window is None or piece.box is None:
-            return piece
+        if window is None or part.box is None:
+            return part
         straight = straightener(self.page)
-        inside = [window.contains(*straight(c.box).centre) for c in piece.grid.cells if c.box and c.text]
+        inside = [window.contains(*straight(c.box).centre) for c in part.grid.cells if c.box and c.text]
         if all(inside):
-            return piece
-        return self.arrange(piece.box.padded(1)) if sum(inside) > 1 else None
+            return part
+        return self.arrange(part.box.padded(1)) if sum(inside) > 1 else None
 
-    def _with_missed_headers(self, pieces: list[TablePart]) -> list[TablePart]:
-        settled = [piece.box for piece in pieces if piece.box and piece.likeness == 1]
+    def _with_missed_headers(self, parts: list[TablePart]) -> list[TablePart]:
+        settled = [part.box for part in parts if part.box and part.likeness == 1]
         lines = [line for line in self.lines if not any(b.contains(*line.box.centre) for b in settled)]
         for line, region in header_regions(lines, self.matcher):
-            rivals = [piece for piece in pieces if piece.box and piece.box.overlaps(region)]
+            rivals = [part for part in parts if part.box and part.box.overlaps(region)]
             below = [p.box for p in rivals if p.box and p.box.bottom > region.bottom and p.likeness < 1]
             region = region._replace(bottom=max((region.bottom, *(box.bottom for box in below))))
-            if any(piece.likeness == 1 for piece in rivals):
+            if any(part.likeness == 1 for part in rivals):
                 continue
             found = self.arrange(region)
-            best = max((piece.likeness for piece in rivals), default=0.0)
+            best = max((part.likeness for part in rivals), default=0.0)
             if found and found.likeness > max(best, UNUSED_HEADER):
-                pieces = [found, *(piece for piece in pieces if all(piece is not r for r in rivals))]
+                parts = [found, *(part for part in parts if all(part is not r for r in rivals))]
             elif not any(p.header and p.header.matched > 1 for p in rivals):
-                in_a_table = any(piece.box and piece.box.overlaps(line.box) for piece in pieces)
+                in_a_table = any(part.box and part.box.overlaps(line.box) for part in parts)
                 if len(line.phrases) > 1 and not in_a_table:
                     self.unarranged.append(line)
-        return pieces
+        return parts
 
-    def _holding(self, anchor: Box, pieces: list[TablePart]) -> list[TablePart]:
-        """An included anchor's line belongs to the nearest piece, whatever detection made of it."""
-        boxes = [piece.box or anchor for piece in pieces]
+    def _holding(self, anchor: Box, parts: list[TablePart]) -> list[TablePart]:
+        """An included anchor's line belongs to the nearest part, whatever detection made of it."""
+        boxes = [part.box or anchor for part in parts]
         if any(box.top <= anchor.centre[1] <= box.bottom for box in boxes):
-            return pieces
+            return parts
         gaps = [max(box.top - anchor.bottom, anchor.top - box.bottom) for box in boxes]
         index = gaps.index(min(gaps))
         grown = self.arrange(enclosing((boxes[index], anchor)).padded(1))
-        return [*pieces[:index], grown or pieces[index], *pieces[index + 1 :]]
+        return [*parts[:index], grown or parts[index], *parts[index + 1 :]]
 
 
 def _overlap(one: Box, other: Box) -> Box:

@@ -194,18 +194,18 @@ class _Search:
         """`pointed_at`: the recipe says that the table is here, so it is taken whatever its header."""
         # An open end leaves all the rest of the document, of which only the beginning is looked at.
         looked_at = windows[:2] if first_only else windows
-        found = {window.page: self._pieces(window, pointed_at) for window in looked_at}
-        pieces = [piece for own, _ in found.values() for piece in own]
-        chosen = self._choose(pieces[:1] if first_only and pointed_at else pieces, pointed_at)
+        found = {window.page: self._parts(window, pointed_at) for window in looked_at}
+        parts = [part for own, _ in found.values() for part in own]
+        chosen = self._choose(parts[:1] if first_only and pointed_at else parts, pointed_at)
         if first_only and chosen:
             return self._follow_one(windows, found, chosen[0])
         ids = set(map(id, chosen))
-        follower = Follower(self.name, lambda piece: id(piece) in ids)
+        follower = Follower(self.name, lambda part: id(part) in ids)
         for window in windows if chosen else ():
             if found[window.page][0] or window.page == follower.page + 1:
                 follower.take(self._view(window), found[window.page][0])
         unarranged = [problem for _, problems in found.values() for problem in problems]
-        return follower.grids, [*follower.problems, *unarranged, *self._lookalikes(pieces, follower.grids)]
+        return follower.grids, [*follower.problems, *unarranged, *self._lookalikes(parts, follower.grids)]
 
     def _follow_one(
         self,
@@ -215,38 +215,36 @@ class _Search:
     ) -> Located:
         """The first table after an anchor: it goes on only at the top of each next page."""
         heads = {id(first)}
-        follower = Follower(self.name, lambda piece: id(piece) in heads)
+        follower = Follower(self.name, lambda part: id(part) in heads)
         for window in (window for window in windows if window.page >= first.grid.page):
-            pieces = (found.get(window.page) or self._pieces(window, False))[0]
+            parts = (found.get(window.page) or self._parts(window, False))[0]
             if window.page > first.grid.page:
-                if window.page != follower.page + 1 or follower.outline is None:
+                if window.page != follower.page + 1 or follower.profile is None:
                     break
-                if pieces and not is_title(pieces[0].grid.caption) and self._repeats(pieces[0], first):
-                    heads.add(id(pieces[0]))
-            for piece in pieces:  # further panels, beside a piece with the header
-                boxes = (other.box for other in pieces if id(other) in heads and other.box)
+                if parts and not is_title(parts[0].grid.caption) and self._repeats(parts[0], first):
+                    heads.add(id(parts[0]))
+            for part in parts:  # further panels, beside a part with the header
+                boxes = (other.box for other in parts if id(other) in heads and other.box)
                 if (
-                    piece.box
-                    and any(stand_abreast(piece.box, box) for box in boxes)
-                    and self._repeats(piece, first)
+                    part.box
+                    and any(stand_abreast(part.box, box) for box in boxes)
+                    and self._repeats(part, first)
                 ):
-                    heads.add(id(piece))
-            follower.take(self._view(window), pieces)
+                    heads.add(id(part))
+            follower.take(self._view(window), parts)
         return follower.grids, follower.problems
 
-    def _repeats(self, piece: TablePart, first: TablePart) -> bool:
+    def _repeats(self, part: TablePart, first: TablePart) -> bool:
         return (
-            piece.likeness >= SAME_TABLE
-            if self.spec.columns
-            else _heading(piece.grid) == _heading(first.grid)
+            part.likeness >= SAME_TABLE if self.spec.columns else _heading(part.grid) == _heading(first.grid)
         )
 
-    def _pieces(self, window: Window, pointed_at: bool) -> tuple[list[TablePart], list[Problem]]:
+    def _parts(self, window: Window, pointed_at: bool) -> tuple[list[TablePart], list[Problem]]:
         view = self._view(window)
-        pieces = view.pieces(self.detected.get(window.page, ()))
-        pieces = [piece for piece in pieces if not is_skipped(view, piece.grid, piece.header)]
-        if not pieces and pointed_at and window.box and view.page and (whole := view.whole()):
-            pieces = [whole]
+        parts = view.parts(self.detected.get(window.page, ()))
+        parts = [part for part in parts if not is_skipped(view, part.grid, part.header)]
+        if not parts and pointed_at and window.box and view.page and (whole := view.whole()):
+            parts = [whole]
         problems = [
             Problem(
                 "passed_over",
@@ -258,49 +256,49 @@ class _Search:
             )
             for line in view.unarranged
         ]
-        return pieces, problems
+        return parts, problems
 
-    def _choose(self, pieces: Sequence[TablePart], pointed_at: bool) -> list[TablePart]:
+    def _choose(self, parts: Sequence[TablePart], pointed_at: bool) -> list[TablePart]:
         """Those with the declared header. Without any, the most alike, so that their drift is reported."""
         if not self.spec.columns:
-            return list(pieces)
-        own = [p for p in pieces if p.likeness == 1 or (p.header and not self._is_a_rivals(p))]
-        if titles := {piece.grid.caption for piece in own if piece.likeness == 1}:
+            return list(parts)
+        own = [p for p in parts if p.likeness == 1 or (p.header and not self._is_a_rivals(p))]
+        if titles := {part.grid.caption for part in own if part.likeness == 1}:
             own = [p for p in own if p.grid.caption in titles or not is_title(p.grid.caption)]
-        best = max(own, key=lambda piece: piece.likeness, default=None)
+        best = max(own, key=lambda part: part.likeness, default=None)
         if best and (self.nearest is None or best.likeness > self.nearest.likeness):
             self.nearest = best
         if best and (self._is_plausible(best) or pointed_at):
-            return [piece for piece in own if piece.likeness >= min(best.likeness, SAME_TABLE)]
+            return [part for part in own if part.likeness >= min(best.likeness, SAME_TABLE)]
         if reworded := [p for p in own if self._is_reworded(p)]:
             return reworded
-        return [max(pieces, key=lambda piece: len(piece.grid.cells))] if pieces and pointed_at else []
+        return [max(parts, key=lambda part: len(part.grid.cells))] if parts and pointed_at else []
 
-    def _is_plausible(self, piece: TablePart) -> bool:
-        header = piece.header
+    def _is_plausible(self, part: TablePart) -> bool:
+        header = part.header
         if header is None or (self.spec.optional and header.likeness < SAME_TABLE):
             return False
         return header.matched >= len(header.missing) and (header.matched > 1 or header.likeness > 0.3)
 
-    def _is_reworded(self, piece: TablePart) -> bool:
-        return bool(piece.header and not self.spec.optional and is_reworded(piece.header, self.matcher))
+    def _is_reworded(self, part: TablePart) -> bool:
+        return bool(part.header and not self.spec.optional and is_reworded(part.header, self.matcher))
 
-    def _is_a_rivals(self, piece: TablePart) -> bool:
-        headers = (rival.find(piece.grid) for rival in self.rivals)
-        return any(header and header.likeness > piece.likeness for header in headers)
+    def _is_a_rivals(self, part: TablePart) -> bool:
+        headers = (rival.find(part.grid) for rival in self.rivals)
+        return any(header and header.likeness > part.likeness for header in headers)
 
-    def _lookalikes(self, pieces: Sequence[TablePart], taken: Sequence[Grid]) -> list[Problem]:
+    def _lookalikes(self, parts: Sequence[TablePart], taken: Sequence[Grid]) -> list[Problem]:
         """A table with only some of the headers is another one, unless it lies amid the table's pages."""
         widths = {grid.page: grid.n_cols for grid in taken}
         boxes = [(grid.page, grid.box) for grid in taken]
         problems = []
-        for piece in pieces if taken else ():
-            grid, header = piece.grid, piece.header
+        for part in parts if taken else ():
+            grid, header = part.grid, part.header
             if (
                 header is None
                 or header.matched < 2
-                or not self._is_plausible(piece)
-                or self._is_a_rivals(piece)
+                or not self._is_plausible(part)
+                or self._is_a_rivals(part)
             ):
                 continue
             if not any(p == grid.page and (not b or not grid.box or b.overlaps(grid.box)) for p, b in boxes):

@@ -40,7 +40,7 @@ class Strikes(NamedTuple):
     lines: set[Box]  # the strikes, which are no rules
 
 
-class _Line(NamedTuple):
+class _StrikeLine(NamedTuple):
     """Seen with the text upright."""
 
     start: float
@@ -71,7 +71,7 @@ def _upright(table: GlyphTable, angle: int) -> GlyphTable:
     return replace(table, x=table.x * dx + table.y * dy, y=table.y * dx - table.x * dy)
 
 
-def _whole_lines(boxes: Sequence[Box], angle: int) -> list[_Line]:
+def _whole_lines(boxes: Sequence[Box], angle: int) -> list[_StrikeLine]:
     """From the top. A table's rule is often painted a cell at a time."""
     levels = defaultdict(list)
     for box in boxes:
@@ -83,18 +83,20 @@ def _whole_lines(boxes: Sequence[Box], angle: int) -> list[_Line]:
             270: (top, bottom, -x1, -x0),
         }[angle]
         levels[round((high + low) / 2, 1)].append((start, end, low - high, box))
-    lines: list[_Line] = []
+    lines: list[_StrikeLine] = []
     for level, pieces in sorted(levels.items()):
         for start, end, thickness, box in sorted(pieces):
             if lines and (last := lines[-1]).level == level and start <= last.end + JOINT_PT:
-                lines[-1] = _Line(last.start, max(end, last.end), level, last.thickness, (*last.pieces, box))
+                lines[-1] = _StrikeLine(
+                    last.start, max(end, last.end), level, last.thickness, (*last.pieces, box)
+                )
             else:
-                lines.append(_Line(start, end, level, thickness, (box,)))
+                lines.append(_StrikeLine(start, end, level, thickness, (box,)))
     return lines
 
 
 def _crossings(
-    text: GlyphTable, lines: Sequence[_Line], rows: Ints, showing: Showing | None
+    text: GlyphTable, lines: Sequence[_StrikeLine], rows: Ints, showing: Showing | None
 ) -> Iterator[tuple[int, Ints]]:
     """Each line that runs through letters or digits, and the characters that it runs through."""
     order = np.argsort(text.y, kind="stable")
@@ -116,7 +118,7 @@ def _crossings(
 
 
 def _verdict(
-    text: GlyphTable, lines: Sequence[_Line], through: dict[int, Ints], index: int, found: Strikes
+    text: GlyphTable, lines: Sequence[_StrikeLine], through: dict[int, Ints], index: int, found: Strikes
 ) -> Mask | None:
     """Where its characters are to be marked, or None for a rule of the table."""
     line, crossed = lines[index], text[through[index]]

@@ -40,7 +40,7 @@ GRAPH_EM = 4  # a taller curve is a graph, and the marks on it are its points
 MOST_MARKS = 3000
 
 
-class Drawn(NamedTuple):
+class WithTicks(NamedTuple):
     table: GlyphTable  # with the marks among its characters
     ticks: list[Box]  # where they are
     drawings: tuple[Box, ...]  # all the other ink that may be a cell's content
@@ -48,10 +48,10 @@ class Drawn(NamedTuple):
 
 def with_ticks(
     table: GlyphTable, scene: Scene, sheet: pymupdf.Page, renderer: Renderer, exposure: Exposure
-) -> Drawn:
+) -> WithTicks:
     fields = dict(_check_boxes(sheet))
     if not len(table) or not (scene.shapes or fields):
-        return Drawn(table, [], ())
+        return WithTicks(table, [], ())
     em = float(np.median(table.size))
     angle = 90 * int(np.bincount((table.angle / 90).round().astype(int) % 4).argmax())
     small = [box for box in _clusters(scene, em) if not any(map(box.overlaps, fields))]
@@ -70,7 +70,7 @@ def with_ticks(
         and THINNEST_EM * em < min(shape.box.width, shape.box.height) < TALLEST_DRAWING_EM * em
     ]
     others = list(dict.fromkeys([*seen, *(box for box in figures if _shows(box, em, exposure))]))
-    return Drawn(table, ticks, tuple(compress(others, ~within(others, ticks))))
+    return WithTicks(table, ticks, tuple(compress(others, ~within(others, ticks))))
 
 
 def _check_boxes(sheet: pymupdf.Page) -> Iterator[tuple[Box, str]]:

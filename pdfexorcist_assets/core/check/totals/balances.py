@@ -6,7 +6,7 @@ from decimal import Decimal
 from pdfexorcist_assets.core.check.totals.amounts import Amounts, read_amounts
 from pdfexorcist_assets.core.check.totals.judge import judge_terms, term_at
 from pdfexorcist_assets.core.check.totals.ledger import SAMPLE_ROWS, Ledger, find_ledger, may_be_a_ledger
-from pdfexorcist_assets.core.check.totals.ledger_steps import EITHER, Step
+from pdfexorcist_assets.core.check.totals.ledger_steps import EITHER, BalanceStep
 from pdfexorcist_assets.core.check.totals.rounding import says_rounded
 from pdfexorcist_assets.core.text.places import place, row_name
 from pdfexorcist_assets.model.table import Table
@@ -47,7 +47,7 @@ def _name(table: Table, ledger: Ledger) -> str:
     return f"{names[scheme.balance]} = previous {names[scheme.balance]} {' '.join(terms)}"
 
 
-def _finding(table: Table, amounts: Amounts, ledger: Ledger, step: Step, rounded: bool) -> Finding:
+def _finding(table: Table, amounts: Amounts, ledger: Ledger, step: BalanceStep, rounded: bool) -> Finding:
     at = Ref(table.name, step.row, ledger.scheme.balance)
     parts = [Ref(table.name, row, col) for row, col, _ in step.parts]
     terms = [term_at(table, amounts, ref) for ref in (at, *parts)]

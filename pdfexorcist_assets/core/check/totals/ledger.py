@@ -6,7 +6,7 @@ from itertools import combinations, pairwise, product
 from typing import NamedTuple
 
 from pdfexorcist_assets.core.check.totals.amounts import Amounts
-from pdfexorcist_assets.core.check.totals.ledger_steps import EITHER, Book, Moving, Part, Scheme, Step
+from pdfexorcist_assets.core.check.totals.ledger_steps import EITHER, BalanceStep, Book, Moving, Part, Scheme
 from pdfexorcist_assets.core.check.totals.relation import MISS_BITS
 from pdfexorcist_assets.core.text.labels import names_a_balance, names_a_rate
 from pdfexorcist_assets.core.text.values.days import names_a_day
@@ -27,7 +27,7 @@ Sums = dict[tuple[int, int | None], int]  # of a step's rows, by column and by t
 
 class Ledger(NamedTuple):
     scheme: Scheme
-    steps: list[Step]
+    steps: list[BalanceStep]
     is_between_ends: bool = False  # only its opening and closing balances are printed
 
 
@@ -117,7 +117,7 @@ def _errors(steps: Sequence[tuple[int, Sums]], moving: Moving, side: int | None)
     return [abs(change - sum(sums[col, side] * sign for col, sign in moving)) for change, sums in steps]
 
 
-def _is_shown(steps: Sequence[Step], named: bool) -> bool:
+def _is_shown(steps: Sequence[BalanceStep], named: bool) -> bool:
     held = [step for step in steps if not step.error and step.moved]
     bits = sum(math.log2(1 + size / (step.slack or 1)) for size, step in {s.moved: s for s in held}.items())
     missed = [step for step in steps if abs(step.error) > step.slack]
@@ -158,7 +158,7 @@ def _between_ends(book: Book, cols: Sequence[int]) -> Ledger | None:
             )
             error = book.columns[end][last].value - sum(book.columns[c][r].value * s for r, c, s in parts)
             options.append(
-                Ledger(Scheme(end, chosen, first > last, side), [Step(last, parts, error, 0, 1)], True)
+                Ledger(Scheme(end, chosen, first > last, side), [BalanceStep(last, parts, error, 0, 1)], True)
             )
     return min(options, key=lambda ledger: abs(ledger.steps[0].error))
 

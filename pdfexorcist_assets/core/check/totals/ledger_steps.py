@@ -35,7 +35,7 @@ class Scheme(NamedTuple):
     balance_side: int | None = None
 
 
-class Step(NamedTuple):
+class BalanceStep(NamedTuple):
     """From one printed balance to the next."""
 
     row: int
@@ -81,7 +81,7 @@ class Book:
         sums_up = states or row.role == "total" or any(map(mentions_total, texts))
         return RowWording(any(map(names_an_opening, texts)), carries, states, sums_up)
 
-    def steps(self, scheme: Scheme) -> Iterator[Step]:
+    def steps(self, scheme: Scheme) -> Iterator[BalanceStep]:
         """A balance may be printed only for the last row of each day."""
         balances, rows = self.columns[scheme.balance], range(len(self.table.rows))
         last: int | None = None
@@ -102,7 +102,7 @@ class Book:
                     yield step
             last, since = index, []
 
-    def _step(self, scheme: Scheme, last: int, index: int, since: Sequence[int]) -> Step:
+    def _step(self, scheme: Scheme, last: int, index: int, since: Sequence[int]) -> BalanceStep:
         own, flip = self.columns[scheme.balance], self.side(scheme.balance_side, index)
         parts = [(last, scheme.balance, flip * self.side(scheme.balance_side, last))]
         rest = own[index].value - parts[0][2] * own[last].value
@@ -114,7 +114,7 @@ class Book:
                 parts.append((row, col, sign))
                 rest -= sign * amount.value
                 moved, slack = moved + sign * amount.value, slack + amount.slack
-        return Step(index, parts, rest, slack, abs(moved))
+        return BalanceStep(index, parts, rest, slack, abs(moved))
 
     def _is_a_total(self, scheme: Scheme, index: int) -> bool:
         """With both debits and credits, unlike a payment to "Total". As a balance it prints their net."""
