@@ -110,7 +110,7 @@ def scaling():
             start = time.process_time()
             discover(table)
             seconds.append(time.process_time() - start)
-        report(f"10 times the rows, {shape} ({seconds[1]:.1f} s)", seconds[1] / seconds[0], "at most 15")
+        report(f"10 times the rows, {shape} ({seconds[1]:.1f} s)", seconds[1] / seconds[0], "at most 11")
 
 
 def main():

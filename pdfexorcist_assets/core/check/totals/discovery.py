@@ -1,7 +1,9 @@
 """Find the arithmetic that a table prints, and turn it into checks."""
 
+import gc
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -44,11 +46,24 @@ class Sum(NamedTuple):
 
 def discover(table: Table) -> tuple[Table, tuple[Check, ...]]:
     """The table with what its sums show, such as which rows are totals, and a check for each relation."""
-    amounts = read_amounts(table)
-    ledger = find_ledger(table, amounts)
-    table, checks = _with_sums(table, amounts, ledger)
-    balances = [balance_check(table, amounts, ledger)] if ledger else []
-    return table, name_suspects([table], [*balances, *checks])
+    with _uncollected():
+        amounts = read_amounts(table)
+        ledger = find_ledger(table, amounts)
+        table, checks = _with_sums(table, amounts, ledger)
+        balances = [balance_check(table, amounts, ledger)] if ledger else []
+        return table, name_suspects([table], [*balances, *checks])
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """The search makes many tuples and next to no cycles, and each collection would walk the whole table."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _with_sums(table: Table, amounts: Amounts, ledger: Ledger | None) -> tuple[Table, list[Check]]:

@@ -5,7 +5,15 @@ from collections.abc import Sequence
 
 from pdfexorcist_assets.core.check.totals.applicability import looks_like_a_rate
 from pdfexorcist_assets.core.check.totals.axis import Axis, Hint
-from pdfexorcist_assets.core.check.totals.relation import Fit, Relation, fits, holds_as_a_sum, one_slip
+from pdfexorcist_assets.core.check.totals.relation import (
+    TELLING_BITS,
+    Fit,
+    Relation,
+    fits,
+    holds_as_a_sum,
+    one_slip,
+    slip_bits,
+)
 from pdfexorcist_assets.core.check.totals.runs import Stack
 from pdfexorcist_assets.core.text.labels import mentions_total
 
@@ -85,10 +93,18 @@ def _by_label(stack: Stack, total: int, totals: set[int], usual: bool) -> Relati
             )
         else:
             plausible = is_bare and axis.by_rows and all(0 < f.error < LOST_SHARE * f.total for f in missed)
-        if plausible:
+        if plausible and (held or not _is_among_rates(axis, every, missed)):
             error = sum(abs(fit.error) / (abs(fit.total) or 1) for fit in missed)
             ranked.append((-held, bool(missed), not slipped, error, relation))
     return min(ranked)[-1] if ranked else None
+
+
+def _is_among_rates(axis: Axis, every: Sequence[Fit], missed: Sequence[Fit]) -> bool:
+    """No line adds up, and most are averages without saying so. Then so are the rest."""
+    unsaid = sum(fit.state == "off" and not fit.open and not axis.lines[fit.line].rate for fit in every)
+    telling = any(slip_bits(fit) >= TELLING_BITS for fit in missed)
+    growth = all(min(fit.terms) < 0 and fit.unit == axis.scale // 10 for fit in missed)
+    return bool(missed) and not telling and (unsaid > FEW_LINES * len(missed) or (growth and unsaid > 1))
 
 
 def _may_be_its_sum(stack: Stack, relation: Relation, every: Sequence[Fit], slipped: bool) -> bool:

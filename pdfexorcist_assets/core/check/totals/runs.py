@@ -25,6 +25,7 @@ SIGNS_BITS = 3.0  # more, for the choice of what is subtracted
 FLAWLESS_BITS = 2.0  # are enough for a hinted total that holds on every line: it can raise no false alarm
 MAX_ROUNDS = 8
 MAX_ANCHORS = 6
+MAX_UNPROVED = 6  # items that are called totals and are none, in a run that only the page suggests
 
 
 class Found(NamedTuple):
@@ -41,11 +42,13 @@ class Stack:
         self.negatives = [0] * len(axis.lines)
         self.section_starts: list[int] = []  # for each item, where its section starts
         self.after_total: list[int] = []  # for each item, the position after the last total up to it
+        self.unproved = [0]  # how many of the first n items are called totals, and have no parts
 
     def push(self, item: int, is_total: bool = False) -> None:
         items, size = self.axis.items, len(self.items)
         same = size and items[self.items[-1]].section == items[item].section
         self.section_starts.append(self.section_starts[-1] if same else size)
+        self.unproved.append(self.unproved[-1] + (items[item].says_all and not is_total))
         is_total = is_total or items[item].says_all
         self.after_total.append(size + 1 if is_total else self.after_total[-1] if size else 0)
         self.items.append(item)
@@ -55,7 +58,7 @@ class Stack:
                 self.negatives[line] += 1
 
     def cut(self, size: int) -> None:
-        del self.items[size:], self.section_starts[size:], self.after_total[size:]
+        del self.items[size:], self.section_starts[size:], self.after_total[size:], self.unproved[size + 1 :]
         for sums in self.sums:
             del sums[size + 1 :]
 
@@ -66,7 +69,8 @@ class Stack:
         indented = size
         while indented and items[self.items[indented - 1]].level > items[total].level:
             indented -= 1
-        return (starts | {indented}) - {size}
+        starts = (starts | {indented}) - {size}
+        return {start for start in starts if self.unproved[-1] - self.unproved[start] <= MAX_UNPROVED}
 
     def fitting_starts(self, total: int) -> set[int]:
         """Where a run starts whose sum is within rounding of the total, on one of its largest lines."""

@@ -161,9 +161,11 @@ def _grouped(lines: Sequence[PrintedLine], profiles: Sequence[Profile]) -> list[
             continue
         else:
             closing = False
-        sound = closing or _fit(profile, profiles[best]) > 0
-        if worded and len(profile) == 1 and not sound and (not due or not groups):
-            best, sound = 0, True  # a heading
+        shared = {col: kind for col, kind in profiles[best].items() if col in profile}
+        sound = closing or _fit(profile, shared) >= -BLANK_WEIGHT
+        if worded and len(profile) == 1 and not due and not closing:
+            # Between two records, a lone text is a heading or the rest of the record above.
+            best, sound = 0, not groups or _stands_out(line)
         if best <= place or not groups:
             groups.append(LineGroup([[] for _ in profiles], sound and not best))
         elif not sound:
@@ -171,6 +173,11 @@ def _grouped(lines: Sequence[PrintedLine], profiles: Sequence[Profile]) -> list[
         groups[-1].places[best].append(line)
         place = best
     return groups
+
+
+def _stands_out(line: PrintedLine) -> bool:
+    cells = (fragment.cell for fragment in line.fragments.values())
+    return line.text.endswith(":") or any(cell.bold or cell.col_span > 1 for cell in cells)
 
 
 def _wraps(line: PrintedLine, above: PrintedLine) -> bool:
