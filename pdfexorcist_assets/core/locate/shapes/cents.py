@@ -27,7 +27,7 @@ _ENDS_IN_CENTS = re.compile(rf"(?<=\S)\s+(?:{_MINOR}|[cp])\W*$", re.IGNORECASE)
 _MONEY = re.compile(
     r"[$£€₹₦]|\b(?:dollars?|dols?|pounds?|euros?|eur|usd|gbp|chf|rs|rupees?|rands?|r|francs?|fr|kr|zł|k?shs?"
     r"|shillings?|pesos?|naira|rm|руб|amount|debits?|credits?|balance|paid|receipts?|payments?|betrag|montant"
-    r"|importe)\b",
+    r"|importe|kron[aeo]r?|franken|r[ou]{1,2}bles?|reais|dinars?|dirhams?|ringgit|z[lł]oty|cedis?)\b",
     re.IGNORECASE,
 )
 _WHOLE = re.compile(r"(?P<before>[^\d.,]*)(?P<digits>\d{1,3}(?:[ ,.'’]\d{2,3})*[ ,.'’]\d{3}|\d+)[.,]?")
@@ -42,7 +42,7 @@ def with_cents(chain: Chain, expected: bool, problems: list[Problem]) -> Chain:
         worded = (
             _CENTS.fullmatch(above) or _INITIAL.fullmatch(above) or header[-1][col] is header[-1][col - 1]
         )
-        if col and worded and _holds_cents(chain, col, expected, problems):
+        if col and (worded or _is_proved(chain, col)) and _holds_cents(chain, col, expected, problems):
             chain = _joined(chain, col)
         elif _ENDS_IN_CENTS.search(above) and _MONEY.search(above):
             chain = _pointed(chain, col)
@@ -51,6 +51,16 @@ def with_cents(chain: Chain, expected: bool, problems: list[Problem]) -> Chain:
 
 def _rows(chain: Chain) -> list[Cells]:
     return [row for piece in chain for row in piece.body]
+
+
+def _is_proved(chain: Chain, col: int) -> bool:
+    """Whatever the header says, the last row is a total that adds up only as cents do."""
+    last = chain[-1].body[-1] if chain[-1].body else ()
+    if not any(mentions_total(cell.text) for cell in last[:col]):
+        return False
+    rows = _rows(chain)
+    fitting = all(len(row[col].text) == 2 and _amount(row[col - 1].text, row[col].text, ".") for row in rows)
+    return fitting and _carries_over(rows, col)
 
 
 def _holds_cents(chain: Chain, col: int, expected: bool, problems: list[Problem]) -> bool:
