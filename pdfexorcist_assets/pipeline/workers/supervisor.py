@@ -18,6 +18,7 @@ from pdfexorcist_assets.model.errors import ExorcistError
 from pdfexorcist_assets.pipeline.workers.tasks import GuardedCall, PageTask
 
 WATCH_SECONDS = 0.2
+PROGRAMS_SECONDS = 1  # between looks for the programs that a worker runs, since each lists every process
 START_SECONDS = 300
 # Work is spread by page, so threads inside the libraries would only compete for the same cores.
 ONE_THREAD = dict.fromkeys(("OMP_THREAD_LIMIT", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
@@ -32,12 +33,32 @@ class WorkerLost(Exception):
         self.engine, self.cause = engine, cause
 
 
+class _Relay:
+    """A worker's messages. Which engine is at work changes often, and is noted without waking anyone."""
+
+    def __init__(self) -> None:
+        self.messages: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
+        self.engine: str | None = None
+        self.heard = 0.0
+
+    def listen(self, answers: IO[bytes]) -> None:
+        with answers, contextlib.suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                kind, content = pickle.load(answers)
+                self.heard = time.monotonic()
+                if kind == "engine":
+                    self.engine = content
+                else:
+                    self.messages.put((kind, content))
+        self.messages.put(("ended", None))
+
+
 class Supervisor:
     """One worker, started when it is needed and again after each loss. For one thread at a time."""
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
-        self._messages: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
+        self._relay = _Relay()
         self._ready = False
 
     def start(self) -> "subprocess.Popen[bytes]":
@@ -51,8 +72,8 @@ class Supervisor:
                 stderr=None if os.environ.get("EXORCIST_DEBUG") else subprocess.DEVNULL,
                 env=os.environ | ONE_THREAD,
             )
-            self._messages, self._ready = queue.SimpleQueue(), False
-            threading.Thread(target=_relay, args=(self._process.stdout, self._messages), daemon=True).start()
+            self._relay, self._ready = _Relay(), False
+            threading.Thread(target=self._relay.listen, args=(self._process.stdout,), daemon=True).start()
         return self._process
 
     def run(self, task: GuardedCall | PageTask) -> Iterator[Any]:
@@ -80,34 +101,32 @@ class Supervisor:
         if self._ready:
             return
         with contextlib.suppress(queue.Empty):
-            self._ready = self._messages.get(timeout=START_SECONDS)[0] == "ready"
+            self._ready = self._relay.messages.get(timeout=START_SECONDS)[0] == "ready"
         if not self._ready:
             raise ExorcistError("The reading process did not start. Set EXORCIST_DEBUG=1 to see why.")
 
     def _watch(
         self, process: "subprocess.Popen[bytes]", task: GuardedCall | PageTask
     ) -> Iterator[tuple[str, Any]]:
-        limits = task.settings.limits
-        engine, since, weighed = None, time.monotonic(), time.monotonic()
+        limits, relay = task.settings.limits, self._relay
+        began = listed = time.monotonic()
         while True:
             try:
-                kind, content = self._messages.get(timeout=WATCH_SECONDS)
+                kind, content = relay.messages.get(timeout=WATCH_SECONDS)
             except queue.Empty:
-                kind, content = "silence", None
-            now = time.monotonic()
+                now = time.monotonic()
+                if now - max(began, relay.heard) > limits.page_seconds:
+                    cause = f"took more than {limits.page_seconds:g} s (limit page_seconds)"
+                    raise WorkerLost(relay.engine, cause) from None
+                listed = now if now - listed >= PROGRAMS_SECONDS else listed
+                if _megabytes(_family(process, programs=listed == now)) > limits.memory_mb:
+                    cause = f"took more than {limits.memory_mb} MB (limit memory_mb)"
+                    raise WorkerLost(relay.engine, cause) from None
+                continue
             if kind == "ended":
-                raise WorkerLost(engine, f"crashed its process (exit status {process.wait()})")
-            if kind == "silence" and now - since > limits.page_seconds:
-                raise WorkerLost(engine, f"took more than {limits.page_seconds:g} s (limit page_seconds)")
-            if kind == "silence" and now - weighed >= WATCH_SECONDS:
-                weighed = now
-                if _megabytes(process) > limits.memory_mb:
-                    raise WorkerLost(engine, f"took more than {limits.memory_mb} MB (limit memory_mb)")
-            if kind == "engine":
-                engine, since = content, now
-            elif kind != "silence":
-                yield kind, content
-                since = time.monotonic()
+                raise WorkerLost(relay.engine, f"crashed its process (exit status {process.wait()})")
+            yield kind, content
+            began = time.monotonic()
 
     def stop(self, gently: bool = False) -> None:
         """End the worker and the programs that it runs. An idle one ends by itself when its input closes."""
@@ -124,24 +143,17 @@ class Supervisor:
         process.wait()
 
 
-def _relay(answers: IO[bytes], messages: "queue.SimpleQueue[tuple[str, Any]]") -> None:
-    with answers, contextlib.suppress(EOFError, pickle.UnpicklingError):
-        while True:
-            messages.put(pickle.load(answers))
-    messages.put(("ended", None))
-
-
-def _family(process: "subprocess.Popen[bytes]") -> list[psutil.Process]:
+def _family(process: "subprocess.Popen[bytes]", programs: bool = True) -> list[psutil.Process]:
     if process.poll() is None:
         with contextlib.suppress(psutil.Error):
             worker = psutil.Process(process.pid)
-            return [worker, *worker.children(recursive=True)]
+            return [worker, *worker.children(recursive=True)] if programs else [worker]
     return []
 
 
-def _megabytes(process: "subprocess.Popen[bytes]") -> float:
+def _megabytes(family: list[psutil.Process]) -> float:
     total = 0
-    for member in _family(process):
+    for member in family:
         with contextlib.suppress(psutil.Error):
             total += member.memory_info().rss
     return total / 1e6
