@@ -89,7 +89,7 @@ def _by_label(stack: Stack, total: int, totals: set[int], usual: bool) -> Relati
                 (is_bare or closes) and not wider
             )
             plausible = plausible and (
-                is_bare or held > 0 or _may_be_its_sum(stack, relation, every, slipped)
+                is_bare or held > 0 or _may_be_its_sum(stack, relation, every, missed[0])
             )
         else:
             plausible = is_bare and axis.by_rows and all(0 < f.error < LOST_SHARE * f.total for f in missed)
@@ -102,20 +102,19 @@ def _by_label(stack: Stack, total: int, totals: set[int], usual: bool) -> Relati
 def _is_among_rates(axis: Axis, every: Sequence[Fit], missed: Sequence[Fit]) -> bool:
     """No line adds up, and most are averages without saying so. Then so are the rest."""
     unsaid = sum(fit.state == "off" and not fit.open and not axis.lines[fit.line].rate for fit in every)
-    telling = any(slip_bits(fit) >= TELLING_BITS for fit in missed)
+    telling = any(slip_bits(fit) >= TELLING_BITS or (min(fit.terms) >= 0 and one_slip(fit)) for fit in missed)
     growth = all(min(fit.terms) < 0 and fit.unit == axis.scale // 10 for fit in missed)
     return bool(missed) and not telling and (unsaid > FEW_LINES * len(missed) or (growth and unsaid > 1))
 
 
-def _may_be_its_sum(stack: Stack, relation: Relation, every: Sequence[Fit], slipped: bool) -> bool:
+def _may_be_its_sum(stack: Stack, relation: Relation, every: Sequence[Fit], missed: Fit) -> bool:
     """ "Total protein" may be one quantity among others, which have their own sizes and decimals."""
-    off = [fit for fit in every if fit.state == "off"]
-    if len(off) > 1 and not slipped:
+    amounts = [stack.axis.items[member].amounts[missed.line] for member in relation.members]
+    if len({amount.slack for amount in amounts if amount.kind == "number"}) > 1:
         return False
-    amounts = [stack.axis.items[member].amounts[off[0].line] for member in relation.members]
-    alike = len({amount.slack for amount in amounts if amount.kind == "number"}) == 1
-    sizes = sorted((abs(off[0].total), abs(off[0].total - off[0].error)))
-    return alike and (slipped or sizes[0] > LOST_SHARE * sizes[1])
+    sizes = sorted((abs(missed.total), abs(missed.total - missed.error)))
+    alone = sum(fit.state == "off" and not stack.axis.lines[fit.line].rate for fit in every) <= 1
+    return one_slip(missed) or (alone and sizes[0] > LOST_SHARE * sizes[1])
 
 
 def _counts_twice(axis: Axis, relation: Relation, totals: set[int]) -> bool:
