@@ -30,6 +30,7 @@ from pdfexorcist_tests.group_folder import GroupFolder
 RECIPE = '[tables.weeks]\ntotals = "Total"\n[tables.weeks.columns]\nstation = "text"\n' + "".join(
     f'{name} = "int"\n' for name in (*(f"week_{n + 1}" for n in range(COLUMNS)), "total")
 )
+HEADING = 'district = { source = "heading", label = "District: *" }'
 
 
 def table(rows=10, columns=4, seed=0):
@@ -42,9 +43,9 @@ def table(rows=10, columns=4, seed=0):
     return [header, *([label, *row, sum(row)] for label, row in zip(labels, body, strict=True))]
 
 
-def page(folder, tables):
+def page(folder, tables, title="Table {}. Visits"):
     """One page, as large as its tables need."""
-    lines = [line for n, rows in enumerate(tables, 1) for line in ([f"Table {n}. Visits"], *rows, [], [])]
+    lines = [line for n, rows in enumerate(tables, 1) for line in ([title.format(n)], *rows, [], [])]
     width, height = 200 + 60 * len(tables[0][0]), 100 + 14 * len(lines)
     pdf = Canvas(str(folder / "page.pdf"), (width, height))
     for row, line in enumerate(lines):
@@ -72,8 +73,8 @@ def workbook(folder, sheets):
     return folder / "book.xlsx"
 
 
-def blocks(count):
-    return [row for seed in range(count) for row in ([f"Table {seed + 1}. Visits"], *table(seed=seed), [], [])]
+def blocks(folder, count):
+    return page(folder, [table(columns=COLUMNS, seed=seed) for seed in range(count)], "District: D{}")
 
 
 def extracting(make, recipe=None):
@@ -127,7 +128,7 @@ KINDS = {
     "tables on a page": (3, extracting(lambda at, n: page(at, [table(seed=seed) for seed in range(n)]))),
     "rows of a CSV": (400, extracting(lambda at, n: delimited(at, table(rows=n)))),
     "columns of a CSV": (20, extracting(lambda at, n: delimited(at, table(50, n)))),
-    "blocks in a sheet": (10, extracting(lambda at, n: workbook(at, [blocks(n)]))),
+    "blocks under a recipe": (3, extracting(blocks, parse_recipe(RECIPE + HEADING))),
     "sheets": (10, extracting(lambda at, n: workbook(at, [table(seed=seed) for seed in range(n)]))),
     "corrections": (20, correcting),
     "documents in a group": (20, publishing),
