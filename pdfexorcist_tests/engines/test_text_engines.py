@@ -2,8 +2,10 @@ import subprocess
 
 import pymupdf
 import pytest
+from pdfminer.pdfinterp import PDFPageInterpreter
 from reportlab.lib.pdfencrypt import StandardEncryption
 
+from pdfexorcist_assets.engines.text import pdfplumber_
 from pdfexorcist_assets.engines.text.content_stream import operations
 from pdfexorcist_tests.drawn_pages import (
     ROWS,
@@ -15,6 +17,7 @@ from pdfexorcist_tests.drawn_pages import (
     unanimous,
     with_content,
 )
+from pdfexorcist_tests.samples.clinic_visits import edition
 
 EVERY_TEXT = [text for row in ROWS for text in row]
 
@@ -81,6 +84,24 @@ def test_engines_agree_on_every_way_to_show_text(tmp_path, content, expected):
     assert (
         unanimous(page_of(tmp_path, with_content(b"BT /F1 10 Tf 50 200 Td " + content + b" ET"))) == expected
     )
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: drawn(table),
+        lambda: edition(dissent=True),
+        lambda: with_content(
+            rb"BT /F1 9 Tf 9 TL 20 200 Td [(a\(\061)-90<3 2 33>(x(y))]TJ % (no) Tj" b"\n(4)' ET"
+        ),
+    ],
+    ids=["table", "report", "escapes"],
+)
+def test_pdfminers_own_tokenizer_gives_the_same_glyphs(tmp_path, make, monkeypatch):
+    content = make()
+    ours = runner_for(tmp_path, content).read("pdfplumber", 1)
+    monkeypatch.setattr(pdfplumber_._Interpreter, "execute", PDFPageInterpreter.execute)
+    assert ours.glyphs.text and ours == runner_for(tmp_path, content).read("pdfplumber", 1)
 
 
 def test_paths_and_colours_are_skipped_whole():
