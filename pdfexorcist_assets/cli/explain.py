@@ -18,7 +18,7 @@ MOST_TEXTS = 4  # of one column or list
 
 
 def explanation(result: Result, recipe: "Recipe", pages: Mapping[int, Page]) -> str:
-    lines = []
+    lines: list[str] = []
     for field in {field.name: field for field in result.voted.fields[::-1] if field.cell.text}.values():
         label = f", labelled {quoted(field.label)}" if field.label else ""
         lines.insert(0, f"field {field.name}: {quoted(field.cell.text)}{label}, page {field.cell.page}")

@@ -89,7 +89,7 @@ def _labels(column: SampleColumn, printed: Sequence[SampleColumn]) -> list[str]:
     """A wildcard stands for a date, and for the end of a header that the editions word differently."""
     worded = [undated(h) if any(map(str.isalpha, undated(h))) else h for h in column.headers if h]
     labels = list({fold(label): label for label in worded[::-1]}.values())[::-1]
-    start = " ".join(commonprefix([label.split() for label in labels]))  # type: ignore[arg-type]
+    start = " ".join(commonprefix([label.split() for label in labels]))
     others = [header for other in printed if other is not column for header in other.headers]
     if len(labels) > 1 and any(map(str.isalpha, start)) and not any(map(any_of([f"{start}*"]), others)):
         return [f"{start.rstrip('*')}*"]

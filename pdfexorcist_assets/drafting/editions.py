@@ -23,11 +23,10 @@ from pdfexorcist_assets.model.document import Settings
 from pdfexorcist_assets.model.recipe import RESERVED_TABLES
 from pdfexorcist_assets.pipeline.judge import judge
 
-SAMPLED_PAGES = 10  # of a report of repeated blocks, which show all that the rest would
 MAX_TABLES = 6
 MINOR_SHARE = 0.25  # of the main table's cells, below which a table is only mentioned
 MAX_MENTIONED = 4
-LARGER = 1.5  # how many times more cells detection must see in a table, to be followed first
+LARGER = 1.1  # how many times more cells a table must have by line, for that reading to be tried first
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,18 +75,30 @@ def draft_editions(editions: Sequence[Edition], settings: Settings | None = None
 
 
 def _sources(editions: Sequence[Edition]) -> Iterator[list[list[Sample]]]:
-    """The tables as they read line by line, then as detected. Those come first if one is far larger."""
-    starts = [edition.start(SAMPLED_PAGES) for edition in editions]
+    """The tables as detected and as they read line by line. Those come first for headings and items."""
+    starts = [edition.start() for edition in editions]
     by_line = paired([samples(edition, by_line=True) for edition in starts])
-    blocks = by_line and by_line[0][0].has_blocks and len(by_line[0][0].blocks) >= SAMPLED_PAGES
-    if not blocks and any(len(edition.pages) > SAMPLED_PAGES for edition in editions):
+    if by_line and _repeats(by_line[0][0]):
+        editions = starts
+    elif any(start.whole for start in starts):
         by_line = paired([samples(edition, by_line=True) for edition in editions])
-    if by_line and _is_structured(by_line[0][0]):
+    if by_line and any(s.has_blocks or s.has_sections or has_items(s) for s in by_line[0]):
         yield by_line
         by_line = []
     detected = paired([samples(edition, by_line=False) for edition in editions])
-    larger = by_line and detected and detected[0][0].size > LARGER * by_line[0][0].size
-    yield from filter(None, (detected, by_line) if larger else (by_line, detected))
+    fuller = by_line and detected and _rank(by_line[0]) > _rank(detected[0], LARGER)
+    yield from filter(None, (by_line, detected) if fuller else (detected, by_line))
+
+
+def _rank(table: Sequence[Sample], factor: float = 1) -> tuple[int, float]:
+    return len(table), factor * sum(sample.size for sample in table)
+
+
+def _repeats(sample: Sample) -> bool:
+    """Its first pages are each complete in themselves, so they show all that the rest would."""
+    return len(sample.blocks) >= len(sample.edition.pages) and bool(
+        sample.has_blocks or sample.running_head()
+    )
 
 
 def _is_promising(table: Sequence[Sample]) -> bool:
@@ -121,7 +132,9 @@ def _drafted(
         return DraftTable(section, attempts.of(section), (), False)
     skipped = section.where.get("skip")
     section, decisions = with_totals(section, attempts)
-    section = _narrowed(section, attempts.of(section))
+    # A column may stand blank in the later pages of a long table alone.
+    whole = [replace(s, edition=s.edition.whole) for s in table if s.edition.whole and not s.has_blocks]
+    section = _narrowed(section, [*attempts.of(section), *Attempts(whole).of(section)])
     section = with_row_sums(section, attempts.of(section))
     for name, keys in section.columns.items():
         if isinstance(labels := keys.get("label"), list) and len(labels) > 1:

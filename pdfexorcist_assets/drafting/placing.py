@@ -57,7 +57,8 @@ def _ways(section: TableSection, table: Sequence[Sample], others: Sequence[Sampl
                     {fold(n): n for n in (*(skipped if isinstance(skipped, list) else ()), names[0])}.values()
                 )
             }
-    yield from ({"after": title} for title in titles)
+    for title in titles:
+        yield {"after": title}
     if not table[0].edition.pages:
         if len(sheets := {sample.blocks[0].grid.sheet for sample in table}) == 1 and all(sheets):
             yield {"sheet": sheets.pop()}

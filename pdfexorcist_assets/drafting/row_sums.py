@@ -41,7 +41,8 @@ def with_row_sums(section: TableSection, attempts: Sequence[Attempt]) -> TableSe
 
 def _holds(section: TableSection, rows: Sequence[Row], total: int, parts: Sequence[int]) -> bool:
     keys = list(section.columns.values())
-    slack = Decimal(len(parts) + 1) / 2 if any(keys[col].get("rounded") for col in (total, *parts)) else 0
+    rounded = any(keys[col].get("rounded") for col in (total, *parts))
+    slack = Decimal(len(parts) + 1) / 2 * rounded
     telling = 0
     for row in (row for row in rows if row.cells[total]):
         terms = [amount(row, col) or 0 for col in parts]

@@ -16,6 +16,9 @@ from pdfexorcist_assets.model.page import Page
 from pdfexorcist_assets.model.result import Voted
 
 ALIKE_CHARACTERS = 0.7  # share, for two headers to be one column's
+MIN_SAMPLED_PAGES = 3
+MAX_SAMPLED_PAGES = 10
+SAMPLED_WORDS = 3_000
 MAX_PAIRED = 20  # of an edition's largest tables
 ALIKE_HEADERS = 0.4  # share, for two editions' tables to be one
 
@@ -24,19 +27,25 @@ ALIKE_HEADERS = 0.4  # share, for two editions' tables to be one
 class Edition:
     voted: Voted  # with no recipe
     pages: Mapping[int, Page]  # none for a spreadsheet
+    whole: "Edition | None" = None  # where this is only its first pages
 
     @property
     def name(self) -> str:
         return self.voted.document.name
 
-    def start(self, count: int) -> "Edition":
-        """Its first pages alone."""
-        if len(self.pages) <= count:
+    def start(self) -> "Edition":
+        """Its first pages alone: fewer if they are dense."""
+        pages: dict[int, Page] = {}
+        for number in sorted(self.pages)[:MAX_SAMPLED_PAGES]:
+            if (
+                len(pages) < MIN_SAMPLED_PAGES
+                or sum(len(page.words) for page in pages.values()) < SAMPLED_WORDS
+            ):
+                pages[number] = self.pages[number]
+        if len(pages) == len(self.pages):
             return self
-        pages = {number: self.pages[number] for number in sorted(self.pages)[:count]}
-        return Edition(
-            replace(self.voted, grids=tuple(g for g in self.voted.grids if g.page in pages)), pages
-        )
+        grids = tuple(grid for grid in self.voted.grids if grid.page in pages)
+        return Edition(replace(self.voted, grids=grids), pages, self)
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from pdfexorcist_assets.core.check.summed import summed_columns
+from pdfexorcist_assets.core.check.summed import is_rounding, summed_columns
 from pdfexorcist_assets.core.check.total_parts import amount
 from pdfexorcist_assets.core.text.labels import mentions_total
 from pdfexorcist_assets.core.text.wording import any_of, fold, quoted
@@ -14,7 +14,6 @@ from pdfexorcist_assets.drafting.attempt import Attempt, Attempts
 from pdfexorcist_assets.drafting.section import Keys, TableSection
 from pdfexorcist_assets.model.recipe import TableSpec
 from pdfexorcist_assets.model.table import Row, Table
-from pdfexorcist_assets.model.verdict import Finding
 
 MAX_ROUNDS = 6  # of taking back a label that proves to be no total
 MISPRINTED_CELLS = 2  # of one label in one edition, that may fail without showing it to be no total
@@ -102,12 +101,12 @@ def _fitted(
 ) -> tuple[TableSection, list[str]]:
     """A column that fails in only some editions stays summed: those may have a misprint."""
     columns, decisions = dict(section.columns), []
-    rounds = sum(_is_rounding(finding) for attempt in tried for finding in attempt.totals) > 1
+    rounds = sum(is_rounding(finding) for attempt in tried for finding in attempt.totals) > 1
     for col in summed(section, tried[0].table):
         name = list(columns)[col]
         own = [[f for f in attempt.totals if f.at and f.at.col == col] for attempt in tried]
         faults = [
-            [f for f in some if f.outcome != "passed" and not (rounds and _is_rounding(f))]
+            [f for f in some if f.outcome != "passed" and not (rounds and is_rounding(f))]
             for some in own
             if some
         ]
@@ -135,7 +134,7 @@ def _impostor(section: TableSection, tried: Sequence[Attempt], known: Sequence[s
         for finding in attempt.totals:
             if finding.at and finding.parts and (finding.printed or finding.computed):
                 label = _label(section, attempt.table.rows[finding.at.row])
-                holds = finding.outcome == "passed" or _is_rounding(finding)
+                holds = finding.outcome == "passed" or is_rounding(finding)
                 outcomes.setdefault((label, edition), Counter())[holds] += 1
     failing = (
         label
@@ -143,11 +142,6 @@ def _impostor(section: TableSection, tried: Sequence[Attempt], known: Sequence[s
         if counts[False] > max(counts[True], MISPRINTED_CELLS)
     )
     return next((label for label in failing if label not in known), None)
-
-
-def _is_rounding(finding: Finding) -> bool:
-    gap = abs((finding.printed or 0) - (finding.computed or 0))
-    return finding.outcome == "failed" and gap % 1 == 0 and 2 * gap <= len(finding.parts) + 1
 
 
 def _closing_labels(section: TableSection, table: Table) -> Iterator[str]:

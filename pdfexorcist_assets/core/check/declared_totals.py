@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from pdfexorcist_assets.core.check import totals
-from pdfexorcist_assets.core.check.summed import allowance, factors, summed_columns
+from pdfexorcist_assets.core.check.summed import allowance, factors, is_rounding, summed_columns
 from pdfexorcist_assets.core.check.total_parts import TotalParts, amount
 from pdfexorcist_assets.core.text.labels import is_carried, mentions_total
 from pdfexorcist_assets.core.text.places import place, row_name
@@ -210,8 +210,7 @@ class _Totals:
 def _advised(findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
     """Several totals that are all out by no more than rounding point at the recipe, not at a misprint."""
     failed = [finding for finding in findings if finding.outcome == "failed"]
-    gaps = [(abs((f.printed or 0) - (f.computed or 0)), len(f.parts)) for f in failed]
-    if len(failed) < 2 or not all(gap % 1 == 0 and 2 * gap <= parts + 1 for gap, parts in gaps):
+    if len(failed) < 2 or not all(map(is_rounding, failed)):
         return findings
     advice = ". If the report rounds to whole units, give the column rounded = true"
     return tuple(replace(f, message=f.message + advice) if f.outcome == "failed" else f for f in findings)

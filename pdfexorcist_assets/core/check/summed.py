@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from pdfexorcist_assets.core.check.arithmetic.expression import Chain, Name, parse_check, walk
 from pdfexorcist_assets.core.text.labels import names_a_rate
 from pdfexorcist_assets.model.table import Column, Table
+from pdfexorcist_assets.model.verdict import Finding
 
 if TYPE_CHECKING:
     from pdfexorcist_assets.model.recipe import TableSpec
@@ -39,6 +40,12 @@ def allowance(spec: "TableSpec", name: str, parts: int) -> Decimal | None:
     if spec.tolerance is None and name in spec.columns and spec.columns[name].rounded:
         return Decimal(parts + 1) / 2
     return spec.tolerance
+
+
+def is_rounding(finding: Finding) -> bool:
+    """It failed by no more than rounding to whole units would explain."""
+    gap = abs(Decimal(finding.printed or 0) - Decimal(finding.computed or 0))
+    return finding.outcome == "failed" and gap % 1 == 0 and 2 * gap <= len(finding.parts) + 1
 
 
 def factors(spec: "TableSpec") -> set[str]:
