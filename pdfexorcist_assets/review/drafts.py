@@ -1,7 +1,7 @@
 """The recipe for an upload. Each draft is run on it, and only one that gives the chosen tables is kept."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.recipe import Recipe
 from pdfexorcist_assets.model.result import Result, Voted
 from pdfexorcist_assets.model.table import FIELDS_TABLE, Row, Table
+from pdfexorcist_assets.pipeline.declared import located
 from pdfexorcist_assets.pipeline.judge import judge
 from pdfexorcist_assets.pipeline.session import Session
 from pdfexorcist_assets.review.selection import Area, Selector
@@ -55,9 +56,19 @@ def best_recipe(
         raise UsageError("No table is selected. Draw an area around one first.")
     if stale := next((problem for problem in shown.problems if problem.kind == STALE), None):
         raise UsageError(f"{stale.message} Choose “Check and correct” to do so.")
+    edition = Edition(*session.survey(upload.document))
+
+    def vote(recipe: Recipe) -> Voted:
+        """The file is read again only if a recipe could find rows on a page that the survey left out."""
+        if recipe.every_table:
+            return edition.voted
+        if len(edition.pages) == upload.document.pages:
+            return located(edition.voted, edition.pages, session.settings, recipe)
+        return session.vote(upload.document, recipe)
+
     tried: dict[str, TriedRecipe] = {}
-    for drafted in _drafts(session, selector, upload, areas, entries):
-        if drafted.text not in tried and (own := _tried(drafted, session, shown, entries)):
+    for drafted in _drafts(session, selector, upload, edition, areas, entries):
+        if drafted.text not in tried and (own := _tried(drafted, session, vote, shown, entries)):
             tried[drafted.text] = own
             if all(own.fidelity):
                 break
@@ -71,14 +82,19 @@ def best_recipe(
 
 
 def _drafts(
-    session: Session, selector: Selector, upload: Upload, areas: Sequence[Area], entries: Sequence[Correction]
+    session: Session,
+    selector: Selector,
+    upload: Upload,
+    edition: Edition,
+    areas: Sequence[Area],
+    entries: Sequence[Correction],
 ) -> Iterator[Drafted]:
     """First those that best survive a new edition."""
 
     def corrected(voted: Voted) -> Voted:
         return apply_corrections(session.for_repairs(voted, None, entries), entries)[0]
 
-    found, pages = session.survey(upload.document)
+    found, pages = edition.voted, edition.pages
     wanted = {(int(area.pages), area.found) for area in areas if area.found is not None}
     own = tuple(grid for grid in found.grids if (grid.page, grid.index) in wanted)
     every, chosen = corrected(found), corrected(replace(found, grids=own))
@@ -103,13 +119,17 @@ def _drafts(
 
 
 def _tried(
-    drafted: Drafted, session: Session, shown: Result, entries: Sequence[Correction]
+    drafted: Drafted,
+    session: Session,
+    vote: Callable[[Recipe], Voted],
+    shown: Result,
+    entries: Sequence[Correction],
 ) -> TriedRecipe | None:
     try:
         recipe = parse_recipe(drafted.text)
     except RecipeError:
         return None
-    voted = session.vote(shown.voted.document, recipe)
+    voted = vote(recipe)
     result = judge(session.for_repairs(voted, recipe, entries), recipe, entries)
     tables = [table for table in result.output if table.name != FIELDS_TABLE]
     published = Counter(row for table in tables for row in _rows(table, recipe))

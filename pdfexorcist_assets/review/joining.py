@@ -1,7 +1,7 @@
 """An upload's tables as a person expects to download them: repeated ones as one, each under its title."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from pdfexorcist_assets.core.locate.follow import is_title
@@ -14,7 +14,6 @@ from pdfexorcist_assets.model.result import Result
 from pdfexorcist_assets.model.table import Column, Table
 
 HEAD_COLUMN = "page_heading"
-SAME_PLACE_POINTS = 20  # between the corners of the tables of one design of page
 NAME_CHARACTERS = 100
 
 Place = tuple[int, int]  # a grid's page and index
@@ -63,25 +62,9 @@ def _follows(before: Table, table: Table) -> bool:
 def _page_heads(
     grids: Sequence[Grid], load_pages: Callable[[Sequence[int]], Mapping[int, Page]]
 ) -> dict[int, Cell]:
-    """A long report changes its design, and each design has the text in another place."""
     spec = TableSpec.model_validate({"columns": {HEAD_COLUMN: {"source": "page"}, "printed": "text"}})
-    heads: dict[int, Cell] = {}
-    for run in (grids, *_designs(grids)):
-        if not all(grid.page in heads for grid in run):
-            found = with_outside(load_pages(sorted({grid.page for grid in run})), spec, run)
-            heads |= {grid.page: grid.cells[0] for grid in found if grid.column}
-    return {page: cell for page, cell in heads.items() if not is_title(cell.text)}
-
-
-def _designs(grids: Sequence[Grid]) -> Iterator[list[Grid]]:
-    run: list[Grid] = []
-    for grid in grids:
-        corners = zip((run[-1].box or ())[:2], (grid.box or ())[:2], strict=False) if run else ()
-        if any(abs(before - now) > SAME_PLACE_POINTS for before, now in corners):
-            yield run
-            run = []
-        run.append(grid)
-    yield run
+    found = with_outside(load_pages(sorted({grid.page for grid in grids})), spec, grids)
+    return {grid.page: grid.cells[0] for grid in found if grid.column and not is_title(grid.cells[0].text)}
 
 
 def _goes_on(before: Table, table: Table, repeated: Mapping[Place, int], heads: Mapping[int, Cell]) -> bool:

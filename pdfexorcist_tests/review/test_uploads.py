@@ -61,8 +61,10 @@ def test_the_one_table_that_is_left_is_all_that_is_published(client, group):
 
 
 def test_the_text_that_heads_each_page_is_a_column_of_the_download_and_of_the_recipe(client, group):
-    months = ("March 2024", "April 2024", "May 2024")
-    query = uploaded(client, "a.pdf", listing(*((month, rows(n)) for n, month in enumerate(months, 1))))
+    months = ("March 2024", "April 2024", "May 2024", "June 2024", "July 2024")
+    query = uploaded(
+        client, "a.pdf", listing(*((month, rows(n)) for n, month in enumerate(months, 1)), redesigned_from=3)
+    )
     [own] = downloaded(client, query).values()
     assert [row["page_heading"] for row in own] == [month for month in months for _ in range(4)]
     outcome, recipe = saved(client, group.data, query, "a.pdf")

@@ -8,12 +8,16 @@ LEFT, TOP, COLUMN, ROW = 72, 130, 120, 20
 HEIGHT = 792
 
 
-def listing(*pages):
-    """The bytes of a PDF. A page is its title and its rows, each written with | between the cells."""
+def listing(*pages, redesigned_from=None):
+    """The bytes of a PDF. A page is its title and its rows, each written with | between the cells.
+
+    From the page `redesigned_from` on, the title stands elsewhere.
+    """
     canvas = Canvas(io.BytesIO(), pagesize=(612, HEIGHT), invariant=True)
-    for title, rows in pages:
+    for number, (title, rows) in enumerate(pages, 1):
         canvas.setFont("Helvetica-Bold", 12)
-        canvas.drawString(LEFT, HEIGHT - TOP + 14, title)
+        moved = number >= (redesigned_from or len(pages) + 1)
+        canvas.drawString(LEFT + 150 * moved, HEIGHT - TOP + 14 + 30 * moved, title)
         for row, line in enumerate(rows):
             canvas.setFont("Helvetica" if row else "Helvetica-Bold", 10)
             for col, text in enumerate(line.split("|")):

@@ -102,13 +102,43 @@ def page_top(lines: Sequence[TextLine], end: float) -> list[TextLine]:
 
 
 def running_head(tops: Mapping[int, Sequence[TextLine]]) -> dict[int, TextLine]:
-    """By page: the first text that most pages print in one place and type, and that changes."""
+    """By page: the first text that most pages print in one place and type, and that changes.
+
+    A long report may change its design. Then every page must be in a run that has such a text.
+    """
+    found = _usual_head(tops)
+    by_run: dict[int, TextLine] = {}
+    while len(found) < len(tops) > len(by_run):
+        if not (run := _leading_run({n: texts for n, texts in tops.items() if n not in by_run})):
+            return found
+        by_run |= run
+    return by_run | found
+
+
+def _leading_run(tops: Mapping[int, Sequence[TextLine]]) -> dict[int, TextLine]:
+    for first in next(iter(tops.values())):
+        run = {}
+        for number, texts in tops.items():
+            if not (alike := [own for own in texts if in_one_place(own, first) and same_style(own, first)]):
+                break
+            run[number] = alike[0]
+        if _changes(run):
+            return run
+    return {}
+
+
+def _changes(heads: Mapping[int, TextLine]) -> bool:
+    """In more than the page's number."""
+    texts = {PAGE_NUMBER.sub("", own.text) for own in heads.values()}
+    numbering = len(texts) == len(heads) and all(t.strip("-– ").isdigit() and len(t) < 4 for t in texts)
+    return len(texts) > 1 and not numbering
+
+
+def _usual_head(tops: Mapping[int, Sequence[TextLine]]) -> dict[int, TextLine]:
     for first in next(iter(tops.values()), ()):
         placed = {n: own for n, texts in tops.items() for own in texts if in_one_place(own, first)}
         alike = {number: own for number, own in placed.items() if same_style(own, first)}
-        texts = {PAGE_NUMBER.sub("", own.text) for own in alike.values()}
-        numbering = len(texts) == len(alike) and all(t.strip("-– ").isdigit() and len(t) < 4 for t in texts)
-        if len(texts) > 1 and 2 * len(alike) >= len(tops) and not numbering:
+        if _changes(alike) and 2 * len(alike) >= len(tops):
             # Where nearly every page has one, a long name may have been shrunk to fit.
             return placed if len(alike) >= NEARLY_ALL * len(tops) else alike
     return {}
