@@ -121,7 +121,11 @@ def _lines(page: Page, slot: Slot, words: Sequence[Word], glue: Sequence[str]) -
     if not words or any(word.angle for word in words):
         return ()
     # Most cells of a long report are such figures, and their box says enough.
-    if len(words) == 1 and slot.box.height < LOW_ROW_EM * words[0].size and words[0].text[-1:].isdigit():
+    if (
+        len(words) == 1
+        and slot.box.height < LOW_ROW_EM * words[0].size
+        and not any(map(str.isalpha, words[0].text))
+    ):
         return ()
     breaks = [n for n in range(1, len(words)) if words[n].box.centre[1] > words[n - 1].box.bottom]
     return tuple(

@@ -13,10 +13,11 @@ _UNFINISHED = re.compile(r"(?:\b(?:of|and|or|the|for)|[-,&/])$")
 
 
 class Member(NamedTuple):
-    index: int  # of the row in its table
+    row: int  # in its table
     label: Cell | None
     own: str  # what tells the row from the others of its group; "" where only the label is printed
     height: float | None  # of its other cells, down the page
+    lines: tuple[float, ...] = ()  # the height of each line that they print
     ends: bool = False  # a total, a struck label or a heading across the columns, which no group passes
 
 
@@ -36,15 +37,13 @@ def extents(members: Sequence[Member], from_the_top: bool) -> list[Extent] | Non
             sections.append([])
         else:
             sections[-1].append(member)
-    found = []
+    found: list[Extent] = []
     for section in sections:
         if any(member.label for member in section):
             runs = _from_the_top(section) if from_the_top else _runs(section)
             if runs is None:
                 return None
-            found += (
-                Extent([m.index for m in run if m.label], [m.index for m in run if m.own]) for run in runs
-            )
+            found += (Extent([m.row for m in run if m.label], [m.row for m in run if m.own]) for run in runs)
     return [extent for extent in found if extent.labelled and extent.rows]
 
 
@@ -106,7 +105,8 @@ def _is_off_its_line(member: Member) -> bool:
     height = height_of([member.label]) if member.label else None
     if height is None or member.height is None or member.label is None or len(member.label.lines) > 1:
         return False
-    return abs(height - member.height) > CENTRED_WITHIN_EMS * (member.label.size or DEFAULT_SIZE_POINTS)
+    reach = CENTRED_WITHIN_EMS * (member.label.size or DEFAULT_SIZE_POINTS)
+    return all(abs(height - other) > reach for other in (member.height, *member.lines))
 
 
 def _centred(members: Run) -> list[Run] | None:

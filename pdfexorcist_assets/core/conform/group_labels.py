@@ -95,8 +95,9 @@ def _members(table: Table, col: int, later: Sequence[int]) -> list[Member]:
         ):
             members.append(Member(index, None, "", None, ends=True))
         elif label or (whole and own and not any(map(_is_apart, texts[:2]))):
-            height = height_of(c for c in (row.cells[k] for k in later) if c)
-            members.append(Member(index, label, own, height))
+            others = [other for c in later if (other := row.cells[c])]
+            lines = tuple(line.box.centre[1] for other in others for line in other.lines)
+            members.append(Member(index, label, own, height_of(others), lines))
     if members and not members[-1].label and _is_a_grand_total(members):
         del members[-1]
     return members
@@ -118,7 +119,7 @@ def _groups(
     """None where there are groups, and their extents are in doubt."""
     rows = [member for member in members if member.own]
     labels = [member.label for member in members if member.label]
-    blanks = {member.index for member in rows if not member.label}
+    blanks = {member.row for member in rows if not member.label}
     if len(rows) < MIN_ROWS or not labels or not blanks or _is_printed_again(members):
         return []
     if _are_days(table, col, labels):
@@ -143,7 +144,7 @@ def _groups(
     if groups is None:
         return None if len(labels) > 1 and distinct and not coded else []
     several = sum(len(group.rows) > 1 for group in groups)
-    return groups if several > 1 or several == len(groups) or repeating else []
+    return groups if several > 1 or 2 * len(blanks) >= len(rows) or repeating else []
 
 
 def _follows_a_serial(table: Table, col: int) -> bool:

@@ -2,35 +2,53 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 
-from pdfexorcist_assets.core.conform.indents import indent_ranks
+from pdfexorcist_assets.core.conform.indents import indent_ranks, is_deeper
 from pdfexorcist_assets.core.text.labels import mentions_total
 from pdfexorcist_assets.model.grid import Cell, Grid
 
 Place = tuple[int, int | None]  # the level, and the index of the row that it is indented under
 
 
-def outline(labels: Sequence[Cell], grids: Sequence[Grid]) -> list[Place]:
-    printed = [cell for cell in labels if cell.text]
-    if len({cell.indent for cell in printed}) < 2 or not _flush_left(printed):
+def outline(labels: Sequence[Cell], headings: Sequence[bool], grids: Sequence[Grid]) -> list[Place]:
+    ranks = _label_ranks(labels, headings, grids)
+    if not any(ranks):
         return [(0, None)] * len(labels)
-    found = iter(_ranks(printed, {(grid.page, grid.index): grid for grid in grids}))
-    ranks = [next(found) if cell.text else 0 for cell in labels]
     places: list[Place] = []
     open_rows: list[int] = []
     for index, (cell, rank) in enumerate(zip(labels, ranks, strict=True)):
-        indented_total = open_rows and rank > ranks[open_rows[-1]] and mentions_total(cell.text)
+        is_total = mentions_total(cell.text)
         has_children = index + 1 < len(labels) and ranks[index + 1] > rank
         # A total is often set in further than the rows that it adds up, and is no child of the last one.
-        if places and (not cell.text or cell is labels[index - 1] or (indented_total and not has_children)):
+        set_in = is_total and open_rows and rank > ranks[open_rows[-1]] and not has_children
+        if places and (not cell.text or cell is labels[index - 1] or set_in):
             places.append(places[-1])
             continue
+        peer = None
         while open_rows and rank <= ranks[open_rows[-1]]:
-            open_rows.pop()
+            peer = open_rows.pop()
         places.append((len(open_rows), open_rows[-1] if open_rows else None))
-        if cell.text:
+        # Or it is set out under them, and is no parent of the next ones.
+        closes = is_total and peer is not None and (headings[peer] or ranks[peer] > rank)
+        if cell.text and not (closes and ranks[index - 1] > rank):
             open_rows.append(index)
     return places
+
+
+def _label_ranks(labels: Sequence[Cell], headings: Sequence[bool], grids: Sequence[Grid]) -> list[int]:
+    """A heading that starts further in than the row under it is centred, and is of the outermost level."""
+    centred = {
+        index
+        for index, (cell, below) in enumerate(pairwise(labels))
+        if headings[index] and below.text and cell.key[:2] == below.key[:2] and is_deeper(cell, below)
+    }
+    printed = {index: cell for index, cell in enumerate(labels) if cell.text and index not in centred}
+    cells = list(printed.values())
+    if len({cell.indent for cell in cells}) < 2 or not _flush_left(cells):
+        return [0] * len(labels)
+    ranks = dict(zip(printed, _ranks(cells, {(grid.page, grid.index): grid for grid in grids}), strict=True))
+    return [ranks.get(index, 0) for index in range(len(labels))]
 
 
 def _ranks(labels: Sequence[Cell], grids: Mapping[tuple[int, int], Grid]) -> list[int]:

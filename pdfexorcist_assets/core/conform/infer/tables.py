@@ -49,19 +49,22 @@ def _table(name: str, chain: Sequence[SplitGrid]) -> Table:
         )
     )
     stub = stub_column(columns)
-    places = [(0, None)] * len(body) if stub is None else outline([row[stub] for row in body], grids)
     has_amounts = any(column.type in (*NUMERIC_TYPES, "date") for column in columns[1:])
+    headings = [_is_heading(cells, stub, has_amounts) for cells in body]
+    places = (
+        [(0, None)] * len(body) if stub is None else outline([row[stub] for row in body], headings, grids)
+    )
     rows = tuple(
         Row(
             page=cells[0].page,
             cells=tuple(map(if_on_the_page, cells)),
             values=values,
-            role="heading" if _is_heading(cells, stub, has_amounts) else "data",
+            role="heading" if heading else "data",
             level=level,
             parent=parent,
         )
-        for cells, values, (level, parent) in zip(
-            body, zip(*(column.values for column in typed), strict=True), places, strict=True
+        for cells, heading, values, (level, parent) in zip(
+            body, headings, zip(*(column.values for column in typed), strict=True), places, strict=True
         )
     )
     return Table(name, columns, rows, tuple((g.page, g.index) for g in grids), first.grid.caption, notes)

@@ -6,6 +6,8 @@ import pytest
 from pdfexorcist_assets.core.check.totals import discover
 from pdfexorcist_assets.core.conform.infer import infer_tables, plain_output
 from pdfexorcist_assets.core.locate.headers import header_paths
+from pdfexorcist_assets.model.geometry import Box
+from pdfexorcist_assets.model.grid import CellLine
 from pdfexorcist_tests.samples.grids import changed, grid
 
 
@@ -108,3 +110,18 @@ def test_indents_and_totals_reach_the_output():
 def test_a_flat_table_gets_no_extra_columns():
     found = table("Name | N\nA | 1\nB | 5")
     assert plain_output([found]) == (found,)
+
+
+def test_a_centred_heading_and_a_total_that_is_set_out_invent_no_parent():
+    rows = (
+        "Item | N\n>>>>Assets |\n>Cash | 5\n>Land | 31\nTotal assets | 36\n>Loans | 7\n>>>>Notes |\nRest | 2"
+    )
+    assert [row.parent for row in table(rows).rows] == [None, 0, 0, None, None, None, None]
+
+
+def test_centred_labels_are_not_indented():
+    source = grid("Name | N\nElm | 1\nHawthorn | 5\nAsh | 31\nSycamore tree | 7")
+    for cell in source.cells[2::2]:
+        box = Box(45 - 3 * len(cell.text), cell.box.top, 45 + 3 * len(cell.text), cell.box.bottom)
+        source = changed(source, cell.row, 0, indent=box.x0, lines=(CellLine(cell.text, box),))
+    assert not any(row.level for row in infer_tables([source])[0].rows)
