@@ -156,7 +156,7 @@ class Recorder(ExitStack):
         return latest_versions(self.instance, self.deployment.published)
 
     @cached_property
-    def _statuses(self) -> Mapping[str, AssetPartitionStatus]:
+    def _statuses(self) -> Mapping[str, AssetPartitionStatus | None]:
         return self._statuses_of(self.deployment.published)
 
     @cached_property
@@ -164,10 +164,10 @@ class Recorder(ExitStack):
         return latest_versions(self.instance, self.deployment.vote)
 
     @cached_property
-    def _vote_statuses(self) -> Mapping[str, AssetPartitionStatus]:
+    def _vote_statuses(self) -> Mapping[str, AssetPartitionStatus | None]:
         return self._statuses_of(self.deployment.vote)
 
-    def _statuses_of(self, asset: dg.AssetKey) -> Mapping[str, AssetPartitionStatus]:
+    def _statuses_of(self, asset: dg.AssetKey) -> Mapping[str, AssetPartitionStatus | None]:
         return (
             self.instance.get_status_by_partition(asset, list(self.known), self.deployment.partitions) or {}
         )

@@ -94,7 +94,7 @@ def report_tables(
     deployment: Deployment, instance: dg.DagsterInstance, surveys: Sequence[GroupSurvey]
 ) -> None:
     with _reporting(deployment):
-        versions = {
+        versions: Versions = {
             deployment.table(found.group.name, name): (files.version, partial(_of_table, found, name, files))
             for found in surveys
             for name, files in table_files(found.group).items()

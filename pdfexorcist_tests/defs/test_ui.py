@@ -34,7 +34,7 @@ def page(tmp_path, clinics):
     with chromium() as browser, running(command, cwd=CHECKOUT, env=environment, stdout=subprocess.DEVNULL):
         wait_until(lambda: accepts(port), "Dagster")
         # The graph shows its links only where it is drawn large enough.
-        size = {"width": 1900, "height": 1500}
+        size = {"width": 2900, "height": 1900}
         page = browser.new_page(base_url=f"http://127.0.0.1:{port}", viewport=size)
         page.set_default_timeout(WAIT_MILLISECONDS)
         yield page

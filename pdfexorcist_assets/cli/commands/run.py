@@ -108,7 +108,7 @@ def _run_group(found: GroupSurvey, sweep: Sweep, recorder: "Recorder | None") ->
         return Score(faults=1)
     score, wanted, unchanged = Score(), [], []
     # A warehouse or a database that cannot be brought up to date keeps no document from being read.
-    if recorder and not attempt(lambda: (tidy(group), postgres.mirror(group)), recorder):
+    if recorder and not attempt(lambda: _catch_up(group), recorder):
         score.faults += 1
     for job in found.jobs:
         if sweep.wants(job) or (recorder and not _shown(job, recorder)):
@@ -135,6 +135,11 @@ def _run_group(found: GroupSurvey, sweep: Sweep, recorder: "Recorder | None") ->
     if not found.retired:
         click.echo(printable(line + (f" ({len(unchanged):,} unchanged)" if unchanged else "")))
     return score
+
+
+def _catch_up(group: Group) -> None:
+    tidy(group)
+    postgres.mirror(group)
 
 
 def _shown(job: Job, recorder: "Recorder") -> bool:
