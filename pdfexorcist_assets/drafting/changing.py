@@ -12,7 +12,7 @@ from pdfexorcist_assets.core.locate.split_line import SplitLine
 from pdfexorcist_assets.core.locate.text import text_lines
 from pdfexorcist_assets.core.text.dated import undated
 from pdfexorcist_assets.core.text.values import Unparsed
-from pdfexorcist_assets.core.text.values.numbers import read_number
+from pdfexorcist_assets.core.text.values.numbers import Number, read_number
 from pdfexorcist_assets.drafting.attempt import Attempt
 from pdfexorcist_assets.drafting.samples import Edition
 from pdfexorcist_assets.drafting.section import Keys, TableSection
@@ -61,31 +61,36 @@ def head_fields(editions: Sequence[Edition]) -> list[DraftField]:
 def amount_fields(
     editions: Sequence[Edition], section: TableSection, attempts: Sequence[Attempt]
 ) -> list[DraftField]:
-    """Labelled amounts under a table of items. The first that is the sum of its last column checks it."""
+    """Labelled amounts under a table of items. The one that is the sum of its last column checks it."""
     name, keys = list(section.columns.items())[-1]
     last = len(section.columns) - 1
     sums = tuple(sum((amount(row, last) or 0 for row in attempt.data), Decimal(0)) for attempt in attempts)
+    printed = [dict(_labelled_amounts(*pair)) for pair in zip(editions, attempts, strict=True)]
+    totals = [
+        next((label for label, figure in own.items() if total in (figure.with_point, figure.with_comma)), "")
+        for own, total in zip(printed, sums, strict=True)
+    ]
+    wanted = [list(dict.fromkeys(totals))] if all(totals) else []
+    wanted += [[label] for label in list(printed[0])[:MAX_AMOUNTS] if not wanted or label not in totals]
     found: list[DraftField] = []
-    for label in list(dict.fromkeys(_amount_labels(editions[0], attempts[0])))[:MAX_AMOUNTS]:
-        own: Keys = {"label": label, "type": "money", **({"decimal": ","} if "decimal" in keys else {})}
+    for labels in wanted:
+        own: Keys = {"label": labels, "type": "money", **({"decimal": ","} if "decimal" in keys else {})}
         if values := _values(editions, own):
-            checks = values == sums and not any(field.check for field in found)
-            found.append(DraftField(label, own, values, f"sum({name})" if checks else ""))
+            found.append(
+                DraftField(labels[0], own, values, f"sum({name})" if values == sums and not found else "")
+            )
     return found
 
 
-def _amount_labels(edition: Edition, attempt: Attempt) -> Iterator[str]:
+def _labelled_amounts(edition: Edition, attempt: Attempt) -> Iterator[tuple[str, Number]]:
     end = attempt.grids[-1]
     for number in (number for number in (end.page, end.page + 1) if number in edition.pages):
         for line in map(SplitLine, text_lines(edition.pages[number])):
-            below = number > end.page or (end.box and line.box.top > end.box.bottom)
+            below = number > end.page or (end.box and line.box.centre[1] > end.box.bottom)
             figure = read_number(line.parts[-1].text) if below and len(line.parts) == 2 else None
-            if (
-                figure
-                and re.search(r"[.,]\d\d$", figure.digits)
-                and not any(map(str.isdigit, line.parts[0].text))
-            ):
-                yield line.parts[0].text.rstrip(":")
+            label = line.parts[0].text.rstrip(":")
+            if figure and re.search(r"[.,]\d\d$", figure.digits) and not any(map(str.isdigit, label)):
+                yield label, figure
 
 
 def _ways(text: str) -> Iterator[tuple[str, Keys]]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pydantic import ValidationError
 
 from pdfexorcist_assets.core.check.arithmetic.scope import decimals_of
+from pdfexorcist_assets.core.locate.follow import is_title
 from pdfexorcist_assets.core.text.dated import undated
 from pdfexorcist_assets.core.text.labels import mentions_total
 from pdfexorcist_assets.core.text.wording import any_of, fold, quoted
@@ -66,7 +67,7 @@ def draft_editions(editions: Sequence[Edition], settings: Settings | None = None
             if major and _is_promising(table) and len(drafts) < MAX_TABLES
             else None
         )
-        if draft and draft.passes and draft.section.sums:
+        if draft and draft.passes and (draft.section.sums or {"after", "sheet"} & draft.section.where.keys()):
             drafts.append(draft)
         elif not _is_skipped(table[0], main.section):
             mentioned.append(table[0])
@@ -102,10 +103,11 @@ def _repeats(sample: Sample) -> bool:
 
 
 def _is_promising(table: Sequence[Sample]) -> bool:
-    """A further table is tried only if it has totals, and every edition gives each column the same header."""
+    """A further table is tried if it has totals or a name, and the same headers in every edition."""
     headers = {tuple(fold(undated(header)) for header in sample.headers[1:]) for sample in table}
     totalled = all(any(mentions_total(row[0]) for row in sample.rows) for sample in table)
-    return totalled and len(headers) == 1 and all(table[0].headers[1:])
+    named = bool(table[0].blocks[0].grid.sheet) or any(map(is_title, shared_titles(table)))
+    return (totalled or named) and len(headers) == 1 and all(table[0].headers[1:])
 
 
 def _is_skipped(sample: Sample, section: TableSection) -> bool:

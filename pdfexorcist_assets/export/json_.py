@@ -107,6 +107,7 @@ def _grid(grid: Grid, table: Table | None, typed: Typed) -> Json:
         "name": table.name if table else grid.table,
         "continued": table is not None and table.grids[0] != (grid.page, grid.index),
         **({"sheet": grid.sheet} if grid.sheet else {}),
+        **({"column": grid.column} if grid.column else {}),
         "box": _box(grid.box),
         "caption": grid.caption,
         "notes": grid.notes,
