@@ -16,7 +16,7 @@ from pdfexorcist_tests.benchmarks.measure import report
 from pdfexorcist_tests.samples.grids import changed, grid
 from pdfexorcist_tests.samples.summed_tables import KINDS, misprinted, name
 
-SMALL_ROWS, LARGE_ROWS = 5_000, 50_000
+SMALL_ROWS, LARGE_ROWS = 3_000, 30_000
 
 
 def findings_of(source):
