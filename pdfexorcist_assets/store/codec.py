@@ -38,7 +38,7 @@ def save(path: Path, value: Any, *, scratch: Path | None = None) -> None:
 
 def load_kept(path: Path, type_: type[T]) -> T | None:
     """For what cannot be made again. A field that `type_` would drop or cannot read is an error."""
-    stored = load(path, Any)  # type: ignore[arg-type]
+    stored = load(path, Any)
     if stored is None:
         return None
     try:

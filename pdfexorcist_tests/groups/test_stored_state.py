@@ -5,7 +5,7 @@ import msgspec
 import pytest
 
 from pdfexorcist_assets.groups.eviction import evict
-from pdfexorcist_assets.groups.sources import Known
+from pdfexorcist_assets.groups.source_ledger import Known
 from pdfexorcist_assets.groups.stages import open_session
 from pdfexorcist_assets.model.errors import ExorcistError
 from pdfexorcist_assets.pipeline import versions

@@ -68,7 +68,7 @@ def _on(text: pypdfium2.PdfTextPage, function: Any) -> Callable[..., Any]:
     """
     pointers = [ctypes.c_void_p] * (len(function.argtypes) - 2)
     prototype = ctypes.PYFUNCTYPE(function.restype, ctypes.c_void_p, ctypes.c_int, *pointers)
-    return partial(ctypes.cast(function, prototype), ctypes.cast(text.raw, ctypes.c_void_p))  # type: ignore[type-var]
+    return partial(ctypes.cast(function, prototype), ctypes.cast(text.raw, ctypes.c_void_p))
 
 
 def _addresses(rows: np.ndarray) -> np.ndarray:
@@ -88,7 +88,8 @@ def _characters(text: pypdfium2.PdfTextPage, matrix: Matrix) -> GlyphTable:
     list(map(_on(text, raw.FPDFText_GetLooseCharBox), firsts, _addresses(boxes)[1:].tolist()))
     turns = [0.0, *(-angle for angle in map(_on(text, raw.FPDFText_GetCharAngle), firsts))]
     left, top, right, bottom = boxes.astype(float).T
-    turn, wide, high = np.array([turns, right - left, top - bottom])[:, np.cumsum(heads)]
+    word = np.cumsum(heads)
+    turn, wide, high = np.array(turns)[word], (right - left)[word], (top - bottom)[word]
     a, b, c, d, e, f = matrix
     xs, ys = origins[:, 0] * a + origins[:, 1] * c + e, origins[:, 0] * b + origins[:, 1] * d + f
     dx, dy = np.cos(turn), np.sin(turn)
