@@ -20,6 +20,7 @@ class Column:
     type: ColumnType = "text"  # int gives int; number, money and percent give Decimal
     header: tuple[str, ...] = ()  # as printed, from the top level down
     note: str = ""  # such as why an ambiguous column stays text
+    outside: bool = False  # its texts stand outside the rows, as headings do
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,11 +31,7 @@ class TotalParts:
         # A table of blocks that declares no totals has none that it needs.
         self.optional = not spec.needs_total or (spec.has_source("heading") and not spec.totals)
         self._subtracts, self._skips = any_of(spec.subtract), any_of(spec.skip)
-        self._own = [
-            col
-            for col, column in enumerate(table.columns)
-            if not (column.name in spec.columns and spec.columns[column.name].source)
-        ]
+        self._own = [col for col, column in enumerate(table.columns) if not column.outside]
 
     def labels(self, index: int) -> list[Cell]:
         cells = (self.rows[index].cells[col] for col in self._own)

@@ -94,7 +94,12 @@ def _declared_table(name: str, recipe: "Recipe", grids: Sequence[Grid]) -> tuple
         key: printed for line in lines[::-1] if line.number for key, printed in line.header.named.items()
     }
     columns = tuple(
-        Column(key, column.type, tuple(cell.text for cell in headers[key].path) if key in headers else ())
+        Column(
+            key,
+            column.type,
+            tuple(cell.text for cell in headers[key].path) if key in headers else (),
+            outside=bool(column.source),
+        )
         for key, column in spec.columns.items()
     )
     table = Table(name, columns, rows, declared=True)

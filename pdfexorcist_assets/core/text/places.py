@@ -4,15 +4,20 @@ from pdfexorcist_assets.model.table import FIELDS_TABLE, Table
 from pdfexorcist_assets.model.verdict import Ref
 
 LABEL_CHARACTERS = 60
+HEADING_CHARACTERS = 40
 LABEL_COLUMNS = 2
 
 
 def row_label(table: Table, index: int) -> str:
-    """The row's leading text, or "" where it has none."""
+    """The row's leading text, after the headings that it stands under; or "" where it has none."""
     row = table.rows[index]
     texts: list[str] = []
+    above: list[str] = []
     for column, cell, value in zip(table.columns, row.cells, row.values, strict=False):
         text = cell.text if cell else value if isinstance(value, str) else ""
+        if column.outside:
+            above += [_shortened(value, HEADING_CHARACTERS)] if isinstance(value, str) and not texts else []
+            continue
         worded = column.type in ("text", "date") and not (texts and column.note)
         is_label = worded or any(map(str.isalpha, text))
         if is_label and text and text not in texts:
@@ -21,8 +26,12 @@ def row_label(table: Table, index: int) -> str:
             break
     if len(texts) > 1 and texts[0].rstrip(".").isdigit():
         del texts[0]
-    label = " ".join(" / ".join(texts[:LABEL_COLUMNS]).split())
-    return label if len(label) <= LABEL_CHARACTERS else label[: LABEL_CHARACTERS - 1] + "…"
+    return " / ".join(filter(None, (*above, _shortened(" / ".join(texts[:LABEL_COLUMNS]), LABEL_CHARACTERS))))
+
+
+def _shortened(text: str, limit: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
 def row_name(table: Table, index: int) -> str:

@@ -88,6 +88,7 @@ def test_an_optional_total_that_is_printed_must_add_up():
     read = Read(RECIPE, page("North", POOL, wrong), page("South", PARK, POOL, number=2))
     [failed] = [f for check in read.checks for f in check.findings if f.outcome != "passed"]
     assert (failed.printed, failed.computed) == (25, 24)
+    assert 'row "North / New park / Total cast"' in failed.message
 
 
 def test_an_optional_total_with_a_new_label_is_not_published_as_a_row():
