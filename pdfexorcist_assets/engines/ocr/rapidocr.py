@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from pdfexorcist_assets.engines.ocr.strips import CropReading, StripLine, Style, Symbol, transcribe
+from pdfexorcist_assets.engines.ocr.strips import CropReading, StripLine, StripStyle, Symbol, transcribe
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.errors import UsageError
 
@@ -21,9 +21,9 @@ STEP_PIXELS = 8  # of a strip, for each output of the model
 LAG_PIXELS = 3  # by which it announces a character after its middle
 # One for each look. The cost goes by the width, so the look at the whole page is the narrowest.
 STYLES = (
-    Style(height=48, baseline=36, cap=27, stretch=0.7, gap=0.25),
-    Style(height=48, baseline=36, cap=27, gap=0.2),
-    Style(height=48, baseline=34, cap=23, stretch=1.3, gap=0.5, weight=1.4),
+    StripStyle(height=48, baseline=36, cap=27, stretch=0.7, gap=0.25),
+    StripStyle(height=48, baseline=36, cap=27, gap=0.2),
+    StripStyle(height=48, baseline=34, cap=23, stretch=1.3, gap=0.5, weight=1.4),
 )
 # What the model was trained on, by Tesseract's names.
 _LATIN = (

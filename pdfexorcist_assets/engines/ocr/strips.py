@@ -23,7 +23,7 @@ CUT_COST = 0.5  # of parting a word
 SLIP_COST = 0.06  # for each character
 
 
-class Style(NamedTuple):
+class StripStyle(NamedTuple):
     """How a strip is drawn, in pixels."""
 
     height: int
@@ -66,7 +66,7 @@ class StripLine(NamedTuple):
 
 def transcribe(
     lines: Sequence[StripLine],
-    styles: Sequence[Style],
+    styles: Sequence[StripStyle],
     read: Callable[[list[np.ndarray]], list[list[Symbol]]],
 ) -> list[CropReading]:
     """A reading for each crop, in order. `read` gets a strip for each line, dark on white."""
@@ -79,7 +79,7 @@ def transcribe(
     ]
 
 
-def _lay(crops: Sequence[TextCrop], style: Style) -> tuple[np.ndarray, np.ndarray]:
+def _lay(crops: Sequence[TextCrop], style: StripStyle) -> tuple[np.ndarray, np.ndarray]:
     """The strip, and for each crop its left and right ends there and its zoom."""
     gap = round(style.gap * style.cap * style.stretch)
     pictures, spans, x = [], [], gap
@@ -111,7 +111,7 @@ def _spread(crop: TextCrop, pixels: int) -> np.ndarray:
     return np.insert(crop.picture, np.repeat((inked[before] + inked[before + 1] + 1) // 2, pixels), 0, axis=1)
 
 
-def _share_out(symbols: list[Symbol], spans: np.ndarray, style: Style) -> list[CropReading]:
+def _share_out(symbols: list[Symbol], spans: np.ndarray, style: StripStyle) -> list[CropReading]:
     characters = [
         symbol._replace(text=character, left=x, right=x, spaced=symbol.spaced and n == 0)
         for symbol in symbols

@@ -11,17 +11,17 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from pdfexorcist_assets.engines.ocr.strips import CropReading, StripLine, Style, Symbol, transcribe
+from pdfexorcist_assets.engines.ocr.strips import CropReading, StripLine, StripStyle, Symbol, transcribe
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.errors import UsageError
 
 # One for each look. They differ in what decides a doubtful glyph: its size, width and weight.
 STYLES = (
-    Style(height=56, baseline=39, cap=24, stretch=0.87, gap=0.35, blur=0.6),
-    Style(height=56, baseline=39, cap=24, weight=1.4, blur=0.8, spread=0.08),
-    Style(height=56, baseline=39, cap=24, stretch=0.72, gap=0.5, spread=0.06),
-    Style(height=64, baseline=45, cap=30, stretch=0.85, weight=2, blur=1),
-    Style(height=56, baseline=39, cap=24),
+    StripStyle(height=56, baseline=39, cap=24, stretch=0.87, gap=0.35, blur=0.6),
+    StripStyle(height=56, baseline=39, cap=24, weight=1.4, blur=0.8, spread=0.08),
+    StripStyle(height=56, baseline=39, cap=24, stretch=0.72, gap=0.5, spread=0.06),
+    StripStyle(height=64, baseline=45, cap=30, stretch=0.85, weight=2, blur=1),
+    StripStyle(height=56, baseline=39, cap=24),
 )
 # Each strip is one line, and never white on black, which Tesseract would try whenever it is unsure.
 OPTIONS = "--psm 7 --dpi 300 -c tessedit_do_invert=0"

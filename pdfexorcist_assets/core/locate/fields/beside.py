@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pdfexorcist_assets.core.locate.fields.candidate import Candidate, Sought
+from pdfexorcist_assets.core.locate.fields.candidate import FieldCandidate, Sought
 from pdfexorcist_assets.core.locate.fields.extent import read_below, read_right
 from pdfexorcist_assets.core.locate.fields.form import Form, Phrase, gap
 from pdfexorcist_assets.core.locate.fields.labels import Occurrence, is_marked_as_label
@@ -21,7 +21,7 @@ MAX_STRAY_WORDS = 5  # more that do not fit are a sentence, and no faulty value
 ADVICE = 'in the recipe, set position = "right" or "below"'
 
 
-def beside(form: Form, hit: Occurrence, sought: Sought) -> list[Candidate]:
+def beside(form: Form, hit: Occurrence, sought: Sought) -> list[FieldCandidate]:
     """None for an empty space; several where a row of figures follows the label."""
     label, position = hit.label, sought.spec.position
     if hit.rest:
@@ -48,7 +48,7 @@ def beside(form: Form, hit: Occurrence, sought: Sought) -> list[Candidate]:
     return _unread(form, label)
 
 
-def _in_phrase(form: Form, hit: Occurrence, rest: Phrase, sought: Sought) -> list[Candidate]:
+def _in_phrase(form: Form, hit: Occurrence, rest: Phrase, sought: Sought) -> list[FieldCandidate]:
     """`Total 12.50` is a label and its value; `Total Spots 12` and `Project Manager` are longer labels."""
     if sought.is_label(rest) or (sought.free_text and not hit.leads_in):
         return []
@@ -78,8 +78,8 @@ def _leaning(form: Form, label: Phrase, right: Phrase, below: Phrase, sought: So
 
 
 def _if_oriented(
-    form: Form, label: Phrase, value: Phrase | None, found: list[Candidate], way: int, sought: Sought
-) -> list[Candidate]:
+    form: Form, label: Phrase, value: Phrase | None, found: list[FieldCandidate], way: int, sought: Sought
+) -> list[FieldCandidate]:
     """Words that could as well be a label are the value only if the form has its values on that side."""
     if value is None:
         return []
@@ -124,7 +124,7 @@ def _surely_its_value(form: Form, label: Phrase, value: Phrase) -> bool:
     )
 
 
-def _unread(form: Form, label: Phrase) -> list[Candidate]:
+def _unread(form: Form, label: Phrase) -> list[FieldCandidate]:
     """Ink that nobody could read, such as handwriting, does not make an empty space."""
     after, box = next(iter(form.rightward(label)), None), label.box
     end = min(after.box.x0 if after else form.page.width, box.x1 + FAR_EMS * label.size)
@@ -132,4 +132,4 @@ def _unread(form: Form, label: Phrase) -> list[Candidate]:
     if not any(space.overlaps(ink) for space in spaces for ink in form.page.unread):
         return []
     doubt = f'no engine could read what stands by "{label.text}" on page {form.page.number}'
-    return [Candidate(form.page, (), "", label.text, fitting=False, doubt=doubt)]
+    return [FieldCandidate(form.page, (), "", label.text, fitting=False, doubt=doubt)]

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class FieldCandidate:
     page: Page
     words: tuple[int, ...]
     text: str  # of those words, or the part of it that the pattern picks
@@ -56,7 +56,7 @@ class Sought:
         spans = matches(self.spec.pattern, text) if self.spec.pattern else [(0, len(text))]
         return [(start, end) for start, end in spans if fits(text[start:end], self.spec, self.recipe)]
 
-    def candidate(self, page: Page, phrases: Sequence[Phrase], label: str = "") -> Candidate:
+    def candidate(self, page: Page, phrases: Sequence[Phrase], label: str = "") -> FieldCandidate:
         """The value in these phrases: the one that they start with, or else the only one."""
         whole = joined(page, phrases, label)
         spans = self.spans(whole.text)
@@ -72,12 +72,12 @@ class Sought:
         return found
 
 
-def joined(page: Page, phrases: Sequence[Phrase], label: str = "") -> Candidate:
+def joined(page: Page, phrases: Sequence[Phrase], label: str = "") -> FieldCandidate:
     words = tuple(index for phrase in phrases for index in phrase.words)
-    return Candidate(page, words, " ".join(phrase.text for phrase in phrases), label)
+    return FieldCandidate(page, words, " ".join(phrase.text for phrase in phrases), label)
 
 
-def narrowed(whole: Candidate, start: int, end: int) -> Candidate:
+def narrowed(whole: FieldCandidate, start: int, end: int) -> FieldCandidate:
     """A part of its text, with only the words that the part touches."""
     words, stop = [], len(whole.text)
     # From the end, since the first word may start with a label that the text leaves out.

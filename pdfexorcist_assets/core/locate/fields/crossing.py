@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from pdfexorcist_assets.core.locate.fields.candidate import Candidate, Sought
+from pdfexorcist_assets.core.locate.fields.candidate import FieldCandidate, Sought
 from pdfexorcist_assets.core.locate.fields.extent import figures_of
 from pdfexorcist_assets.core.locate.fields.form import Form, Phrase, shared_width
 from pdfexorcist_assets.core.locate.fields.labels import occurrences
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 OFFSET_EMS = 3  # how far a figure may stand clear of its heading, as when one is set left and one right
 
 
-def at_crossing(form: Form, crossing: "Crossing", sought: Sought) -> list[Candidate]:
+def at_crossing(form: Form, crossing: "Crossing", sought: Sought) -> list[FieldCandidate]:
     headings = [hit.label for text in crossing.column for hit in occurrences(form, text) if not hit.rest]
     rows = (
         [hit.label for text in crossing.row for hit in occurrences(form, text) if not hit.rest]
@@ -34,7 +34,7 @@ def at_crossing(form: Form, crossing: "Crossing", sought: Sought) -> list[Candid
     return found
 
 
-def _crossed(form: Form, row: Phrase, heading: Phrase, sought: Sought) -> list[Candidate]:
+def _crossed(form: Form, row: Phrase, heading: Phrase, sought: Sought) -> list[FieldCandidate]:
     line = form.rightward(row)
     peers = (heading, *form.leftward(heading), *form.rightward(heading))
     cells = [

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import takewhile
 
-from pdfexorcist_assets.core.locate.fields.candidate import Candidate, Sought
+from pdfexorcist_assets.core.locate.fields.candidate import FieldCandidate, Sought
 from pdfexorcist_assets.core.locate.fields.form import ALIGNED_EMS, Form, Phrase, aligned, tight
 from pdfexorcist_assets.core.text.values import is_null
 from pdfexorcist_assets.core.text.values.numbers import read_number
@@ -15,7 +15,7 @@ _BEFORE_FIGURE = re.compile(r"[-−(]? ?(?:[$€£¥₹]|[A-Z]{3})? ?[-−(]?")
 _AFTER_FIGURE = re.compile(r"[-−)%€]|[CD]R\.?|thousand|[mb]illion", re.IGNORECASE)
 
 
-def read_right(form: Form, label: Phrase, first: Phrase, sought: Sought) -> list[Candidate]:
+def read_right(form: Form, label: Phrase, first: Phrase, sought: Sought) -> list[FieldCandidate]:
     line = [first, *takewhile(lambda phrase: not sought.is_label(phrase), form.rightward(first))]
     if sought.numeric and not (sought.spec.pattern and not read_number(first.text)):
         figures = [sought.candidate(form.page, figure, label.text) for figure in figures_of(line)]
@@ -28,7 +28,7 @@ def read_right(form: Form, label: Phrase, first: Phrase, sought: Sought) -> list
     return [_read(form, label, first, sought)]
 
 
-def read_below(form: Form, label: Phrase, first: Phrase, sought: Sought) -> Candidate:
+def read_below(form: Form, label: Phrase, first: Phrase, sought: Sought) -> FieldCandidate:
     if sought.numeric and (figures := figures_of([first, *form.rightward(first)[:2]])):
         return sought.candidate(form.page, figures[0], label.text)
     return _read(form, label, first, sought)
@@ -52,7 +52,7 @@ def figures_of(line: list[Phrase]) -> list[list[Phrase]]:
     return figures
 
 
-def _read(form: Form, label: Phrase, first: Phrase, sought: Sought) -> Candidate:
+def _read(form: Form, label: Phrase, first: Phrase, sought: Sought) -> FieldCandidate:
     """The value that starts here, with the lines that it wraps onto."""
     lines = [_run(form, first, sought)]
     while len(lines) < MAX_LINES and (start := _wrapped(form, label, lines[-1][0], sought)):

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
 from pdfexorcist_assets.core.locate.fields.beside import beside
-from pdfexorcist_assets.core.locate.fields.candidate import Candidate, Sought, joined, narrowed
+from pdfexorcist_assets.core.locate.fields.candidate import FieldCandidate, Sought, joined, narrowed
 from pdfexorcist_assets.core.locate.fields.crossing import at_crossing
 from pdfexorcist_assets.core.locate.fields.form import Form, Phrase
 from pdfexorcist_assets.core.locate.fields.keys import label_key
@@ -37,9 +37,9 @@ VALUE_BONUS = 0.25  # in likeness, for text that has a fitting value beside it
 class _Sighting:
     """The candidates of one field by rank: each label in its order, then a pattern alone."""
 
-    ranks: dict[int, list[Candidate]] = field(default_factory=lambda: defaultdict(list))
+    ranks: dict[int, list[FieldCandidate]] = field(default_factory=lambda: defaultdict(list))
 
-    def best(self) -> list[Candidate]:
+    def best(self) -> list[FieldCandidate]:
         return self.ranks[min(self.ranks)] if self.ranks else []
 
 
@@ -117,14 +117,14 @@ def _look(form: Form, name: str, sought: Sought, seen: _Sighting) -> None:
             seen.ranks[len(labels) + (not whole)].append(found_alone)
 
 
-def _unlabelled(form: Form, sought: Sought) -> Iterator[tuple[Candidate, bool]]:
+def _unlabelled(form: Form, sought: Sought) -> Iterator[tuple[FieldCandidate, bool]]:
     """Each match, and whether it stands alone, like a heading, or in a sentence."""
     for run in _runs(form):
         for start, end in sought.spans(run.text):
             yield narrowed(run, start, end), bool(re.fullmatch(sought.spec.pattern or "", run.text))
 
 
-def _runs(form: Form) -> list[Candidate]:
+def _runs(form: Form) -> list[FieldCandidate]:
     starts = [at for at, phrase in enumerate(form.phrases) if not phrase.close]
     ends = [*starts[1:], len(form.phrases)]
     return [joined(form.page, form.phrases[start:end]) for start, end in zip(starts, ends, strict=False)]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pdfexorcist_assets.core.arrange.cells import vote_words
-from pdfexorcist_assets.core.locate.fields.candidate import Candidate, Sought
+from pdfexorcist_assets.core.locate.fields.candidate import FieldCandidate, Sought
 from pdfexorcist_assets.core.locate.fields.typed import identity
 from pdfexorcist_assets.model.geometry import Box, enclosing
 from pdfexorcist_assets.model.grid import FIELDS_GRID, Cell, Evidence
@@ -26,7 +26,7 @@ def blank(name: str, col: int, reason: str) -> Field:
     return Field(name, Cell(1, FIELDS_GRID, 0, col, "", "unresolved", reason=reason))
 
 
-def settle(name: str, col: int, candidates: Sequence[Candidate], sought: Sought) -> Field:
+def settle(name: str, col: int, candidates: Sequence[FieldCandidate], sought: Sought) -> Field:
     """A value that is printed again, as in a running header, needs to be verified only once."""
     voted = [(candidate, _vote(candidate, col, sought)) for candidate in candidates]
     voted.sort(key=lambda pair: (not pair[0].fitting, pair[1].status == "unresolved"))
@@ -46,7 +46,7 @@ def settle(name: str, col: int, candidates: Sequence[Candidate], sought: Sought)
     return Field(name, cell, first.label)
 
 
-def _readings(candidate: Candidate, cell: Cell, sought: Sought) -> set[Value]:
+def _readings(candidate: FieldCandidate, cell: Cell, sought: Sought) -> set[Value]:
     """The values that it may be. Where the engines differ, any one's reading counts."""
     texts = [candidate.text] if candidate.fitting else []
     if cell.status == "unresolved":
@@ -55,7 +55,7 @@ def _readings(candidate: Candidate, cell: Cell, sought: Sought) -> set[Value]:
     return {identity(text, sought.spec, sought.recipe) for text in texts}
 
 
-def _vote(candidate: Candidate, col: int, sought: Sought) -> Cell:
+def _vote(candidate: FieldCandidate, col: int, sought: Sought) -> Cell:
     cell = vote_words(candidate.page, candidate.words, grid=FIELDS_GRID, row=0, col=col)
     if not candidate.words:
         return _unresolved(cell, candidate.doubt)
@@ -89,7 +89,7 @@ def _with_text(cell: Cell, text: str) -> Cell:
     return replace(cell, text=text, ballots=ballots)
 
 
-def _adjoins_unread_ink(candidate: Candidate) -> bool:
+def _adjoins_unread_ink(candidate: FieldCandidate) -> bool:
     page = candidate.page
     words = [page.words[index] for index in candidate.words]
     box, reach = enclosing(word.box for word in words), ADJOINING_EMS * words[0].size
