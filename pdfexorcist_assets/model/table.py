@@ -46,6 +46,7 @@ class Table:
     # A spreadsheet too long to hold in memory: an Arrow file of all its rows, of which `rows` are the first.
     bulk: str | None = None
     bulk_rows: int = 0
+    patterned: bool = False  # its printed lines repeat in records or equal groups, which bears out its rows
 
     @property
     def row_count(self) -> int:

@@ -19,6 +19,7 @@ from pdfexorcist_assets.model.verdict import Problem
 
 LABEL_COLUMNS = 4  # from the table's leading edge
 MIN_ROWS = 3
+MIN_EQUAL_GROUPS = 3
 REPEATED_SHARE = 0.6  # of the rows, whose own label is also that of a row in another group
 BLANK_SHARE = 0.25  # of the rows, at least, where nothing but the blanks shows the groups
 BLANK_SHARE_OF_CODES = 0.45
@@ -37,6 +38,7 @@ def with_group_labels(table: Table) -> tuple[Table, list[Problem]]:
     cols = _printed_order(table)
     rows = list(table.rows)
     filled: list[set[int]] = []  # for each column so far, the rows that were given its label
+    patterned = table.patterned
     for position, col in enumerate(cols[: min(LABEL_COLUMNS, len(cols) - 1)]):
         if not _holds_labels(table, col, position):
             break
@@ -50,7 +52,13 @@ def with_group_labels(table: Table) -> tuple[Table, list[Problem]]:
             what = f"{quoted(cells[0].text)} seems to label a group of rows, but it is not clear which"
             problems.append(unsettled(cells[:1], what))
         filled.append({index for group in groups or () for index in _give(rows, col, group)})
-    return (_without_emptied(table, rows), problems) if any(filled) else (table, problems)
+        sizes = [len(group.rows) for group in groups or ()]
+        patterned |= len(sizes) >= MIN_EQUAL_GROUPS and len(set(sizes)) == 1
+    return (
+        (_without_emptied(replace(table, patterned=patterned), rows), problems)
+        if any(filled)
+        else (table, problems)
+    )
 
 
 def _printed_order(table: Table) -> list[int]:

@@ -33,6 +33,7 @@ class SplitGrid:
     header: Matrix
     body: Matrix
     others: tuple[Grid, ...] = ()  # whose cells were joined to it
+    of_records: bool = False  # each row was made of the lines of one record
 
     @property
     def grids(self) -> tuple[Grid, ...]:

@@ -27,7 +27,9 @@ def infer(grids: Sequence[Grid]) -> tuple[tuple[Table, ...], tuple[Problem, ...]
     problems += lost_pages(found)
     for number, pieces in enumerate(found, 1):
         chain, of_carries = without_carries(pieces)
-        table, of_groups = with_group_labels(_table(f"table_{number}", chain))
+        table, of_groups = with_group_labels(
+            replace(_table(f"table_{number}", chain), patterned=chain[0].of_records)
+        )
         tables.append(table)
         problems += (replace(problem, table=table.name) for problem in (*of_carries, *of_groups))
     return tuple(tables), tuple(problems)

@@ -172,4 +172,7 @@ def _rebuilt(chain: Chain, groups: Sequence[LineGroup], fields: Sequence[RecordF
             [_cell(found) if found else blank(row[field.col]) for field, found in parts]
         )
     header = [[field.name for field in fields]]
-    return [replace(piece, header=header, body=body) for piece, body in zip(chain, bodies, strict=True)]
+    return [
+        replace(piece, header=header, body=body, of_records=True)
+        for piece, body in zip(chain, bodies, strict=True)
+    ]
