@@ -45,8 +45,8 @@ def _holds(section: TableSection, rows: Sequence[Row], total: int, parts: Sequen
     slack = Decimal(len(parts) + 1) / 2 * rounded
     telling = 0
     for row in (row for row in rows if row.cells[total]):
-        terms = [amount(row, col) or 0 for col in parts]
-        if abs(sum(terms) - (amount(row, total) or 0)) > slack:
+        terms = [Decimal(amount(row, col) or 0) for col in parts]
+        if abs(sum(terms, Decimal(0)) - Decimal(amount(row, total) or 0)) > slack:
             return False
         telling += sum(map(bool, terms)) > 1
     return telling >= SURE_ROWS

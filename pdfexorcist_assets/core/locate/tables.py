@@ -7,19 +7,18 @@ from typing import TYPE_CHECKING
 from pdfexorcist_assets.core.locate.above import is_skipped
 from pdfexorcist_assets.core.locate.beside import stand_abreast
 from pdfexorcist_assets.core.locate.by_line import read_by_line
-from pdfexorcist_assets.core.locate.column_profile import extent
 from pdfexorcist_assets.core.locate.cut_off import cut_off
 from pdfexorcist_assets.core.locate.drift import is_reworded
 from pdfexorcist_assets.core.locate.follow import Follower, is_title
 from pdfexorcist_assets.core.locate.header_match import SAME_TABLE, HeaderMatcher, leading_rows
-from pdfexorcist_assets.core.locate.headers import is_amount
 from pdfexorcist_assets.core.locate.needs import is_on
 from pdfexorcist_assets.core.locate.outside import with_outside
 from pdfexorcist_assets.core.locate.parts import ARRANGED, TablePart, View
 from pdfexorcist_assets.core.locate.sections import NotFound, Sections, Window
 from pdfexorcist_assets.core.locate.shapes.declared import shaped_grids
-from pdfexorcist_assets.core.text.wording import any_of, fold, quoted
-from pdfexorcist_assets.model.grid import Evidence, Grid
+from pdfexorcist_assets.core.locate.soundness import Soundness, row_count
+from pdfexorcist_assets.core.text.wording import fold, quoted
+from pdfexorcist_assets.model.grid import Grid
 from pdfexorcist_assets.model.page import Page
 from pdfexorcist_assets.model.verdict import Problem
 
@@ -64,6 +63,7 @@ class _Search:
     ) -> None:
         self.name, self.spec, self.pages, self.detected = name, recipe.tables[name], pages, detected
         self.matcher = HeaderMatcher(self.spec)
+        self.soundness = Soundness(self.matcher, pages)
         self.rivals = [HeaderMatcher(s) for n, s in recipe.tables.items() if n != name and s.columns]
         self.numbers = [n for n in sorted({*pages, *detected}) if is_on(self.spec, n)]
         self.sections = Sections(pages, self.numbers, self.spec)
@@ -133,13 +133,13 @@ class _Search:
             if not (window.box and grid.box) or window.box.contains(*grid.box.centre)
         ]
         whole = len(found[0]) >= len(inside) or self.spec.has_source("heading")  # blocks may be skipped
-        if whole and self._is_sound(*found):
+        if whole and self.soundness.is_sound(*found):
             return found
         grids, problems = shaped_grids(inside, self.matcher)
         problems = [replace(problem, table=self.name) for problem in problems]
         if grids:
             return grids, problems
-        drifted = [grid.page for grid in found[0][:1] if self._is_drifted(grid)]
+        drifted = [grid.page for grid in found[0][:1] if self.soundness.is_drifted(grid)]
         return found[0], [*(problem for problem in problems if problem.page in drifted), *found[1]]
 
     def _as_printed(self, windows: Sequence[Window], pointed_at: bool, first_only: bool) -> Located:
@@ -149,46 +149,17 @@ class _Search:
             return self._as_detected(windows, pointed_at, first_only)
         lines_first = bool(spec.row_start) or spec.has_source("heading")
         detected = None if lines_first else self._as_detected(windows, pointed_at, first_only)
-        sound = detected is not None and self._is_sound(*detected)
-        if detected and sound and not self._stops_short(detected[0][-1], windows):
+        sound = detected is not None and self.soundness.is_sound(*detected)
+        if detected and sound and not self.soundness.stops_short(detected[0][-1], windows):
             return detected
         read = read_by_line(self.name, map(self._view, windows), first_only)
-        if detected and sound and not self._completes(read.grids, detected[0]):
+        if detected and sound and not self.soundness.completes(read.grids, detected[0]):
             return detected
         if read.grids and (read.plain or spec.row_start):
             return read.grids, read.problems
         detected = detected or self._as_detected(windows, pointed_at, first_only)
-        better = self._is_sound(*detected) and _row_count(detected[0]) >= _row_count(read.grids)
+        better = self.soundness.is_sound(*detected) and row_count(detected[0]) >= row_count(read.grids)
         return (read.grids, read.problems) if lines_first and read.grids and not better else detected
-
-    def _is_sound(self, grids: Sequence[Grid], problems: Sequence[Problem]) -> bool:
-        """Nothing about its layout would hold the document."""
-        if not grids or any(problem.blocking for problem in problems) or self._is_drifted(grids[0]):
-            return False
-        doubted = (cell for grid in grids for cell in grid.cells if cell.status == "unresolved")
-        placed = all(Evidence.PLACEMENT in cell.evidence for cell in doubted)
-        return placed and not any(grid.structure.doubts or grid.unclaimed for grid in grids)
-
-    def _stops_short(self, last: Grid, windows: Sequence[Window]) -> bool:
-        """A further total stands below it, so detection may have ended the table at a subtotal."""
-        if not self.spec.totals or last.page not in self.pages:
-            return False
-        view = self._view(next(window for window in windows if window.page == last.page))
-        box, is_total = extent(last, view.page), any_of(self.spec.totals)
-        below = (line for line in view.lines if box and line.box.centre[1] > box.bottom)
-        return any(len(line.phrases) > 1 and is_total(line.phrases[0].text) for line in below)
-
-    def _completes(self, read: Sequence[Grid], detected: Sequence[Grid]) -> bool:
-        """It has further rows, down to a total, and no further header."""
-        longer = _row_count(read) > _row_count(detected)
-        if not longer or sum(g.header_rows > 0 for g in read) > sum(g.header_rows > 0 for g in detected):
-            return False
-        last = (cell.text for cell in read[-1].cells if cell.row == read[-1].cells[-1].row and cell.text)
-        return any(map(any_of(self.spec.totals), last))
-
-    def _is_drifted(self, grid: Grid) -> bool:
-        header = self.matcher.find(grid)
-        return header is not None and header.likeness < 1
 
     def _as_detected(self, windows: Sequence[Window], pointed_at: bool, first_only: bool) -> Located:
         """`pointed_at`: the recipe says that the table is here, so it is taken whatever its header."""
@@ -337,10 +308,6 @@ class _Search:
         return Problem(
             "missing_table", message, True, self.name, nearest.grid.page, nearest.grid.box, "", texts
         )
-
-
-def _row_count(grids: Iterable[Grid]) -> int:
-    return sum(len({cell.row for cell in grid.cells if is_amount(cell.text)}) for grid in grids)
 
 
 def _heading(grid: Grid) -> list[list[str]]:
