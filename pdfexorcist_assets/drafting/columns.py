@@ -114,10 +114,14 @@ def _typed(column: SampleColumn, comma: bool) -> Keys:
     return {"type": f"{kind}?", **{key: value for key, value in further.items() if value}}
 
 
+def are_months(texts: Sequence[str]) -> bool:
+    return bool(texts) and all(re.search(MONTH_PATTERN, t) and "*" in undated(t.split()[0]) for t in texts)
+
+
 def _outside(table: Sequence[Sample]) -> dict[str, Keys]:
     columns: dict[str, Keys] = {}
     heads = [text for sample in table for text in sample.running_head()]
-    if heads and all(re.search(MONTH_PATTERN, text) and "*" in undated(text.split()[0]) for text in heads):
+    if are_months(heads):
         columns["month"] = {"source": "page", "pattern": MONTH_PATTERN}
     elif heads:
         columns["page_heading"] = {"source": "page"}

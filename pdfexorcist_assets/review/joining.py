@@ -7,6 +7,7 @@ from dataclasses import replace
 from pdfexorcist_assets.core.locate.follow import is_title
 from pdfexorcist_assets.core.locate.outside import with_outside
 from pdfexorcist_assets.core.text.wording import fold
+from pdfexorcist_assets.drafting.columns import are_months
 from pdfexorcist_assets.model.grid import Cell, Grid
 from pdfexorcist_assets.model.page import Page
 from pdfexorcist_assets.model.recipe import TableSpec
@@ -102,7 +103,12 @@ def _as_one(parts: Sequence[Table], heads: Mapping[int, Cell]) -> Table:
     table = replace(parts[0], columns=tuple(map(columns.__getitem__, names)), rows=tuple(rows), grids=grids)
     table = replace(table, caption=table.caption if len(captions) == 1 else "")
     if any(row.page in heads for row in rows):
-        return _with_column(table, HEAD_COLUMN, [heads.get(row.page) for row in rows])
+        name = (
+            "month"
+            if are_months([heads[row.page].text for row in rows if row.page in heads])
+            else HEAD_COLUMN
+        )
+        return _with_column(table, name, [heads.get(row.page) for row in rows])
     if len(captions) > 1:
         titles = (Cell(0, 0, 0, 0, part.caption, "verified") for part in parts for _ in part.rows)
         return _with_column(table, "title", list(titles))

@@ -74,7 +74,7 @@ def saved(client, data, query, name):
     published = Counter(values(row, (*sourced, *recipe.fields)) for row in rows)
     wanted = (row for row in shown if recipe.every_table or row.get("_role", "data") == "data")
     return "same" if published == Counter(
-        values(row, ("page_heading",)) for row in wanted
+        values(row, ("page_heading", *sourced)) for row in wanted
     ) else "different", recipe
 
 

@@ -66,7 +66,7 @@ def test_the_text_that_heads_each_page_is_a_column_of_the_download_and_of_the_re
         client, "a.pdf", listing(*((month, rows(n)) for n, month in enumerate(months, 1)), redesigned_from=3)
     )
     [own] = downloaded(client, query).values()
-    assert [row["page_heading"] for row in own] == [month for month in months for _ in range(4)]
+    assert [row["month"] for row in own] == [month for month in months for _ in range(4)]
     outcome, recipe = saved(client, group.data, query, "a.pdf")
     [spec] = recipe.tables.values()
     assert outcome == "same" and spec.has_source("page")

@@ -19,7 +19,8 @@ def merged(grid: Grid, direction: Direction, track: int) -> Grid:
     """The track takes in the next one."""
     if track + 1 >= direction.count(grid):
         raise Misfit(f"there is no {direction.word} after it")
-    touched, cells = [], []
+    touched: list[Cell] = []
+    cells: list[Cell] = []
     for cell in grid.cells:
         own = direction.tracks(cell)
         first, last = (t - (t > track) for t in (own[0], own[-1]))

@@ -74,6 +74,7 @@ def values_page(visit: Visit) -> Response:
 def confirm(visit: Visit) -> Response:
     given, group = Mapping.model_validate_json(visit.body), visit.group()
     path, table, printed, column = group.recipe, given.table, given.printed, given.column
+    edit: Callable[[], object]
     match given.action:
         case "map_header":
             what, edit = (
