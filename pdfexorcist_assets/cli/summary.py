@@ -25,6 +25,7 @@ def summary(result: Result, written: Sequence[Path]) -> str:
     verdict, open_cells = result.verdict, unresolved(result)
     headline = HEADLINES[verdict.route]
     if open_cells:
+        headline = "INCOMPLETE" if verdict.route == "publish" else headline
         headline += f", {counted(open_cells, 'unresolved cell')}"
     lines = [f"{result.voted.document.name}: {headline} (confidence {verdict.confidence:.2f})"]
     lines += _few([_table(table, result) for table in result.output])

@@ -60,12 +60,3 @@ class SeenTable:
     cells: tuple[SeenCell, ...]
     header_rows: int = 0  # at least
     spanned: bool = False  # its cells say how many rows and columns they cover
-
-
-@dataclass(frozen=True, slots=True)
-class Opinion:
-    """A table as the learned model sees it."""
-
-    box: Box
-    rows: tuple[float, ...] = ()  # y of the boundaries between rows
-    columns: tuple[float, ...] = ()  # x of the boundaries between columns

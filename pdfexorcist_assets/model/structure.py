@@ -8,6 +8,7 @@ from pdfexorcist_assets.model.geometry import Box
 Aspect = Literal["extent", "header", "rows", "columns"]
 ASPECTS: tuple[Aspect, ...] = ("extent", "header", "rows", "columns")
 SURE = 0.92  # the chance of being right, below which a table is in doubt
+DECLARED_ROWS = 0.6  # and of its rows alone, where a recipe declares its columns and their types
 
 
 class AspectVote(NamedTuple):
@@ -16,6 +17,7 @@ class AspectVote(NamedTuple):
     aspect: Aspect
     backers: tuple[str, ...]
     opponents: tuple[str, ...]
+    chance: float  # that the table is right in this
 
 
 class Doubt(NamedTuple):

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 
 from pdfexorcist_assets.core.arrange import arrange, detect
 from pdfexorcist_assets.core.arrange.cells import vote_grid
-from pdfexorcist_assets.core.arrange.outside_grids import OutsideCell, with_vote
+from pdfexorcist_assets.core.arrange.placement import Sights
+from pdfexorcist_assets.core.arrange.vote import MODEL, TAGS
 from pdfexorcist_assets.core.propose.screening import may_hold_table
 from pdfexorcist_assets.core.words.keyed.lines import engine_lines
 from pdfexorcist_assets.core.words.page import sketch
-from pdfexorcist_assets.engines.registry import LAYOUT_MODEL
+from pdfexorcist_assets.engines import registry
 from pdfexorcist_assets.model.grid import Grid
-from pdfexorcist_assets.model.layout import Opinion, Region
+from pdfexorcist_assets.model.layout import Region, SeenTable
 from pdfexorcist_assets.model.lines import Line
 from pdfexorcist_assets.model.page import Page
 from pdfexorcist_assets.model.reading import Reading
@@ -69,18 +70,21 @@ def _worth_reading(page: Page, recipe: "Recipe | None") -> bool:
 
 
 def _grids(runner: EngineRunner, task: PageTask, page: Page) -> tuple[Grid, ...]:
-    # The learned model looks at the text layer, so it has nothing to say about a scan.
-    arbiter = None if page.scanned else cache(partial(_opinions, runner, page.number))
+    sights = sights_of(runner, page)
     if task.region is None:
-        found = detect(page, arbiter)
+        found = detect(page, sights)
     else:
-        drawn = arrange(page, _straightened(task.region, page), arbiter)
+        drawn = arrange(page, _straightened(task.region, page), sights)
         found = (drawn,) if drawn else ()
-    for engine in runner.engines:
-        if engine.grids and found and engine.name in page.engines:
-            cells = _outside_cells(runner, engine.name, page.number)
-            found = tuple(with_vote(layout, page, engine.name, cells) for layout in found)
     return tuple(vote_grid(page, layout, index) for index, layout in enumerate(found))
+
+
+def sights_of(runner: EngineRunner, page: Page) -> Sights:
+    """These engines look at the text layer, so they have nothing to say about a scan."""
+    names = {TAGS: registry.TAGS.name, MODEL: registry.LAYOUT_MODEL.name}
+    names |= {e.name: e.name for e in runner.engines if e.grids and e.name in page.engines}
+    asked = {source: cache(partial(_seen, runner, name, page.number)) for source, name in names.items()}
+    return {} if page.scanned else asked
 
 
 def _straightened(drawn: Region, page: Page) -> Region:
@@ -91,19 +95,11 @@ def _straightened(drawn: Region, page: Page) -> Region:
     return Region(back.box(drawn.box), tuple(sorted(back.point(x, middle)[0] for x in drawn.dividers)))
 
 
-def _opinions(runner: EngineRunner, number: int) -> tuple[Opinion, ...] | None:
-    name = LAYOUT_MODEL.name
+def _seen(runner: EngineRunner, name: str, number: int) -> tuple[SeenTable, ...] | None:
     answer = runner.ask(
-        name, number, "tables", tuple[Opinion, ...], lambda: runner.reader(name).tables(number)
+        name, number, "tables", tuple[SeenTable, ...], lambda: runner.reader(name).tables(number)
     )
     return None if isinstance(answer, EngineFailure) else answer
-
-
-def _outside_cells(runner: EngineRunner, name: str, number: int) -> tuple[OutsideCell, ...]:
-    answer = runner.ask(
-        name, number, "grids", tuple[OutsideCell, ...], lambda: runner.reader(name).grids(number)
-    )
-    return () if isinstance(answer, EngineFailure) else answer
 
 
 def _words(reading: Reading) -> int:

@@ -13,7 +13,7 @@ from pdfexorcist_assets.core.propose.draft import Draft, DraftCell
 from pdfexorcist_assets.core.propose.runs import space_width
 from pdfexorcist_assets.core.text import shapes
 from pdfexorcist_assets.model.geometry import Box
-from pdfexorcist_assets.model.layout import Opinion
+from pdfexorcist_assets.model.layout import SeenCell, SeenTable
 from pdfexorcist_assets.model.page import Word
 
 Answers = list[bool | None]
@@ -247,19 +247,17 @@ def by_types(draft: Draft, piece: DraftCell) -> bool | None:
     return None if is_figure(piece) and len(draft.columns) > 2 and piece.col else True
 
 
-def by_model(draft: Draft, words: Sequence[Word], opinions: Sequence[Opinion]) -> Answers:
-    """The learned model agrees if its cell holds these words alone, in a row and column like the draft's."""
+def by_sight(draft: Draft, words: Sequence[Word], tables: Sequence[SeenTable]) -> Answers:
+    """An engine agrees if its cell holds these words alone, in a row and column like the draft's."""
+    seen = [(table, cell) for table, own in enumerate(tables) for cell in own.cells]
+    level: dict[float, list[tuple[int, SeenCell]]] = {}
     places: list[set[tuple[int, int, int]]] = []
     for piece in draft.pieces:
-        centres = [words[n].box.centre for run in piece.runs for n in run.words]
-        places.append(
-            {
-                (table, bisect_left(opinion.rows, y), bisect_left(opinion.columns, x))
-                for x, y in centres
-                for table, opinion in enumerate(opinions)
-                if opinion.box.padded(2).contains(x, y)
-            }
-        )
+        places.append(set())
+        for x, y in (words[n].box.centre for run in piece.runs for n in run.words):
+            if y not in level:
+                level[y] = [(table, cell) for table, cell in seen if cell.box.top <= y <= cell.box.bottom]
+            places[-1].update((table, c.row, c.col) for table, c in level[y] if c.box.x0 <= x <= c.box.x1)
     sharing = Counter(place for found in places for place in found)
     rows: dict[tuple[int, int], Counter[int]] = defaultdict(Counter)
     cols: dict[tuple[int, int], Counter[int]] = defaultdict(Counter)

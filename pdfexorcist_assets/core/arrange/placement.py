@@ -1,14 +1,16 @@
 """The vote on where each cell belongs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from pdfexorcist_assets.core.arrange import methods
+from pdfexorcist_assets.core.arrange.vote import MODEL, TAGS
 from pdfexorcist_assets.core.propose.draft import Draft
-from pdfexorcist_assets.model.layout import Opinion
+from pdfexorcist_assets.model.layout import SeenTable
 from pdfexorcist_assets.model.page import Word
 
-Arbiter = Callable[[], Sequence[Opinion] | None]
+# The tables that each engine sees on the page, or None if it cannot tell.
+Sights = Mapping[str, Callable[[], Sequence[SeenTable] | None]]
 
 QUORUM = 2  # methods, for a figure or for any cell that a method opposes
 
@@ -31,9 +33,7 @@ class Placement(NamedTuple):
         return len(self.methods) >= needed and len(self.methods) > len(self.opposed)
 
 
-def vote_placement(
-    draft: Draft, words: Sequence[Word], arbiter: Arbiter | None
-) -> list[tuple[Placement, bool]]:
+def vote_placement(draft: Draft, words: Sequence[Word], sights: Sights) -> list[tuple[Placement, bool]]:
     """For each cell of the draft, the votes and whether they settle it. Dear evidence comes on doubt."""
     ballots = zip(
         methods.by_rules(draft, words),
@@ -54,10 +54,13 @@ def vote_placement(
             votes.append((vote, vote.settled(methods.is_figure(piece))))
         else:
             votes.append((vote, True))
-    if all(settled for _, settled in votes) or not arbiter or not (opinions := arbiter()):
-        return votes
-    for n, answer in enumerate(methods.by_model(draft, words, opinions)):
-        if not votes[n][1]:
-            vote = votes[n][0].plus("model", answer)
-            votes[n] = vote, vote.settled(methods.is_figure(draft.pieces[n]))
+    for source in sorted(sights, key=lambda source: source == MODEL):
+        # The tags and the model speak only of open cells; an extractor that the user chose, of them all.
+        chosen = source not in (TAGS, MODEL)
+        if not (chosen or any(not settled for _, settled in votes)) or not (tables := sights[source]()):
+            continue
+        for n, answer in enumerate(methods.by_sight(draft, words, tables)):
+            if chosen or not votes[n][1]:
+                vote = votes[n][0].plus(source, answer)
+                votes[n] = vote, vote.settled(methods.is_figure(draft.pieces[n]))
     return votes

@@ -23,12 +23,13 @@ _SYMBOLS = str.maketrans({"%": " percent ", "&": " and ", "'": "", "’": "", "<
 
 
 def header_paths(grid: Grid) -> list[tuple[str, ...]]:
-    """The header of each column as printed, from the top level down."""
+    """The header of each column as printed, from the top level down, without a title across them all."""
     paths: list[list[str]] = [[] for _ in range(grid.n_cols)]
     for cell in grid.cells:
         if cell.row >= grid.header_rows:
             break
-        if text := " ".join(cell.text.split()):
+        is_title = cell.col_span == len(paths) > 1 and cell.row + cell.row_span < grid.header_rows
+        if (text := " ".join(cell.text.split())) and not is_title:
             for col in range(cell.col, cell.col + cell.col_span):
                 paths[col].append(text)
     return [tuple(path) for path in paths]

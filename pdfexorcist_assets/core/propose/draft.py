@@ -33,6 +33,11 @@ class DraftCell:
     runs: list[Run]
     rows: int = 1
     cols: int = 1
+    unsure: bool = False  # a name that might nearly as well stand over other columns
+
+    @property
+    def text(self) -> str:
+        return self.runs[0].text if len(self.runs) == 1 else " ".join(run.text for run in self.runs)
 
     @property
     def places(self) -> list[tuple[int, int]]:

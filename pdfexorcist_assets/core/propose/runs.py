@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from pdfexorcist_assets.model.page import Page, Word
 
 SAME_LINE_EM = 0.4  # between the middles of two words
 TOUCHING_EM = 0.16
+MARK_GAP_EM = 0.3  # from a word to the mark that follows it
 BULLET_REACH_EM = 2.5
 VERTICAL_LEADING_EM = 0.3  # the white between two lines of one vertical name
 SPACE_EM = 0.5  # the widest ordinary space
@@ -98,7 +100,7 @@ def runs_of(lines: Iterable[Line]) -> list[Run]:
 
 def to_lines(runs: Iterable[Run]) -> list[Line]:
     listed = list(runs)
-    groups = _level([(run.y, run.size, n) for n, run in enumerate(listed)])
+    groups = by_level([(run.y, run.size, n) for n, run in enumerate(listed)])
     return [make_line(listed[n] for n in group) for group in groups]
 
 
@@ -115,6 +117,25 @@ def is_content(word: Word) -> bool:
     return word.role != "leader" and word.text not in ("", "|") and not shapes.is_typed_rule(word.text)
 
 
+def bridge_marks(page: Page) -> Page:
+    """A raised mark or power amid text leaves no gap: the word before it takes up its room."""
+    marks = [word for word in page.words if word.role == "note" and not word.angle]
+    if not marks:
+        return page
+    words = list(page.words)
+    plain = sorted((w.box.top, n) for n, w in enumerate(words) if w.role == "text" and not w.angle)
+    for mark in sorted(marks, key=lambda word: word.box.x0):
+        reach = 2 * mark.size
+        near = plain[bisect_left(plain, (mark.box.top - reach,)) : bisect_left(plain, (mark.box.bottom,))]
+        level = [n for _, n in near if words[n].box.bottom > mark.box.centre[1]]
+        before = [n for n in level if abs(mark.box.x0 - words[n].box.x1) < MARK_GAP_EM * words[n].size]
+        after = any(-1 < words[n].box.x0 - mark.box.x1 < SPACE_EM * words[n].size for n in level)
+        if before and after:
+            word = words[before[0]]
+            words[before[0]] = replace(word, box=word.box._replace(x1=mark.box.x1))
+    return replace(page, words=tuple(words))
+
+
 def read_runs(page: Page, indices: Iterable[int], ruling: Ruling) -> list[Run]:
     """The runs of these words. Footnote marks are left out, so that they move no edge."""
     words = page.words
@@ -122,7 +143,7 @@ def read_runs(page: Page, indices: Iterable[int], ruling: Ruling) -> list[Run]:
     for index in indices:
         if words[index].role == "text" and is_content(words[index]):
             by_angle[words[index].angle].append(index)
-    levels = _level([(words[n].box.centre[1], words[n].size, n) for n in by_angle[0]])
+    levels = by_level([(words[n].box.centre[1], words[n].size, n) for n in by_angle[0]])
     lines = [sorted(level, key=lambda n: words[n].box.x0) for level in levels]
     typed = _types_spaces(words, lines)
     runs = []
@@ -144,7 +165,7 @@ def read_runs(page: Page, indices: Iterable[int], ruling: Ruling) -> list[Run]:
     return runs
 
 
-def _level(entries: list[tuple[float, float, int]]) -> list[list[int]]:
+def by_level(entries: list[tuple[float, float, int]]) -> list[list[int]]:
     """Group (position, font size, key) by position."""
     groups: list[list[int]] = []
     total = largest = 0.0
@@ -202,7 +223,8 @@ def _continues(before: Word, after: Word, walls: list[float], typed: bool, alone
         return True
     if all(figures):
         pair = f"{before.text} {after.text}"
-        if not alone and spaced and gap <= SPACE_EM:
+        remark = after.text[0] in "([" and gap * after.size <= space_width(after)
+        if spaced and (remark or (not alone and gap <= SPACE_EM)):
             return True
         if (typed and not spaced) or not (_THOUSANDS.fullmatch(pair) or _CODE.fullmatch(pair)):
             return gap < TOUCHING_EM and shapes.is_number(before.text + after.text)
@@ -226,7 +248,7 @@ def space_width(word: Word) -> float:
 
 def _vertical_runs(words: Sequence[Word], indices: list[int], ruling: Ruling, upward: bool) -> list[Run]:
     """A vertical name is one run, even if it has several lines."""
-    levels = _level([(words[n].box.centre[0], words[n].size, n) for n in indices])
+    levels = by_level([(words[n].box.centre[0], words[n].size, n) for n in indices])
     runs: list[Run] = []
     for level in levels:
         level.sort(key=lambda n: words[n].box.top)

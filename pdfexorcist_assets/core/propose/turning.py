@@ -1,9 +1,10 @@
 """Turn a page so that sideways text reads upright, and turn what is found there back."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pdfexorcist_assets.model.geometry import Box
-from pdfexorcist_assets.model.layout import Layout
+from pdfexorcist_assets.model.layout import Layout, SeenTable
 from pdfexorcist_assets.model.page import Fill, Page, Rule
 
 
@@ -37,8 +38,31 @@ def turn_page(page: Page, angle: int) -> Page:
     )
 
 
+def turn_tables(tables: Sequence[SeenTable], angle: int, page: Page) -> Sequence[SeenTable]:
+    if not angle:
+        return tables
+    return [
+        replace(
+            table, cells=tuple(cell._replace(box=turn_box(cell.box, angle, page)) for cell in table.cells)
+        )
+        for table in tables
+    ]
+
+
 def turn_back(layout: Layout, angle: int, turned: Page) -> Layout:
     if not angle:
         return layout
-    slots = tuple(replace(slot, box=turn_box(slot.box, 360 - angle, turned)) for slot in layout.slots)
-    return replace(layout, box=turn_box(layout.box, 360 - angle, turned), slots=slots)
+
+    def back(box: Box) -> Box:
+        return turn_box(box, 360 - angle, turned)
+
+    doubts = tuple(doubt._replace(box=doubt.box and back(doubt.box)) for doubt in layout.structure.doubts)
+    return replace(
+        layout,
+        box=back(layout.box),
+        slots=tuple(replace(slot, box=back(slot.box)) for slot in layout.slots),
+        structure=replace(layout.structure, doubts=doubts),
+        rivals=tuple(
+            (source, tuple(turn_back(one, angle, turned) for one in own)) for source, own in layout.rivals
+        ),
+    )

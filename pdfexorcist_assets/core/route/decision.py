@@ -8,13 +8,14 @@ from pdfexorcist_assets.core.route.confidence import Scores, score_tables, weakn
 from pdfexorcist_assets.core.text.places import place
 from pdfexorcist_assets.model.grid import Cell
 from pdfexorcist_assets.model.result import Voted
+from pdfexorcist_assets.model.structure import SURE
 from pdfexorcist_assets.model.table import FIELDS_TABLE, Table
 from pdfexorcist_assets.model.verdict import Check, Problem, Ref, Route, Verdict
 
 if TYPE_CHECKING:
     from pdfexorcist_assets.model.recipe import Recipe
 
-PUBLISH_FROM = 0.92
+PUBLISH_FROM = SURE
 REVIEW_FROM = 0.75
 
 MOSTLY = 0.5  # share of cells
@@ -40,6 +41,7 @@ def route(
     table_scores: dict[str, float] = {}
     field_scores: dict[str, float] = {}
     said = {(p.table, p.subject) for p in problems if p.blocking and p.table in FIELD_TABLES}
+    chances = {(grid.page, grid.index): grid.structure.chance for grid in voted.grids}
     field_names = {field.name for field in voted.fields}
     for table in tables:
         scores = by_table[table.name]
@@ -56,7 +58,8 @@ def route(
                 if name in field_names or table.name == FIELDS_TABLE:
                     field_scores[name] = min(score, field_scores.get(name, 1.0))
         else:
-            table_scores[table.name] = scores.overall(with_unresolved=strict)
+            structure = min((chances.get(key, 1.0) for key in table.grids), default=1.0)
+            table_scores[table.name] = min(scores.overall(with_unresolved=strict), structure)
         causes.append(_weak(table, scores.weak, publish_from))
 
     confidence = min((*table_scores.values(), *field_scores.values()), default=1.0)

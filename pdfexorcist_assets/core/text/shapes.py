@@ -4,10 +4,11 @@ import re
 from functools import lru_cache
 
 from pdfexorcist_assets.core.text.values import signs
+from pdfexorcist_assets.core.text.values.booleans import is_tick
 from pdfexorcist_assets.core.text.values.months import month_number
 
 LONGEST_VALUE = 40  # characters
-CURRENCY = signs.CURRENCY_PREFIXES
+CURRENCY = signs.CURRENCY_PREFIXES | set(signs.UP + signs.DOWN)
 DASHES = re.escape(f"{signs.DASHES}\xad")
 
 _DIGITS = r"(?:\d{1,3}(?:[ \xa0\u202f\u2009]\d{3})+(?:[.,]\d+)?|[.,]?\d(?:[\d.,'’٫٬]*\d)?)"
@@ -30,6 +31,8 @@ _QUALIFIED = re.compile(
     rf"| ?[(\[]±?{_FIGURE}(?:(?:[,;{DASHES}]| [{DASHES}]| to) ?{_FIGURE})?[)\]]"
     rf"| (?:[mb]illion|mn|bn))|(?=.*\d\.\d){_FIGURE}(?:[,;] | ?[{DASHES}] ?| to ){_FIGURE}"
 )
+_SCALE = re.compile(r"[('’$€£][('’$€£ ]{0,3}000[sS]?\)?")  # a unit, such as ($000)
+_GROUPED = re.compile(r"\d[,. ]\d{3}\b")
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}|\d{1,2}:\d\d(?::\d\d)?")
 _YEAR = re.compile(rf"(?:19|20)\d\d(?:[/{DASHES}]\d{{2,4}})?(?: ?(?:[*†a-z]+|\(\w\)))?")
 _BULLET = re.compile(r"[•◦▪■□●○❖➢►▶✓✔·‣⁃\ue000-\uf8ff]")
@@ -56,13 +59,17 @@ _LINKS = frozenset(
 
 @lru_cache(maxsize=8192)
 def is_number(text: str) -> bool:
-    return bool(_NUMBER.fullmatch(text))
+    return bool(_NUMBER.fullmatch(text)) and not _SCALE.fullmatch(text)
 
 
 @lru_cache(maxsize=8192)
 def is_value(text: str) -> bool:
     """A number, a date, or a mark that stands for a missing one: what never wraps onto a second line."""
-    return is_number(text) or bool(_NOTHING.fullmatch(text) or _DATE.fullmatch(text) or _is_qualified(text))
+    return (
+        is_number(text)
+        or bool(_NOTHING.fullmatch(text) or _DATE.fullmatch(text) or _is_qualified(text))
+        or is_tick(text)
+    )
 
 
 def _is_qualified(text: str) -> bool:
@@ -76,6 +83,21 @@ def is_nothing(text: str) -> bool:
 
 def is_year(text: str) -> bool:
     return bool(_YEAR.fullmatch(text))
+
+
+def is_period(text: str) -> bool:
+    """A year, a date or a span of years, which may name a column of figures."""
+    return bool(_YEAR.fullmatch(text) or _DATE.fullmatch(text))
+
+
+def is_amount_like(text: str) -> bool:
+    """A figure with thousands, which hardly ever names a column."""
+    return is_number(text) and bool(_GROUPED.search(text))
+
+
+def pattern(text: str) -> str:
+    """The text with a 9 for each number and an a for each word."""
+    return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "a", text))
 
 
 def is_bullet(text: str) -> bool:
@@ -113,7 +135,7 @@ def is_unit_note(text: str) -> bool:
 
 
 def begins_midway(text: str) -> bool:
-    return not is_marker(text.partition(" ")[0]) and (text[0].islower() or text[0] in "(&")
+    return not is_marker(text.partition(" ")[0]) and (text[0].islower() or text[0] in "(&±")
 
 
 def ends_in_month(text: str) -> bool:

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import camelot
 
-from pdfexorcist_assets.core.arrange.outside_grids import OutsideCell
-from pdfexorcist_assets.engines.plugins.gridded import GriddedReader
+from pdfexorcist_assets.engines.plugins.gridded import GriddedReader, OutsideCell
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.geometry import Box, Transform, enclosing
 

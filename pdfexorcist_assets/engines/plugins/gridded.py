@@ -4,16 +4,28 @@ import contextlib
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 import pymupdf
 
-from pdfexorcist_assets.core.arrange.outside_grids import OutsideCell
 from pdfexorcist_assets.core.words.keyed.align import lay_text
 from pdfexorcist_assets.engines.plugins.guide import guide_words
 from pdfexorcist_assets.engines.scene.open_pdf import shared_pdf
 from pdfexorcist_assets.model.document import Document, Settings
+from pdfexorcist_assets.model.geometry import Box
+from pdfexorcist_assets.model.layout import SeenCell, SeenTable
 from pdfexorcist_assets.model.reading import Reading, Token
+
+
+class OutsideCell(NamedTuple):
+    table: int
+    row: int
+    col: int
+    box: Box
+    text: str
+
 
 # From a PDF of one upright page, and that page's width and height.
 FindCells = Callable[[Path, float, float], list[OutsideCell]]
@@ -28,9 +40,10 @@ class GriddedReader:
         with self._alone(page) as (path, width, height):
             return self._find(path, width, height)
 
-    def grids(self, page: int) -> tuple[OutsideCell, ...]:
+    def tables(self, page: int) -> tuple[SeenTable, ...]:
         """Without their text, some of which may not be printed."""
-        return tuple(cell._replace(text="") for cell in self._cells(page))
+        tables = groupby(self._cells(page), key=lambda cell: cell.table)
+        return tuple(SeenTable(tuple(SeenCell(c.box, c.row, c.col) for c in cells)) for _, cells in tables)
 
     def read(self, page: int) -> Reading:
         words = guide_words(self._document, self._settings, page)
@@ -44,7 +57,11 @@ class GriddedReader:
     @contextlib.contextmanager
     def _alone(self, number: int) -> Iterator[tuple[Path, float, float]]:
         """The page as its own file, upright, cropped and unlocked, so that boxes need no mapping."""
-        with tempfile.TemporaryDirectory() as folder, pymupdf.open() as copy, pymupdf.open() as plain:
+        with (
+            tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+            pymupdf.open() as copy,
+            pymupdf.open() as plain,
+        ):
             source = shared_pdf(self._document, self._settings.password)
             copy.insert_pdf(source, from_page=number - 1, to_page=number - 1)
             copy.bake()

@@ -5,8 +5,7 @@ from typing import Any
 
 import tabula
 
-from pdfexorcist_assets.core.arrange.outside_grids import OutsideCell
-from pdfexorcist_assets.engines.plugins.gridded import GriddedReader
+from pdfexorcist_assets.engines.plugins.gridded import GriddedReader, OutsideCell
 from pdfexorcist_assets.model.document import Document, Settings
 from pdfexorcist_assets.model.geometry import Box
 

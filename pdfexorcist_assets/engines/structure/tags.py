@@ -108,9 +108,12 @@ def _table(element: Any, boxes: Boxes) -> SeenTable:
     taken: dict[int, int] = {}  # the row up to which a cell from above fills each column
     for row, line in enumerate(_find(element, "TR")):
         col, kinds = 0, set()
-        for cell in _children(line):
+        for n in range(raw.FPDF_StructElement_CountChildren(line)):
             while taken.get(col, 0) > row:
                 col += 1
+            if not (cell := raw.FPDF_StructElement_GetChildAtIndex(line, n)):
+                col += 1  # PDFium leaves out what has no content on the page
+                continue
             rows, cols = _span(cell, b"RowSpan"), _span(cell, b"ColSpan")
             if own := [box for mark in _content_ids(cell) for box in boxes.get(mark, ())]:
                 cells.append(SeenCell(enclosing(own), row, col, rows, cols))

@@ -1,6 +1,8 @@
+from itertools import pairwise
+
 from pdfexorcist_assets.core.arrange import detect
 from pdfexorcist_assets.model.geometry import Box
-from pdfexorcist_assets.model.layout import Opinion
+from pdfexorcist_assets.model.layout import SeenCell, SeenTable
 from pdfexorcist_tests.core.arrange.sketches import Sketch, only_layout, slot_at
 
 XS = [50, -200, -280, -360]
@@ -12,8 +14,17 @@ def with_figure_between_columns():
     return Sketch().rows(XS, ROWS).text(-236, 128, "170")
 
 
-def slot_of_last_word(sketch, arbiter=None):
-    (layout,) = detect(sketch.page(), arbiter)
+def seen(xs, ys=(88, *ROW_EDGES, 160)):
+    cells = (
+        SeenCell(Box(x0, top, x1, bottom), row, col)
+        for row, (top, bottom) in enumerate(pairwise(ys))
+        for col, (x0, x1) in enumerate(pairwise(xs))
+    )
+    return (SeenTable(tuple(cells)),)
+
+
+def slot_of_last_word(sketch, model=None, source="model"):
+    (layout,) = detect(sketch.page(), {source: model} if model else None)
     return next(slot for slot in layout.slots if len(sketch.words) - 1 in slot.words), layout
 
 
@@ -53,7 +64,7 @@ def test_two_figures_in_one_place_are_not_placed():
 
 def test_the_model_is_not_asked_when_the_methods_agree():
     asked = []
-    assert detect(Sketch().rows(XS, ROWS).page(), lambda: asked.append(1))
+    assert detect(Sketch().rows(XS, ROWS).page(), {"model": lambda: asked.append(1)})
     assert asked == []
 
 
@@ -62,8 +73,7 @@ def test_the_model_settles_a_cell_only_by_agreeing():
     drafted, _ = slot_of_last_word(sketch)
     outcomes = {}
     for col, divider in ((1, 250), (2, 210)):
-        opinion = Opinion(Box(45, 88, 365, 160), ROW_EDGES, (150, divider, 300))
-        slot, _ = slot_of_last_word(sketch, lambda opinion=opinion: (opinion,))
+        slot, _ = slot_of_last_word(sketch, lambda x=divider: seen((45, 150, x, 300, 365)))
         outcomes[col == drafted.col] = slot.placed, "model" in slot.methods, "model" in slot.opposed
     assert outcomes == {True: (True, True, False), False: (False, False, True)}
 
@@ -71,3 +81,9 @@ def test_the_model_settles_a_cell_only_by_agreeing():
 def test_a_failed_model_leaves_the_cell_open():
     slot, _ = slot_of_last_word(with_figure_between_columns(), lambda: None)
     assert not slot.placed
+
+
+def test_an_extractor_that_the_user_chose_votes_on_every_cell_and_opposes_what_it_merges():
+    _, layout = slot_of_last_word(Sketch().rows(XS, ROWS), lambda: seen((45, 150, 210, 365)), "tabula")
+    assert "tabula" in slot_at(layout, 1, 1).methods
+    assert slot_at(layout, 1, 3).opposed == ("tabula",)

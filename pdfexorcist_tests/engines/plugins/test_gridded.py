@@ -1,12 +1,8 @@
 import pymupdf
 import pytest
 
-from pdfexorcist_assets.core.arrange.outside_grids import OutsideCell, with_vote
 from pdfexorcist_assets.engines import registry
 from pdfexorcist_assets.model.document import Settings
-from pdfexorcist_assets.model.geometry import Box
-from pdfexorcist_assets.model.layout import Layout, Slot
-from pdfexorcist_assets.model.page import Page, Word
 from pdfexorcist_assets.pipeline.session import Session
 from pdfexorcist_tests.samples.permits import VALUES, draw_permits
 
@@ -37,14 +33,3 @@ def test_it_votes_on_characters_and_on_placement(tmp_path, engine):
             assert all(engine in cell.ballots[0].engines and engine in cell.methods for cell in body), (
                 path.name
             )
-
-
-def test_an_outside_grid_settles_a_doubt_and_opposes_what_it_merges():
-    boxes = [Box(20 * col, 10 * row, 20 * col + 20, 10 * row + 10) for row in range(2) for col in range(2)]
-    page = Page(1, 40, 20, tuple(Word("1", box.padded(-2), 6) for box in boxes))
-    slots = tuple(Slot(n // 2, n % 2, box, (n,), methods=("gutters",)) for n, box in enumerate(boxes))
-    theirs = [OutsideCell(0, 0, 0, boxes[0]), OutsideCell(0, 0, 1, boxes[1])]
-    theirs.append(OutsideCell(0, 1, 0, Box(0, 10, 40, 20)))
-    voted = with_vote(Layout(Box(0, 0, 40, 20), slots), page, "tabula", theirs).slots
-    assert [slot.placed for slot in voted] == [True, True, False, False]
-    assert voted[3].opposed == ("tabula",)

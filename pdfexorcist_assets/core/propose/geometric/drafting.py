@@ -8,7 +8,7 @@ from itertools import pairwise
 from pdfexorcist_assets.core.propose.draft import Columns, Draft, DraftCell, ruled_span
 from pdfexorcist_assets.core.propose.geometric.columns.cutting import cut, part_under_names
 from pdfexorcist_assets.core.propose.geometric.columns.finding import drawn_columns, find_columns
-from pdfexorcist_assets.core.propose.geometric.header.end import count_header_lines
+from pdfexorcist_assets.core.propose.geometric.header.end import count_header_lines, with_units
 from pdfexorcist_assets.core.propose.geometric.header.levels import header_pieces
 from pdfexorcist_assets.core.propose.geometric.rows import Filled, fill, group_rows, ruled_columns
 from pdfexorcist_assets.core.propose.ruling import Ruling, Segment
@@ -25,11 +25,16 @@ UNDERLINE_PT = 1.5  # by which an underline's ends may differ from its text's
 
 
 def make_draft(
-    lines: Sequence[Line], words: Sequence[Word], ruling: Ruling, dividers: Sequence[float] = ()
+    lines: Sequence[Line],
+    words: Sequence[Word],
+    ruling: Ruling,
+    dividers: Sequence[float] = (),
+    header_lines: int | None = None,
 ) -> Draft:
+    """Dividers and the lines of the header are found, unless they are given."""
     extent = bounds(runs_of(lines))
-    ruling = _own_ruling(lines, ruling.within(extent.padded(MARGIN_EM * lines[-1].size)))
-    split = count_header_lines(lines, ruling)
+    ruling = own_ruling(lines, ruling)
+    split = count_header_lines(lines, ruling) if header_lines is None else with_units(lines, header_lines)
     head, body = lines[:split], lines[split:]
     if dividers:
         columns = drawn_columns(dividers, body, extent.x0, extent.x1)
@@ -40,14 +45,15 @@ def make_draft(
     filled = [_fill_line(line, columns, words) for line in body]
     rows = group_rows(filled, columns, ruling, words)
     pieces += _body_pieces(filled, rows, header_rows, columns, ruling)
-    box = _framed(extent, ruling)
+    box = framed(extent, ruling)
     edges = _row_edges(pieces, header_rows, head, [body[row.start : row.stop] for row in rows], box, ruling)
     parted = (*head, *(entry.line for entry in filled))
     return Draft(box, parted, split, header_rows, columns, edges, tuple(pieces), ruling)
 
 
-def _own_ruling(lines: Sequence[Line], ruling: Ruling) -> Ruling:
-    """Without underlines, and verticals that mostly run through text: neither parts anything."""
+def own_ruling(lines: Sequence[Line], ruling: Ruling) -> Ruling:
+    """Near the lines, without underlines and verticals through text: neither parts anything."""
+    ruling = ruling.within(bounds(runs_of(lines)).padded(MARGIN_EM * lines[-1].size))
     underlines = {
         rule
         for line in lines
@@ -107,6 +113,13 @@ def _body_pieces(
     return [piece for place, piece in grid.items() if place == (piece.row, piece.col)]
 
 
+def span_body(cells: Sequence[DraftCell], columns: Columns, ruling: Ruling) -> list[DraftCell]:
+    """The cells of a body that another proposer has placed, with headings across the columns."""
+    grid = {(cell.row, cell.col): cell for cell in cells}
+    _span_columns(grid, columns, ruling)
+    return [piece for place, piece in grid.items() if place == (piece.row, piece.col)]
+
+
 def _span_rows(
     grid: dict[tuple[int, int], DraftCell],
     rules: list[frozenset[int]],
@@ -132,14 +145,14 @@ def _span_rows(
             places = [(first + row, col) for row in range(start, n + 1)]
             start = n + 1
             found = [grid[place] for place in places if place in grid] if len(places) > 1 else []
-            if found and _is_one_text(found, heights):
+            if found and is_one_text(found, heights):
                 whole = DraftCell(
                     places[0][0], col, [run for piece in found for run in piece.runs], rows=len(places)
                 )
                 grid.update(dict.fromkeys(places, whole))
 
 
-def _is_one_text(pieces: Sequence[DraftCell], heights: Sequence[float]) -> bool:
+def is_one_text(pieces: Sequence[DraftCell], heights: Sequence[float]) -> bool:
     """Whether the text in several rows reads on, or keeps a leading of its own."""
     if any(run.value for piece in pieces for run in piece.runs) and len(pieces) > 1:
         return False
@@ -190,7 +203,7 @@ def _centred_span(run: Run, columns: Columns) -> range:
     )
 
 
-def _framed(extent: Box, ruling: Ruling) -> Box:
+def framed(extent: Box, ruling: Ruling) -> Box:
     """The box of the text, out to the rules that run along it."""
     long = [rule for rule in ruling.across if rule.shared(extent.x0, extent.x1) > extent.width / 2]
     snug = [rule for rule in long if rule.length < 1.5 * extent.width]

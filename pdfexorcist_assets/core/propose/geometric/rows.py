@@ -96,10 +96,23 @@ def _is_stacked(band: Sequence[Filled], columns: Columns) -> bool:
             return True
     fresh = [filled for filled in band if _starts_afresh(filled)]
     if any(filled.figures for filled in band):
-        first = band[0].cells.get(0)
-        heading = first and len(band[0].cells) == 1 and 0 in band[1].cells and not any(columns.ruled)
-        return bool(heading and first and first[0].bold > band[1].cells[0][0].bold)
+        lines, stub_end = [filled.line for filled in band], columns.rights[0]
+        closes = len(lines[-1].runs) == 1 and lines[-1].bold > lines[-2].runs[0].bold
+        return not any(columns.ruled) and (closes or opens_with_heading(lines, stub_end))
     return len(fresh) > 1 + any(columns.ruled) and len(fresh) > 0.6 * len(band)
+
+
+def opens_with_heading(band: Sequence[Line], stub_end: float) -> bool:
+    """Whether the first line between two rules heads the row under it, and is not the start of its label."""
+    if len(band) < 2 or len(band[0].runs) > 1 or band[1].runs[0].x0 > stub_end:
+        return False
+    above, below = band[0].runs[0], band[1].runs[0]
+    if below.y - above.y < OVERLAP_EM * above.size:
+        return False
+    reads_on = shapes.begins_midway(below.text) or shapes.breaks_off(above.text)
+    next_word = below.width * (len(below.text.partition(" ")[0]) + 2) / len(below.text)
+    short = above.x1 + next_word < stub_end or above.x0 > stub_end or above.text.endswith(":")
+    return above.bold > below.bold or (short and not reads_on)
 
 
 def _labelled(filled: Filled, columns: Columns) -> bool:

@@ -162,13 +162,20 @@ def _is_contents(draft: Draft, page: Page, texts: Sequence[list[Run]], framed: b
     pages = [
         int(run.text) for run in texts[-1] if run.text.isascii() and run.text.isdigit() and len(run.text) < 5
     ]
-    if len(texts) > 4 or len(pages) < max(3, 0.6 * len(texts[-1])) or any(draft.columns.numeric[1:-1]):
+    worded = next((n for n, numeric in enumerate(draft.columns.numeric) if n and not numeric), 0)
+    # The numbers of the sections may stand in several columns, before the titles.
+    if (
+        len(texts) > 5
+        or len(pages) < max(3, 0.6 * len(texts[-1]))
+        or any(draft.columns.numeric[worded + 1 : -1])
+    ):
         return False
     head = runs_of(draft.lines[: draft.header_lines])
     names = [run.text.lower() for run in head if run.x0 > draft.columns.dividers[-1] and not run.value]
     rising = sum(a > b for a, b in pairwise(pages)) <= len(pages) // 10
     if names or framed:
-        return rising and any(name.startswith("page") for name in names)
+        headed = any(piece.text.lower() in ("contents", "table of contents") for piece in draft.pieces)
+        return rising and (headed or any(name.startswith("page") for name in names))
     led = any(word.role == "leader" and word.box.overlaps(draft.box) for word in page.words)
     titled = any(word.text.lower() in ("contents", "index") and word.text[0].isupper() for word in page.words)
     return rising + led + titled >= 2

@@ -27,8 +27,7 @@ NAME_PITCH_EM = 12.0  # the most between two vertical names
 OUTSIDE_GAP_EM = 1.5  # from a frame to a row or a header that it leaves out
 
 
-def find_drafts(page: Page, runs: Sequence[Run], ruling: Ruling) -> tuple[list[Draft], list[Run]]:
-    """The tables, and the runs that are in none."""
+def find_drafts(page: Page, runs: Sequence[Run], ruling: Ruling) -> list[Draft]:
     drafts: list[Draft] = []
     free = list(runs)
     frames = find_frames(ruling)
@@ -74,7 +73,7 @@ def find_drafts(page: Page, runs: Sequence[Run], ruling: Ruling) -> tuple[list[D
             draft = make_draft(lines, page.words, ruling)
             if draft.header_rows and not lookalike(draft, page, framed=True):
                 mended.append(draft)
-    return drafts[: len(fences)] + mended, _without(free, mended)
+    return drafts[: len(fences)] + mended
 
 
 def _with_neighbours(runs: Sequence[Run]) -> list[Run]:

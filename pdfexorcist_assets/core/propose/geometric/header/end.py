@@ -79,7 +79,62 @@ def count_header_lines(lines: Sequence[Line], ruling: Ruling) -> int:
         and (_is_heading(lines, end - 1, stub_end) or _is_carried_over(lines, end - 1))
     ):
         end -= 1
-    return min(end, len(lines) - 1)
+    while end > 1 and end not in closed and _opens_first_row(lines, end - 1):
+        end -= 1
+    return without_heading(lines, min(end, len(lines) - 1))
+
+
+def _opens_first_row(lines: Sequence[Line], n: int) -> bool:
+    """A cell that wraps may begin above the rest of its row, nearer to it than to the names."""
+    line, names = lines[n], max(lines[:n], key=lambda other: len(other.runs))
+    if n + 1 == len(lines) or 2 * len(line.runs) > len(names.runs) or any(run.angle for run in line.runs):
+        return False
+    up, down = line.y - lines[n - 1].y, lines[n + 1].y - line.y
+    return down < 0.9 * line.size < up or (
+        names.bold and not line.bold and down < 1.05 * up and _is_plain(line)
+    )
+
+
+def _is_plain(line: Line) -> bool:
+    return not any(run.bold or shapes.begins_midway(run.text) or run.text == "%" for run in line.runs)
+
+
+def with_units(lines: Sequence[Line], end: int) -> int:
+    """A rule may close a header above its line of units, or of the columns' numbers."""
+    while 0 < end < len(lines) - 1 and len(lines[end].runs) > 1:
+        line, row = lines[end], next((line for line in lines[end + 1 :] if holds_data(line)), None)
+        unlabelled = row is not None and line.runs[0].x0 > row.runs[0].x1 and not holds_data(line)
+        if not (unlabelled and not any(run.value for run in line.runs) or numbers_columns(line)):
+            break
+        end += 1
+    return without_heading(lines, min(end, len(lines) - 1))
+
+
+def without_heading(lines: Sequence[Line], end: int) -> int:
+    """A lone line under the names heads the first rows, if later rows are headed in the same way."""
+    if not end or len(lines[end - 1].runs) > 1:
+        return end
+    if all(len(line.runs) == 1 for line in lines[:end]):
+        labels = min((line.runs[0].x1 for line in lines[end:] if len(line.runs) > 2), default=-1e9)
+        return 0 if all(line.runs[0].x0 < labels for line in lines[:end]) else end
+    run = lines[end - 1].runs[0]
+    if (
+        run.y - lines[end - 2].y < run.size
+        or shapes.begins_midway(run.text)
+        and not shapes.is_unit_note(run.text)
+    ):
+        return end
+    if run.text.endswith(":") and not any(_is_under(run, other) for other in lines[end - 2].runs):
+        return end - 1
+    for above, line, below in zip(lines[end:], lines[end + 1 :], lines[end + 2 :], strict=False):
+        other = line.runs[0]
+        flush = min(abs(other.x0 - run.x0), abs(other.middle - run.middle)) < run.size / 4
+        set_off = other.bold != below.runs[0].bold or abs(other.x0 - below.runs[0].x0) > run.size / 3
+        set_off |= other.x0 > below.runs[0].x1 or other.y - above.y > 1.2 * (below.y - other.y)
+        alike = (other.bold, other.size) == (run.bold, run.size) and len(below.runs) > 1
+        if len(line.runs) == 1 and flush and alike and set_off and not shapes.begins_midway(other.text):
+            return end - 1
+    return end
 
 
 def _stub_end(lines: Sequence[Line]) -> float:
@@ -207,11 +262,11 @@ def _is_like_its_rows(lines: Sequence[Line]) -> bool:
         return False
     for run in first.runs:
         under = [other.text for other in rest if other.x0 < run.x1 and other.x1 > run.x0]
-        shape = _shape(run.text)
-        if "9" in shape and len(under) > 1 and 2 * sum(_shape(text) == shape for text in under) > len(under):
+        shape = shapes.pattern(run.text)
+        if (
+            "9" in shape
+            and len(under) > 1
+            and 2 * sum(shapes.pattern(text) == shape for text in under) > len(under)
+        ):
             return True
     return False
-
-
-def _shape(text: str) -> str:
-    return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "a", text))

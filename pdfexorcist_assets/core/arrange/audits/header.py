@@ -1,0 +1,286 @@
+"""Header cells differ from the cells under them in type, font or ruling. Each column has its own."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from pdfexorcist_assets.core.arrange.audits.subject import FULL_SHARE, AuditedTable, Objection, quote
+from pdfexorcist_assets.core.propose import contrast
+from pdfexorcist_assets.core.propose.draft import DraftCell
+from pdfexorcist_assets.core.propose.runs import bounds
+from pdfexorcist_assets.core.text import shapes
+
+LONGEST_NAME_WORDS = 16
+CENTRED_EM = 1.5
+NAME_GAP_EM = 1.2  # of white between two lines of one name
+HEADER_REACH_EM = 7.0
+
+
+def _starts_with_data(table: AuditedTable) -> bool:
+    row = _first_full(table)
+    return table.typing(row).figures > table.typing(row).years or contrast.is_like_the_rest(table.body[:30])
+
+
+def missing(table: AuditedTable) -> Iterator[Objection]:
+    if not table.names and not _starts_with_data(table):
+        yield Objection(
+            f"no header was found: {table.row_name(table.body[0])} may be one", table.body[0][0].runs
+        )
+
+
+def left_out(table: AuditedTable) -> Iterator[Objection]:
+    """It has no header, and text stands over its columns."""
+    box, columns = table.box, table.draft.columns
+    above = [run for run in table.outside if box.top - HEADER_REACH_EM * table.size < run.y < box.top]
+    over = [
+        run
+        for run in above
+        if columns.rights[0] < run.x0 < box.x1 and len(columns.touched(run.x0, run.x1)) < 3
+    ]
+    if not table.names and len({columns.at(run.middle) for run in over}) >= max(len(columns) // 2, 1):
+        yield Objection(f"{quote(over[0].text)} above it may be of its header", over)
+
+
+def _first_full(table: AuditedTable) -> list[DraftCell]:
+    return next((row for row in table.body if len(row) > 1), table.body[0])
+
+
+def _is_closed(table: AuditedTable) -> bool:
+    draft = table.draft
+    above, below = draft.lines[draft.header_lines - 1 : draft.header_lines + 1]
+    if draft.header_lines > 1 and all(shapes.is_unit_note(run.text) for run in above.runs):
+        above = draft.lines[draft.header_lines - 2]  # a rule may close it above its units
+    return draft.ruling.cover(above.y, below.y, draft.columns.lefts[-1], table.box.x1) >= FULL_SHARE / 2
+
+
+def not_set_off(table: AuditedTable) -> Iterator[Objection]:
+    leaves = [path[-1] for path in table.paths if path]
+    if not leaves or table.typing(leaves).words or table.typing(leaves).years:
+        return
+    styled = contrast.style_of(table.part, leaves) != contrast.style_of(table.part, _first_full(table))
+    if not styled and not (_is_closed(table) and table.ruled_share < 0.5):
+        yield Objection(f"row {table.draft.header_rows} may be data, not header", leaves[0].runs)
+
+
+def figures_as_names(table: AuditedTable) -> Iterator[Objection]:
+    for row in table.rows[: table.draft.header_rows]:
+        typing = table.typing(row)
+        if typing.figures - typing.years > typing.words and not contrast.numbers_columns(row):
+            yield Objection(f"{table.row_name(row)} may be data, not header", row[0].runs)
+
+
+def cells_as_names(table: AuditedTable) -> Iterator[Objection]:
+    """The lowest name of a column is printed again in it, or has the digits that its cells have."""
+    for path, cells in zip(table.paths, table.columns, strict=True):
+        if not path or len(cells) < 2 or path[-1].cols > 1:
+            continue
+        name, texts = path[-1], [cell.text for cell in cells[: contrast.SAMPLE_ROWS]]
+        shape = shapes.pattern(name.runs[-1].text)
+        alike = (
+            "9" in shape and "a" in shape and 2 * sum(shapes.pattern(t) == shape for t in texts) > len(texts)
+        )
+        if alike or (name.col not in table.typed and name.text in texts[:3]):
+            yield Objection(f"{quote(name.text)} may be data, not header", name.runs)
+
+
+def names_as_row(table: AuditedTable) -> Iterator[Objection]:
+    row = table.body[0]
+    typing = table.typing(row)
+    if (
+        (typing.words or typing.years > 1)
+        and typing.figures == typing.years
+        and row[-1].cols < len(table.columns) - 1
+    ):
+        yield Objection(f"{table.row_name(row)} may be header, not data", row[-1].runs)
+
+
+def row_styled_as_names(table: AuditedTable) -> Iterator[Objection]:
+    if len(table.body) < 3 or len(table.body[0]) < 2 or table.typing(table.body[0]).figures and table.names:
+        return
+    first, *rest = (contrast.style_of(table.part, row) for row in table.body[:6] if len(row) > 1)
+    if rest and first not in rest:
+        yield Objection(f"{table.row_name(table.body[0])} may be header, not data", table.body[0][0].runs)
+
+
+def rule_elsewhere(table: AuditedTable) -> Iterator[Objection]:
+    """No rule closes the header, though one runs just above its end or just below."""
+    draft = table.draft
+    if not draft.header_lines or _is_closed(table):
+        return
+    lines = draft.lines[: draft.header_lines + 3]
+    for above, below in pairwise(lines):
+        closed = draft.ruling.cover(above.y, below.y, table.box.x0, table.box.x1) >= FULL_SHARE
+        units = all(shapes.is_unit_note(run.text) for run in below.runs)
+        if closed and not units and table.ruled_share < 0.5 and below.y - above.y > 0.8 * table.size:
+            yield Objection(f"its header may end at the rule above {quote(below.text)}", below.runs)
+
+
+def mixed_styles(table: AuditedTable) -> Iterator[Objection]:
+    """The header's last line is set like the rows, and unlike the lines above it."""
+    lines = table.draft.lines[: table.draft.header_lines]
+    if len(lines) < 2 or shapes.is_unit_note(lines[-1].runs[0].text):
+        return
+    grouped = any(1 < name.cols < len(table.paths) for name in table.names)
+    numbered = contrast.numbers_columns(table.rows[table.draft.header_rows - 1] or table.names)
+    if any(line.bold for line in lines) and not lines[-1].runs[0].bold and not numbered and not grouped:
+        yield Objection(f"{quote(lines[-1].text)} may be data, not header", lines[-1].runs)
+
+
+def unnamed_column(table: AuditedTable) -> Iterator[Objection]:
+    for col, path in enumerate(table.paths):
+        if table.names and col and not path:
+            yield Objection(
+                f"column {col + 1} has no name", table.columns[col][0].runs if table.columns[col] else ()
+            )
+
+
+def shared_name(table: AuditedTable) -> Iterator[Objection]:
+    for name in {
+        id(path[-1]): path[-1]
+        for path in table.paths
+        if path and path[-1].cols > 1 and not (len(path) > 1 and shapes.is_unit_note(path[-1].text))
+    }.values():
+        yield Objection(f"{quote(name.text)} is the only name of several columns", name.runs)
+
+
+def same_names(table: AuditedTable) -> Iterator[Objection]:
+    """Two columns with one name have usually lost the names above them."""
+    own = [path for path in table.paths if path and path[-1].cols == 1]
+    counts = Counter(tuple(cell.text for cell in path) for path in own)
+    for texts, count in counts.items():
+        if count > 1 and not table.in_blocks and not table.proposal.drawn_spans:
+            yield Objection(
+                f"{count} columns are named {quote(' '.join(texts))}: a name above them may be lost"
+            )
+
+
+def guessed_reach(table: AuditedTable) -> Iterator[Objection]:
+    """Nothing drawn shows how far a name reaches, and it is neither centred over its columns nor flush."""
+    draft, columns = table.draft, table.draft.columns
+    for name in () if table.proposal.drawn_spans else table.names:
+        if name.cols == 1 or name.cols == len(columns):
+            continue
+        box, last = bounds(name.runs), name.col + name.cols - 1
+        x0, x1 = columns.lefts[name.col], columns.rights[last]
+        rules = draft.ruling.between(box.bottom - table.size / 2, box.bottom + 1.5 * table.size)
+        underlined = any(
+            r.shared(x0, x1) > 0.7 * (x1 - x0) and r.length < x1 - x0 + 6 * table.size for r in rules
+        )
+        edges = (table.box.x0, *columns.dividers, table.box.x1)
+        middles = (x0 + x1) / 2, (edges[name.col] + edges[last + 1]) / 2
+        centred = (
+            min(middles) - CENTRED_EM * table.size < box.centre[0] < max(middles) + CENTRED_EM * table.size
+        )
+        if not (underlined or centred):
+            yield Objection(f"it is not clear which columns {quote(name.text)} stands over", name.runs)
+
+
+def close_call(table: AuditedTable) -> Iterator[Objection]:
+    for name in table.names:
+        if name.unsure:
+            yield Objection(f"it is not clear which columns {quote(name.text)} stands over", name.runs)
+
+
+def lost_reach(table: AuditedTable) -> Iterator[Objection]:
+    """A column with no upper name, beside one whose name begins a line higher and may be meant for both."""
+    if table.proposal.drawn_spans:
+        return
+    for path, other in (pair for a, b in pairwise(table.paths[1:]) for pair in ((a, b), (b, a))):
+        if not path or len(other) != 1:
+            continue
+        top, beside = path[0].runs[0], other[0].runs[0]
+        if top.y > beside.y - top.size / 2 or top.angle or beside.angle:
+            continue
+        lowest = path[-1].runs[-1]
+        flush = (
+            min(abs(top.x0 - lowest.x0), abs(top.x1 - lowest.x1), abs(top.middle - lowest.middle))
+            < top.size / 3
+        )
+        if path[0].cols == 1 and not flush:
+            yield Objection(f"{quote(top.text)} may also stand over {quote(other[0].text)}", (top,))
+
+
+def repeated_leaf(table: AuditedTable) -> Iterator[Objection]:
+    """A name with none above it, which elsewhere stands under one, or the same name twice under one."""
+    grouped = {path[-1].text for path in table.paths if len(path) > 1 and path[0].cols > 1}
+    for path in () if table.proposal.drawn_spans else table.paths[1:]:
+        if len(path) == 1 == path[0].cols and path[0].text in grouped:
+            yield Objection(f"{quote(path[-1].text)} may have lost the name above it", path[-1].runs)
+    for name in () if table.proposal.drawn_spans else table.names:
+        under = [
+            path[-1].text
+            for path in table.paths[name.col : name.col + name.cols]
+            if path and path[-1] is not name
+        ]
+        if name.cols < len(table.paths) - 1 and len(set(under)) < len(under) and table.draft.header_rows == 2:
+            yield Objection(f"{quote(name.text)} may be the names of two groups of columns", name.runs)
+
+
+def title_as_name(table: AuditedTable) -> Iterator[Objection]:
+    """The header's first line is alone, and far from the next or in other type."""
+    lines = table.draft.lines[: table.draft.header_lines]
+    if len(lines) < 2 or len(lines[0].runs) > 2 or table.names[0].cols == len(table.paths):
+        return
+    first, second = lines[:2]
+    apart = second.top - first.bottom > NAME_GAP_EM * table.size and not table.draft.ruling.walls(first.y)
+    wide = first.runs[0].x0 < table.draft.columns.rights[0] < first.runs[0].x1 - 3 * first.size
+    if apart or wide or abs(first.size - second.size) > 0.12 * second.size:
+        yield Objection(f"{quote(first.text)} may be a title, not header", first.runs)
+
+
+def heading_as_name(table: AuditedTable) -> Iterator[Objection]:
+    """The header ends in a line that has text in the first column alone."""
+    draft = table.draft
+    line = draft.lines[draft.header_lines - 1]
+    lone = draft.header_lines > 1 and len(line.runs) == 1 and line.runs[0].x0 < draft.columns.rights[0]
+    if lone and not _is_closed(table):
+        yield Objection(f"{quote(line.text)} may head the first rows, and not be header", line.runs)
+
+
+def long_name(table: AuditedTable) -> Iterator[Objection]:
+    for name in table.names:
+        if name.cols < len(table.paths) and sum(len(run.words) for run in name.runs) > LONGEST_NAME_WORDS:
+            yield Objection(f"{quote(name.text)} is long for a name, and may be data or a title", name.runs)
+
+
+def two_names_in_one(table: AuditedTable) -> Iterator[Objection]:
+    for name in table.names:
+        for a, b in pairwise(name.runs):
+            if (
+                abs(a.y - b.y) < a.size / 2
+                and b.x0 - a.x1 > a.size
+                and not a.angle
+                and not shapes.begins_midway(b.text)
+            ):
+                yield Objection(f"{quote(a.text)} and {quote(b.text)} may name two columns", (a, b))
+
+
+def tall(table: AuditedTable) -> Iterator[Objection]:
+    if not table.proposal.drawn_spans:
+        for _ in range(1, table.draft.header_rows):
+            yield Objection("its header has several levels, and no rules show them")
+
+
+AUDITS = (
+    missing,
+    left_out,
+    not_set_off,
+    figures_as_names,
+    cells_as_names,
+    names_as_row,
+    row_styled_as_names,
+    rule_elsewhere,
+    mixed_styles,
+    unnamed_column,
+    shared_name,
+    same_names,
+    guessed_reach,
+    close_call,
+    lost_reach,
+    repeated_leaf,
+    title_as_name,
+    heading_as_name,
+    long_name,
+    two_names_in_one,
+    tall,
+)

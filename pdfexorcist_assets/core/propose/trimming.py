@@ -1,0 +1,87 @@
+"""Titles, running heads and notes that a proposer took for a table's first or last lines."""
+
+from collections.abc import Sequence
+
+from pdfexorcist_assets.core.propose.draft import Draft
+from pdfexorcist_assets.core.propose.geometric.header.end import holds_data
+from pdfexorcist_assets.core.propose.runs import Line
+from pdfexorcist_assets.core.text import shapes
+
+APART_EM = 1.4  # of white, and no rule, between a table and text that is not of it
+MARGIN_SHARE = 0.1  # of the page's height, in which running heads stand
+TITLE_SIZE = 1.2  # times the type of the names below
+SENTENCE_WORDS = 8
+FLUSH_EM = 0.3
+
+
+def own_lines(draft: Draft, page_height: float) -> range:
+    lines = draft.lines
+    start, stop = 0, len(lines)
+    while stop - start > 2 and start < max(draft.header_lines, 1) and _is_title(draft, start, page_height):
+        start += 1
+    while stop - max(start, draft.header_lines) > 2 and _is_note(draft, stop - 1):
+        stop -= 1
+    return range(start, stop)
+
+
+def _is_apart(draft: Draft, above: Line, below: Line) -> bool:
+    return below.top - above.bottom > APART_EM * below.size and not draft.ruling.walls(
+        (above.y + below.y) / 2
+    )
+
+
+def _keeps_to_columns(line: Line, others: Sequence[Line]) -> bool:
+    rest = [run for other in others if len(other.runs) > 1 for run in other.runs]
+    return all(
+        any(
+            min(abs(a.x0 - b.x0), abs(a.x1 - b.x1), abs(a.middle - b.middle)) < FLUSH_EM * a.size
+            for b in rest
+        )
+        for a in line.runs
+    )
+
+
+def _is_title(draft: Draft, n: int, page_height: float) -> bool:
+    line, below, columns = draft.lines[n], draft.lines[n + 1], draft.columns
+    run = line.runs[0]
+    if shapes.opens_caption(line.text) and not holds_data(line):
+        return True
+    if len(line.runs) > 2 or any(other.angle for other in (*line.runs, *below.runs)):
+        return False
+    if len(line.runs) == 1 and line.size > TITLE_SIZE * below.size and not draft.ruling.walls(line.y):
+        return True
+    underlined = any(
+        columns.rights[0] < rule.start <= run.middle <= rule.end
+        for rule in draft.ruling.between(line.y, below.y)
+    )
+    running = line.y < MARGIN_SHARE * page_height and not n
+    if running and len(below.runs) == 1 and _is_apart(draft, line, below) and below.size > line.size:
+        return True
+    if underlined or _keeps_to_columns(line, draft.lines[n + 1 : n + 6]):
+        return False
+    outside = (
+        line.runs[-1].x1 > columns.rights[-1] + 3 * line.size or run.x0 < columns.lefts[0] - 3 * line.size
+    )
+    if running and (outside or not any(len(other.runs) > 1 for other in draft.lines[1 : draft.header_lines])):
+        return below.top - line.bottom > below.size and len(line.runs) < len(columns)
+    hit = columns.touched(run.x0, run.x1)
+    if (
+        n + 1 == draft.header_lines
+        and len(hit) == 1
+        and hit[0]
+        and columns.numeric[hit[0]]
+        and len(columns) == 2
+    ):
+        return False  # the only name that the table has
+    return _is_apart(draft, line, below) and (len(line.runs) == 1 or outside or run.x0 < columns.rights[0])
+
+
+def _is_note(draft: Draft, n: int) -> bool:
+    line, above = draft.lines[n], draft.lines[n - 1]
+    run = line.runs[0]
+    if holds_data(line) and _keeps_to_columns(line, draft.lines[max(n - 6, 0) : n]):
+        return False
+    wide = len(draft.columns.touched(run.x0, run.x1)) > 1 and len(run.words) >= SENTENCE_WORDS
+    aside = shapes.opens_note(line.text) or shapes.opens_caption(line.text)
+    few = len(line.runs) == 1 or (len(line.runs) == 2 < len(draft.columns) and not holds_data(line))
+    return few and (wide or aside or _is_apart(draft, above, line))

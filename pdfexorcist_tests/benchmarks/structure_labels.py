@@ -1,0 +1,97 @@
+"""Judges each proposal on a page against the truth, as the labels that the weights are fitted to."""
+
+import csv
+import io
+import re
+import sys
+from collections import Counter
+from difflib import SequenceMatcher
+from functools import lru_cache
+from itertools import islice
+
+from pdfexorcist_assets.core.arrange.cells import vote_grid
+from pdfexorcist_assets.core.arrange.placement import Placement
+from pdfexorcist_assets.core.arrange.sections import with_sections
+from pdfexorcist_assets.core.arrange.slots import to_layout
+from pdfexorcist_assets.export.files import table_rows
+from pdfexorcist_assets.export.sheets import write_csv
+from pdfexorcist_assets.model.document import Document
+from pdfexorcist_assets.model.result import Voted
+from pdfexorcist_assets.pipeline.judge import judge
+from pdfexorcist_tests.benchmarks.measure import SHARED
+
+sys.path.append(str(SHARED))
+import judge as page_judge
+
+DOCUMENT = Document("", "page.pdf", "", 0, "pdf", 1)
+MOST_ROW_FAULTS = 3
+OF_A_TABLE = 0.5  # share of a proposal's words, or of a true table's, that the other has
+
+
+def grid_of(page, proposal, index=0):
+    draft = proposal.draft
+    layout = to_layout(draft, page.words, [(Placement(("gutters",)), True)] * len(draft.pieces))
+    return vote_grid(page, with_sections(layout, page.words), index)
+
+
+def delivered(grids):
+    """The header and the data rows of each table that the grids give, as the judge reads them from a CSV."""
+    result = judge(Voted(DOCUMENT, tuple(grids)))
+    for table, output in zip(result.tables, result.output, strict=True):
+        write_csv(table_rows(output, ""), text := io.StringIO())
+        records = [
+            row for row in csv.DictReader(io.StringIO(text.getvalue())) if row.get("_role", "data") == "data"
+        ]
+        kept = [c for c in table.columns if any(c.header) or any(row.get(c.name) for row in records)]
+        yield [list(c.header) for c in kept], [[row.get(c.name, "") for c in kept] for row in records]
+
+
+judge_faults, same = page_judge.faults, lru_cache(100_000)(page_judge.same)
+
+
+def first_faults(want, header, rows):
+    """The judge's verdict, without its search for the nearest row to each of hundreds."""
+    if len(header) != len(want["columns"]):
+        return judge_faults(want, header, rows)
+    lost = (true for true in want["rows"] if not any(all(map(same, true, row)) for row in rows))
+    return judge_faults({**want, "rows": list(islice(lost, MOST_ROW_FAULTS))}, header, rows)
+
+
+def near_miss(fault):
+    """Whether a fault is one of characters or spelling, and says nothing of the structure."""
+    before, found, after = fault.partition(" is not ")
+    got, want = page_judge.letters(before.partition(" ")[2]), page_judge.letters(after)
+    alike = abs(len(got) - len(want)) < 3 and SequenceMatcher(None, got, want).ratio() >= 0.8
+    power = re.fullmatch(r"'[\d.]+[eE][-+]?\d+'", after) and before.startswith("cell")
+    return bool(found and (power or (alike and not want.isdigit())))
+
+
+def faults(grids, truth):
+    """Against the true table that it is most like."""
+    tables = list(delivered(grids))
+    if len(tables) != 1 or not truth.get("tables"):
+        return ["it is no true table"]
+    [(header, rows)] = tables
+    tried = [
+        (
+            len(want["columns"]) != len(header),
+            first_faults(want, header[::way], [row[::way] for row in rows]),
+        )
+        for want in truth["tables"]
+        for way in (1, -1)
+    ]
+    return [
+        fault for fault in min(tried, key=lambda entry: (entry[0], len(entry[1])))[1] if not near_miss(fault)
+    ]
+
+
+def is_of_a_table(grid, truth):
+    def tokens(texts):
+        return Counter(token for text in texts for token in re.findall(r"\w+", text.casefold()))
+
+    own = tokens(cell.text for cell in grid.cells)
+    for want in truth.get("tables", ()):
+        theirs = tokens([*want["columns"], *(text for row in want["rows"] for text in row)])
+        if (own & theirs).total() >= OF_A_TABLE * min(own.total(), theirs.total()):
+            return True
+    return False
