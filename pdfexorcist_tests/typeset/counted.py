@@ -250,7 +250,7 @@ def election(rng, most_columns, length):
         share = [Measure(("Votes",)), Measure(("Percent",), "share")]
         measures = rng.choice([[Measure(("TOTAL",), "sum", -len(ways)), *ways], share, share[:1]])
         stub, title = (
-            rng.choice(["", "FieldCandidate"]),
+            rng.choice(["", "Candidate"]),
             [f"{pick(rng, 'offices')}, {words.place(rng)}", "Vote For 1"],
         )
         labels = [f"{pick(rng, 'parties')} {words.person(rng).upper()}" for _ in range(min(length, 9))]
