@@ -33,15 +33,19 @@ def weigh_structure(
         spec = recipe.tables.get(table.name) if recipe else None
         covered, numbers = coverage(table, checks)
         summed = SUMMED_ODDS if covered >= SUMMED_SHARE * numbers > 0 else 1.0
+        # A part that was joined sideways has no first cell of a row, and has columns of its own.
+        leading = {(cell.page, cell.grid) for row in table.rows if (cell := row.cells[0])}
         for grid in own:
             odds: dict[Aspect, float] = {"extent": summed, "header": 1.0, "rows": summed, "columns": summed}
             if spec and spec.columns:
                 odds = {"rows": summed * DECLARED_ODDS}
-            elif grid.page != own[0].page:
+            elif grid.page != own[0].page and (grid.page, grid.index) in leading:
                 # It was joined because it has the columns of the page before, under their header or none.
                 del odds["header"], odds["columns"]
             if spec:
                 odds.pop("extent", None)
+            if table.patterned:
+                del odds["rows"]
             weighed[grid.page, grid.index] = replace(grid, structure=_weighed(grid.structure, odds, band))
     return tuple(weighed[grid.page, grid.index] if grid.structure.votes else grid for grid in grids)
 
