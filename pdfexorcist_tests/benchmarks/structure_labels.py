@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 import sys
 from collections import Counter
@@ -13,6 +14,8 @@ from pdfexorcist_assets.core.arrange.cells import vote_grid
 from pdfexorcist_assets.core.arrange.placement import Placement
 from pdfexorcist_assets.core.arrange.sections import with_sections
 from pdfexorcist_assets.core.arrange.slots import to_layout
+from pdfexorcist_assets.core.arrange.tables import in_reading_order
+from pdfexorcist_assets.core.arrange.vote import IS_TABLE
 from pdfexorcist_assets.export.files import table_rows
 from pdfexorcist_assets.export.sheets import write_csv
 from pdfexorcist_assets.model.document import Document
@@ -25,6 +28,8 @@ import judge as page_judge
 
 DOCUMENT = Document("", "page.pdf", "", 0, "pdf", 1)
 MOST_ROW_FAULTS = 3
+ODD_PAIRS = 0.05  # share of pairs of cells that may differ from the truth, for its own ways with spans
+MOST_BLOCKS = 3  # of a list that snakes
 OF_A_TABLE = 0.5  # share of a proposal's words, or of a true table's, that the other has
 
 
@@ -95,3 +100,54 @@ def is_of_a_table(grid, truth):
         if (own & theirs).total() >= OF_A_TABLE * min(own.total(), theirs.total()):
             return True
     return False
+
+
+def by_cells(grid, truth_file):
+    """For a truth that has every cell and marks no header."""
+    own = [
+        cell_score.Cell(range(c.row, c.row + c.row_span), range(c.col, c.col + c.col_span), text, True)
+        for c in grid.cells
+        if (text := cell_score.squeeze(c.text))
+    ]
+    pairs, texts = cell_score.neighbours({0: [own]}), Counter(cell.text for cell in own)
+    right = table = False
+    for true in cell_score.load(truth_file).get(grid.page, ()):
+        theirs = cell_score.neighbours({0: [true]})
+        right |= ((pairs - theirs) + (theirs - pairs)).total() <= ODD_PAIRS * theirs.total()
+        shared = texts & Counter(cell.text for cell in true)
+        table |= shared.total() >= OF_A_TABLE * min(len(own), len(true))
+    return right, table
+
+
+def _is_right_block(page, contender, found, truth):
+    """Whether it makes a true table together with its source's neighbouring proposals."""
+    own = in_reading_order(
+        [c for c in found if c.source == contender.source and c.estimate.table >= IS_TABLE]
+    )
+    groups = (
+        own[start : start + count]
+        for count in range(2, MOST_BLOCKS + 1)
+        for start in range(len(own) - count + 1)
+    )
+    return any(
+        not faults([grid_of(page, one.proposal, n) for n, one in enumerate(group)], truth)
+        for group in groups
+        if contender in group
+    )
+
+
+def labels(page, found, truth_file):
+    """For each proposal, whether it is right, and whether it is of a true table at all."""
+    truth, known = json.loads(truth_file.read_text("utf-8")), {}
+    for contender in found:
+        if (key := contender.places.key) not in known:
+            grid = grid_of(page, contender.proposal)
+            if any("count" not in table for table in truth.get("tables", ())):
+                known[key] = by_cells(grid, truth_file)
+            elif not is_of_a_table(grid, truth):
+                known[key] = False, False
+            else:
+                own = faults([grid], truth)
+                short = any("data rows" in fault for fault in own)
+                known[key] = not own or (short and _is_right_block(page, contender, found, truth)), True
+        yield known[key]

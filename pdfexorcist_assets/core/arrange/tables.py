@@ -51,12 +51,12 @@ def detect(page: Page, sights: Sights | None = None) -> tuple[Layout, ...]:
     layouts: list[Layout] = []
     free = set(range(len(page.words)))
     for angle, part in page_parts(page, free):
-        seen = _turned(sights or {}, angle, page)
+        seen = turned_sights(sights or {}, angle, page)
         found = poll(part, seen)
         chosen = winners(found, whole=False)
         taken = {n for winner in chosen for n in winner.proposal.words}
         rest = [run for run in part.runs if taken.isdisjoint(run.words)]
-        for winner in _in_reading_order(chosen):
+        for winner in in_reading_order(chosen):
             layout = _layout(winner, found, part, rest, seen)
             free.difference_update(winner.proposal.words, (n for slot in layout.slots for n in slot.words))
             layouts.append(turn_back(layout, angle, part.page))
@@ -93,7 +93,7 @@ def arrange(page: Page, region: Region, sights: Sights | None = None) -> Layout 
     part = PagePart(turned, ruling, inside, whole=True)
     if not part.runs:
         return None
-    seen = _turned(sights or {}, angle, page)
+    seen = turned_sights(sights or {}, angle, page)
     if dividers:
         drawn = Proposal(make_draft(to_lines(part.runs), turned.words, ruling, dividers))
         found = candidates(part, {GEOMETRY: [drawn], ORDER: _ask(painted.propose, part)})
@@ -159,7 +159,7 @@ def _ask(proposer: Proposer, part: PagePart, screened: bool = False) -> list[Pro
         return None
 
 
-def _turned(sights: Sights, angle: int, page: Page) -> Sights:
+def turned_sights(sights: Sights, angle: int, page: Page) -> Sights:
     def turn(source: str) -> Sequence[SeenTable] | None:
         tables = sights[source]()
         return tables and turn_tables(tables, angle, page)
@@ -207,12 +207,12 @@ def _rivals(
     for source, own in by_source.items():
         if (keys := {other.places.key for other in own}) not in shown and len(shown) <= MOST_RIVALS:
             shown.append(keys)
-            drafts = [other.proposal.draft for other in _in_reading_order(own)]
+            drafts = [other.proposal.draft for other in in_reading_order(own)]
             words = part.page.words
             yield source, tuple(to_layout(draft, words, vote_placement(draft, words, {})) for draft in drafts)
 
 
-def _in_reading_order(chosen: Sequence[Contender]) -> list[Contender]:
+def in_reading_order(chosen: Sequence[Contender]) -> list[Contender]:
     """From the top; tables that stand side by side, from the left."""
     shelves: list[list[Contender]] = []
     for one in sorted(chosen, key=lambda c: c.proposal.draft.box.top):

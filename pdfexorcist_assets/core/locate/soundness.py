@@ -10,6 +10,7 @@ from pdfexorcist_assets.core.locate.sections import Window
 from pdfexorcist_assets.core.text.wording import any_of
 from pdfexorcist_assets.model.grid import Evidence, Grid
 from pdfexorcist_assets.model.page import Page
+from pdfexorcist_assets.model.structure import DECLARED_ROWS
 from pdfexorcist_assets.model.verdict import Problem
 
 
@@ -23,7 +24,9 @@ class Soundness:
             return False
         doubted = (cell for grid in grids for cell in grid.cells if cell.status == "unresolved")
         placed = all(Evidence.PLACEMENT in cell.evidence for cell in doubted)
-        return placed and not any(grid.structure.doubts or grid.unclaimed for grid in grids)
+        # The declared columns settle the header, the extent and the columns.
+        rows = (vote.chance for grid in grids for vote in grid.structure.votes if vote.aspect == "rows")
+        return placed and min(rows, default=1.0) >= DECLARED_ROWS and not any(g.unclaimed for g in grids)
 
     def stops_short(self, last: Grid, windows: Sequence[Window]) -> bool:
         """A further total stands below it, so detection may have ended the table at a subtotal."""

@@ -34,6 +34,7 @@ class Segment(NamedTuple):
 class Ruling:
     across: tuple[Segment, ...] = ()  # horizontal, from the top
     down: tuple[Segment, ...] = ()  # vertical, from the left
+    shades: tuple[Box, ...] = ()
 
     def between(self, top: float, bottom: float) -> tuple[Segment, ...]:
         return self.across[bisect_left(self.across, (top,)) : bisect_right(self.across, (bottom,))]
@@ -55,6 +56,7 @@ class Ruling:
         return Ruling(
             tuple(s for s in self.between(box.top, box.bottom) if s.shared(box.x0, box.x1) > 0),
             tuple(s for s in self.down if box.x0 <= s.at <= box.x1 and s.shared(box.top, box.bottom) > 0),
+            tuple(shade for shade in self.shades if shade.overlaps(box)),
         )
 
 
@@ -72,7 +74,8 @@ def read_ruling(page: Page) -> Ruling:
         if not word.angle and is_typed_rule(word.text)
     ]
     slack = SCAN_SLACK if page.scanned else 1.0
-    return Ruling(_merged(across, slack), _merged(down, slack))
+    shades = () if page.scanned else tuple(fill.box for fill in page.fills)
+    return Ruling(_merged(across, slack), _merged(down, slack), shades)
 
 
 def _merged(strokes: Iterable[Segment], slack: float) -> tuple[Segment, ...]:

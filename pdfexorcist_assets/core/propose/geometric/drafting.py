@@ -62,7 +62,9 @@ def own_ruling(lines: Sequence[Line], ruling: Ruling) -> Ruling:
         if rule.start >= run.x0 - UNDERLINE_PT and rule.end <= run.x1 + UNDERLINE_PT + run.size / 3
     }
     across = tuple(rule for rule in ruling.across if rule not in underlines)
-    return Ruling(across, tuple(rule for rule in ruling.down if not _strikes_text(rule, lines)))
+    return Ruling(
+        across, tuple(rule for rule in ruling.down if not _strikes_text(rule, lines)), ruling.shades
+    )
 
 
 def _strikes_text(rule: Segment, lines: Sequence[Line]) -> bool:

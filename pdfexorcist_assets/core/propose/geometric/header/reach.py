@@ -159,7 +159,11 @@ class LineReach:
             # A long name overhangs a neighbour's figures; one meant for both is not flush with either.
             hit = [n for n in hit if _offset(run, self.groups[n].x0, self.groups[n].x1) < FLUSH_EM][:1] or hit
         # So does the first line of a name whose next line is flush with it.
-        hit = [n for n in hit if len(hit) > 1 and self._reads_on(run, self.groups[n].top)][:1] or hit
+        hit = [
+            n
+            for n in hit
+            if len(hit) == 2 and not self.skipped[n] and self._reads_on(run, self.groups[n].top)
+        ][:1] or hit
         if not hit or run.angle:
             home = self._group_at(self.columns.at(run.middle))
             return range(home, home + 1)
@@ -175,7 +179,7 @@ class LineReach:
 
     def _options(self, run: Run, last: Run, own: range, room: range) -> Iterator[Option]:
         boxed, boxed_cost = self._boxed(run)
-        underlined = self._underlined(run)
+        underlined = self._underlined(run) or self._shaded(run)
         group = self.groups[own.start]
         in_gutter = run.x1 < group.x0 or run.x0 > group.x1
         near = self.groups[max(own.start - in_gutter, 0) : own.stop + in_gutter]
@@ -241,6 +245,19 @@ class LineReach:
                 )
                 return range(under[0] + (whole and not banner), under[-1] + 1)
         return range(0)
+
+    def _shaded(self, run: Run) -> range:
+        """The columns of the shade behind this name alone. Cells are shaded one by one, even in one colour."""
+        behind = (
+            box for box in self.ruling.shades if box.contains(run.middle, run.y) and box.width > run.width
+        )
+        box = max((b for b in behind if b.x0 > self.columns.lefts[0]), key=lambda b: b.width, default=None)
+        if box is None or any(
+            other.x0 != run.x0 and box.x0 < other.middle < box.x1 for other in self.line.runs
+        ):
+            return range(0)
+        span = ruled_span(run, self.columns, [box.x0, box.x1], 0.0)
+        return span if all(self._is_below(g, run) for g in self.groups if g.cols.start in span) else range(0)
 
     def _single(self, run: Run, group: NameGroup) -> float:
         below = group.top
