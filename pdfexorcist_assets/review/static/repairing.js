@@ -51,7 +51,8 @@ class Repairing {
 
   remedies(problem) {
     const doubted = this.viewer.page?.number === problem.page ? this.viewer.page.grids : [];
-    const grid = doubted.find((grid) => grid.doubts.some((doubt) => problem.message.endsWith(doubt)) && problem.message.includes(`table ${grid.index + 1}:`));
+    const own = doubted.filter((grid) => grid.doubts.some((doubt) => problem.message.includes(doubt)));
+    const grid = own.length > 1 ? own.find((grid) => problem.message.includes(`table ${grid.index + 1}:`)) : own[0];
     if (!grid) return button("Show it", () => this.viewer.visit(this.viewer.current));
     return [
       grid.rivals.length > 0 && button(`Compare with ${count(grid.rivals.length, "rival")}…`, () => this.compare(grid)),
