@@ -25,6 +25,7 @@ from pdfexorcist_tests.benchmarks.measure import SHARED
 
 sys.path.append(str(SHARED))
 import judge as page_judge
+import score as cell_score
 
 DOCUMENT = Document("", "page.pdf", "", 0, "pdf", 1)
 MOST_ROW_FAULTS = 3

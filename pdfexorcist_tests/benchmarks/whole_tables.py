@@ -2,7 +2,7 @@
 
 python -m pdfexorcist_tests.benchmarks.whole_tables TRUTH OUT [--peer]
 
-Without --peer it extracts into OUT first. With it, OUT has a peer's results, from peers.py of the shared sets.
+Without --peer it extracts into OUT first. With it, OUT has a peer's results, from the shared peers.py.
 """
 
 import argparse

@@ -64,7 +64,8 @@ _BALANCE = re.compile(rf"\b(?:{_A_BALANCE}|running total)\b|残高|余额", re.I
 _AS_OF = r"(?:\W+(?:as )?(?:on|at|of|am|vom|per|au|al|em))?(?:[\W\d]+(?:[^\W\d]{3,9}\W+\d[\W\d]*)?)?"
 _OPENING_BALANCE = re.compile(
     rf"\W*(?:(?:opening|beginning|starting|start|previous|prior|old|alter|ancien)\W+(?:{_A_BALANCE})"
-    rf"|(?:{_A_BALANCE})\W+(?:anterior|inicial|iniziale|initial|précédent|(?:at )?(?:start|beginning).{{0,20}})"
+    rf"|(?:{_A_BALANCE})\W+(?:anterior|inicial|iniziale|initial|précédent"
+    r"|(?:at )?(?:start|beginning).{0,20})"
     rf"|(?:anfangs|begin)(?:saldo|bestand)){_AS_OF}",
     re.IGNORECASE,
 )

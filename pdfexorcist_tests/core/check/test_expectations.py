@@ -107,8 +107,7 @@ def test_an_expectation_that_tests_nothing_is_unjudged(type, entry, kwargs):
 
 
 def test_the_library_is_not_imported_until_it_is_needed():
-    code = (
-        "import sys, pdfexorcist_assets.core.check.expectations as e; e.expect([], None, None); print(*sys.modules)"
-    )
+    code = "import sys, pdfexorcist_assets.core.check.expectations as e; e.expect([], None, None)"
+    code += "; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"great_expectations", "pandas"} & set(loaded.split())

@@ -247,7 +247,7 @@ class LineReach:
         return range(0)
 
     def _shaded(self, run: Run) -> range:
-        """The columns of the shade behind this name alone. Cells are shaded one by one, even in one colour."""
+        """The columns of the shade behind this name alone. Cells are shaded singly, even in one colour."""
         behind = (
             box for box in self.ruling.shades if box.contains(run.middle, run.y) and box.width > run.width
         )
