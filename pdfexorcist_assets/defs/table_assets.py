@@ -112,7 +112,7 @@ def report_groups(
         counts = Counter(map(standing_of, found.records))
         if not found.retired:
             rows.append((found.group.name, *(counts[name] for name in ("published", *HELD)), found.error))
-    versions = {
+    versions: Versions = {
         deployment.groups: (digest(repr(rows).encode()), lambda: {"groups": metadata.table(columns, rows)})
     }
     with _reporting(deployment):

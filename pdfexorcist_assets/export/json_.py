@@ -13,6 +13,7 @@ from pdfexorcist_assets.export.units import column_unit, table_unit
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.grid import Cell, Evidence, Grid
 from pdfexorcist_assets.model.result import Result
+from pdfexorcist_assets.model.structure import Structure
 from pdfexorcist_assets.model.table import Row, Table, Value
 from pdfexorcist_assets.model.verdict import Check, Ref
 
@@ -113,7 +114,24 @@ def _grid(grid: Grid, table: Table | None, typed: Typed) -> Json:
         "notes": grid.notes,
         "header_rows": grid.header_rows,
         "unclaimed": [{"text": text, "box": _box(box)} for text, box in grid.unclaimed],
+        **({"structure": _structure(grid.structure)} if grid.structure.votes else {}),
         "cells": [_cell(cell, typed) for cell in grid.cells],
+    }
+
+
+def _structure(structure: Structure) -> Json:
+    return {
+        "chance": structure.chance,
+        "confirmed": structure.confirmed,
+        "votes": {
+            vote.aspect: {
+                "backers": sorted(set(vote.backers)),
+                "opponents": sorted(set(vote.opponents)),
+                "chance": vote.chance,
+            }
+            for vote in structure.votes
+        },
+        "doubts": [{"aspect": d.aspect, "message": d.message, "box": _box(d.box)} for d in structure.doubts],
     }
 
 

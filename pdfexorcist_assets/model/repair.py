@@ -70,7 +70,7 @@ class Repair:
         kinds = {field.name: field.type if field.type in (int, float) else str for field in fields(cls)[1:]}
         pairs = (text.partition("=") for text in texts)
         try:
-            return cls(action, **{key: kinds[key](value) for key, _, value in pairs})  # type: ignore[arg-type,operator]
+            return cls(action, **{key: kinds[key](value) for key, _, value in pairs})  # type: ignore[arg-type]
         except (KeyError, TypeError):
             raise ValueError(f"a repair needs first_row and columns, and takes {', '.join(kinds)}") from None
 

@@ -1,6 +1,6 @@
 """What a proposer is given, and what it answers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -60,4 +60,4 @@ class Proposal:
         return frozenset(n for cell in self.draft.pieces for run in cell.runs for n in run.words)
 
 
-Proposer = Callable[[PagePart], Sequence[Proposal]]
+Proposer = Callable[[PagePart], Iterable[Proposal]]

@@ -85,7 +85,8 @@ def _mark_slanted(
         fits = upright & level & (shared > 0.6 * (x1 - x0)) & (box.height < TALLEST_EM * sizes)
         for word in np.flatnonzero(fits).tolist():
             owners.setdefault(word, []).append(box)
-    lines, baselines = set(), set()
+    lines: set[Box] = set()
+    baselines: set[tuple[Box, int]] = set()
     for word, own in owners.items():
         glyphs = slice(starts[word], ends[word])
         text = table[glyphs].text
