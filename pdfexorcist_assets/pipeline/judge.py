@@ -11,7 +11,7 @@ from pdfexorcist_assets.core.check.typed_cells import name_typists
 from pdfexorcist_assets.core.conform.infer import infer, plain_output
 from pdfexorcist_assets.core.correct import apply_corrections
 from pdfexorcist_assets.core.route.decision import route
-from pdfexorcist_assets.core.route.doubts import doubt_problems, weigh_structure
+from pdfexorcist_assets.core.route.doubts import doubt_problems, unresolved_names, weigh_structure
 from pdfexorcist_assets.model.correction import Correction
 from pdfexorcist_assets.model.grid import Cell, CellKey
 from pdfexorcist_assets.model.result import Result, Voted
@@ -59,10 +59,9 @@ def judge(
         checks = name_typists(tables, checks)
     checks, lapsed = apply_approvals(voted, tables, checks, corrections)
     voted = replace(voted, grids=weigh_structure(voted.grids, tables, checks, recipe))
+    doubts = (*doubt_problems(voted.grids), *unresolved_names(voted.grids, tables))
     problems = waive_problems(
-        voted,
-        (*voted.problems, *stale, *doubt_problems(voted.grids), *struck_notices(voted), *problems, *lapsed),
-        corrections,
+        voted, (*voted.problems, *stale, *doubts, *struck_notices(voted), *problems, *lapsed), corrections
     )
     verdict = route(voted, tables, checks, problems, recipe)
     return Result(voted, tables, _output(tables, declared), checks, problems, verdict)

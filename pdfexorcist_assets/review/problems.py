@@ -48,6 +48,7 @@ TITLES = {
     "empty_table": "A table has no rows",
     "too_long": "A sheet was not checked in full",
     "structure": "The table's structure is in doubt",
+    "unresolved_header": "A column's name could not be read",
     "levels": "A row's level is unclear",
 }
 FAILURES = {

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 
-from pdfexorcist_assets.core.arrange.audits import AUDITS
+from pdfexorcist_assets.core.arrange.audits import AUDITS, DECISIVE
 from pdfexorcist_assets.core.arrange.audits.plainness import PLAIN
 from pdfexorcist_assets.core.arrange.chance import TABLE, TableEvidence, estimate, with_votes
 from pdfexorcist_assets.core.arrange.vote import IS_TABLE, ORDER
@@ -14,6 +14,8 @@ from pdfexorcist_assets.model.structure import ASPECTS
 
 PULL = 1.0  # towards each weight's prior, in samples
 OBJECTION_PRIOR = -1.2  # so that an audit that few samples fail still counts
+LEAST_OBJECTION = -0.4  # of an audit, however often the samples that fail it are right
+DECISIVE_WEIGHT = -8.0
 BACKING_PRIOR = 0.5
 UNORDERED_WEIGHT = 0.5
 BIAS_PRIOR = 3.0
@@ -41,7 +43,10 @@ def _prior(name):
         return 0.0, (None, 0)
     if measure.startswith("by ") or aspect == TABLE:
         return 0.0, (None, None)
-    return OBJECTION_PRIOR, (None, 0)
+    if measure in (test.__name__ for test in DECISIVE):
+        return DECISIVE_WEIGHT, (None, DECISIVE_WEIGHT)
+    audited = measure in (test.__name__ for test in AUDITS[aspect])
+    return OBJECTION_PRIOR, (None, LEAST_OBJECTION if audited else 0)
 
 
 def _fit(rows, groups, earlier=None):

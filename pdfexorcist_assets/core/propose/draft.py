@@ -1,5 +1,6 @@
 """A table as one proposer lays it out: runs with a row and a column, before any vote."""
 
+import math
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 
@@ -33,7 +34,7 @@ class DraftCell:
     runs: list[Run]
     rows: int = 1
     cols: int = 1
-    unsure: bool = False  # a name that might nearly as well stand over other columns
+    margin: float = math.inf  # of a name: by what cost its columns beat the next best for it
 
     @property
     def text(self) -> str:

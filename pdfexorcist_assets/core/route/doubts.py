@@ -60,6 +60,17 @@ def _weighed(structure: Structure, odds: dict[Aspect, float], band: float) -> St
     return replace(structure, chance=round(chance, 3), doubts=doubts)
 
 
+def unresolved_names(grids: Sequence[Grid], tables: Sequence[Table]) -> Iterator[Problem]:
+    """An unresolved value is published as null, but a column must have a name. A recipe gives its own."""
+    naming = {table.grids[0] for table in tables if table.grids and not table.declared}
+    for grid in (grid for grid in grids if (grid.page, grid.index) in naming):
+        for cell in grid.cells:
+            if cell.row < grid.header_rows and cell.status == "unresolved":
+                where = f"Page {grid.page}, table {grid.index + 1}"
+                message = f"{where}: the name of column {cell.col + 1} is unresolved: {cell.reason}"
+                yield Problem("unresolved_header", message, True, "", grid.page, cell.box, cell.text)
+
+
 def doubt_problems(grids: Sequence[Grid]) -> Iterator[Problem]:
     for grid in grids:
         for doubt in () if grid.structure.confirmed else grid.structure.doubts:

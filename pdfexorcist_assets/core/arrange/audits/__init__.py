@@ -10,11 +10,13 @@ from pdfexorcist_assets.model.structure import Aspect
 Audit = Callable[[AuditedTable], Iterator[Objection]]
 
 AUDITS: dict[Aspect, tuple[Audit, ...]] = {
-    "extent": extent.AUDITS,
+    "extent": extent.AUDITS + extent.DECISIVE,
     "header": header.AUDITS,
-    "rows": rows.AUDITS,
+    "rows": rows.AUDITS + rows.DECISIVE,
     "columns": columns.AUDITS,
 }
+# No right table fails these, so no number of backers makes up for one.
+DECISIVE = extent.DECISIVE + rows.DECISIVE
 REPEAT_WEIGHT = 0.25  # of an objection, for each doubling of the places where it applies
 
 

@@ -1,8 +1,10 @@
 """Every word in or beside a table is in a cell, a title or a note, and nothing else is in a cell."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from pdfexorcist_assets.core.arrange.audits.subject import FULL_SHARE, AuditedTable, Objection, quote
+from pdfexorcist_assets.core.propose.draft import DraftCell
 from pdfexorcist_assets.core.propose.geometric.detect.zones import flows
 from pdfexorcist_assets.core.propose.runs import Line, Run, to_lines
 from pdfexorcist_assets.core.text import shapes
@@ -11,6 +13,9 @@ ROW_GAP_EM = 2.5  # the most white between a table and a row of its own
 WRAP_GAP_EM = 0.5
 BESIDE_EM = 25.0  # from a table to a column of its own
 LEVEL_EM = 0.6
+FLUSH_EM = 0.2
+SAME_SIZE_PT = 0.3
+NEXT_ROW_STEPS = 1.5  # times the step between its own rows, or columns
 SENTENCE_WORDS = 8
 APART_EM = 2.5  # of white between two rows, and so many times the usual white
 
@@ -45,6 +50,38 @@ def row_below(table: AuditedTable) -> Iterator[Objection]:
     line = table.nearest_line(above=False)
     if line and line.top - table.box.bottom < ROW_GAP_EM * table.size and _is_row(table, line):
         yield Objection(f"the line {quote(line.text)} below it may be one of its rows", line.runs)
+
+
+def _is_like(table: AuditedTable, line: Line, row: list[DraftCell]) -> bool:
+    """It has a label, and figures flush with all of the row's, in the same size of type."""
+    figures = [cell.runs[-1] for cell in row if cell.col and cell.runs[-1].value]
+    own = [run for run in line.runs[1:] if run.value and abs(run.size - row[-1].runs[-1].size) < SAME_SIZE_PT]
+    return len(own) == len(figures) > 1 and all(
+        min(abs(a.x0 - b.x0), abs(a.x1 - b.x1), abs(a.middle - b.middle)) < FLUSH_EM * a.size
+        for a, b in zip(own, figures, strict=True)
+    )
+
+
+def next_row_left_out(table: AuditedTable) -> Iterator[Objection]:
+    line = table.nearest_line(above=False)
+    if not line or len(table.body) < 2 or all(shapes.is_year(run.text) for run in line.runs[1:]):
+        return
+    before, last = (row[-1].runs[-1].y for row in table.body[-2:])
+    if line.y - last < NEXT_ROW_STEPS * (last - before) and _is_like(table, line, table.body[-1]):
+        yield Objection(f"the line {quote(line.text)} below it may be one of its rows", line.runs)
+
+
+def next_column_left_out(table: AuditedTable) -> Iterator[Objection]:
+    """One figure stands to the right of each row, no farther off than its columns are apart."""
+    box, rights = table.box, table.draft.columns.rights
+    reach = box.x1 + NEXT_ROW_STEPS * max((b - a for a, b in pairwise(rights)), default=0)
+    near = [
+        run for run in table.free if run.value and box.x1 < run.x0 < reach and box.top < run.y < box.bottom
+    ]
+    heights = [row[-1].runs[0].y for row in table.body if len(row) > 1]
+    met = (any(abs(run.y - y) < FLUSH_EM * run.size for run in near) for y in heights)
+    if len(heights) > 2 and all(met):
+        yield Objection(f"the figures on its right, such as {quote(near[0].text)}, may be a column", near)
 
 
 def row_above(table: AuditedTable) -> Iterator[Objection]:
@@ -196,3 +233,4 @@ AUDITS = (
     few_rows,
     sparse,
 )
+DECISIVE = (next_row_left_out, next_column_left_out)

@@ -14,6 +14,8 @@ LONGEST_NAME_WORDS = 16
 CENTRED_EM = 1.5
 NAME_GAP_EM = 1.2  # of white between two lines of one name
 HEADER_REACH_EM = 7.0
+# The margins by which the columns of a name won.
+CLOSE, NARROW, CLEAR = 0.3, 1.0, 3.0
 
 
 def _starts_with_data(table: AuditedTable) -> bool:
@@ -107,7 +109,8 @@ def rule_elsewhere(table: AuditedTable) -> Iterator[Objection]:
     draft = table.draft
     if not draft.header_lines or _is_closed(table):
         return
-    lines = draft.lines[: draft.header_lines + 3]
+    titles = {run for name in table.names if name.cols == len(table.paths) for run in name.runs}
+    lines = [line for line in draft.lines[: draft.header_lines + 3] if not titles.issuperset(line.runs)]
     for above, below in pairwise(lines):
         closed = draft.ruling.cover(above.y, below.y, table.box.x0, table.box.x1) >= FULL_SHARE
         units = all(shapes.is_unit_note(run.text) for run in below.runs)
@@ -128,7 +131,7 @@ def mixed_styles(table: AuditedTable) -> Iterator[Objection]:
 
 def unnamed_column(table: AuditedTable) -> Iterator[Objection]:
     for col, path in enumerate(table.paths):
-        if table.names and col and not path:
+        if table.names and col not in table.labels and not path:
             yield Objection(
                 f"column {col + 1} has no name", table.columns[col][0].runs if table.columns[col] else ()
             )
@@ -158,7 +161,7 @@ def guessed_reach(table: AuditedTable) -> Iterator[Objection]:
     """Nothing drawn shows how far a name reaches, and it is neither centred over its columns nor flush."""
     draft, columns = table.draft, table.draft.columns
     for name in () if table.proposal.drawn_spans else table.names:
-        if name.cols == 1 or name.cols == len(columns):
+        if name.cols in (1, len(columns)) or name.margin >= CLEAR:
             continue
         box, last = bounds(name.runs), name.col + name.cols - 1
         x0, x1 = columns.lefts[name.col], columns.rights[last]
@@ -175,10 +178,18 @@ def guessed_reach(table: AuditedTable) -> Iterator[Objection]:
             yield Objection(f"it is not clear which columns {quote(name.text)} stands over", name.runs)
 
 
-def close_call(table: AuditedTable) -> Iterator[Objection]:
+def _won_by(table: AuditedTable, least: float, most: float) -> Iterator[Objection]:
     for name in table.names:
-        if name.unsure:
+        if least <= name.margin < most:
             yield Objection(f"it is not clear which columns {quote(name.text)} stands over", name.runs)
+
+
+def close_call(table: AuditedTable) -> Iterator[Objection]:
+    yield from _won_by(table, 0.0, CLOSE)
+
+
+def narrow_call(table: AuditedTable) -> Iterator[Objection]:
+    yield from _won_by(table, CLOSE, NARROW)
 
 
 def lost_reach(table: AuditedTable) -> Iterator[Objection]:
@@ -256,9 +267,18 @@ def two_names_in_one(table: AuditedTable) -> Iterator[Objection]:
 
 
 def tall(table: AuditedTable) -> Iterator[Objection]:
-    if not table.proposal.drawn_spans:
-        for _ in range(1, table.draft.header_rows):
-            yield Objection("its header has several levels, and no rules show them")
+    if table.proposal.drawn_spans:
+        return
+    levels = max(map(len, table.paths))
+    for _ in range(1, levels if any(name.margin < CLEAR for name in table.names) else 1):
+        yield Objection("its header has several levels, and no rules show them")
+
+
+def unspanned_level(table: AuditedTable) -> Iterator[Objection]:
+    """Of several levels, none has a name over more than one column."""
+    if max(map(len, table.paths)) > 1 and all(name.cols == 1 for path in table.paths for name in path):
+        upper = next(path[0] for path in table.paths if len(path) > 1)
+        yield Objection(f"{quote(upper.text)} may stand over more columns, or be no header", upper.runs)
 
 
 AUDITS = (
@@ -276,6 +296,7 @@ AUDITS = (
     same_names,
     guessed_reach,
     close_call,
+    narrow_call,
     lost_reach,
     repeated_leaf,
     title_as_name,
@@ -283,4 +304,5 @@ AUDITS = (
     long_name,
     two_names_in_one,
     tall,
+    unspanned_level,
 )

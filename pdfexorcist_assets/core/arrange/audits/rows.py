@@ -11,6 +11,7 @@ from pdfexorcist_assets.core.text import shapes
 
 MOSTLY_RULED = 0.6  # of the borders between rows
 TIGHT_EM = 1.45  # from one line of a cell to the next
+LEVEL_EM = 0.2
 LINE_EM = 0.6  # the least from one line to the next
 
 
@@ -41,6 +42,31 @@ def words_over_figure(table: AuditedTable) -> Iterator[Objection]:
     for _, cell, a, b in _wrapped(table):
         if cell.col and cell.col in table.typed and a.value != b.value:
             yield Objection(f"{quote(a.text)} and {quote(b.text)} may be in two rows", (a, b))
+
+
+def two_whole_rows(table: AuditedTable) -> Iterator[Objection]:
+    """Among rows of one line, each cell of a row has two, and its figures are bare."""
+    doubled = [row for row in table.body if len(row) > 2 and all(map(_breaks, row))]
+    for row in doubled if 2 * len(doubled) < len(table.body) else ():
+        pairs = [_breaks(cell)[0] for cell in row if cell.col in table.typed - {0}]
+        if pairs and all(a.value and b.value and b.text[0] not in "([" for a, b in pairs):
+            yield Objection(f"{table.row_name(row)} may be several rows", pairs[0])
+
+
+def level_with_another(table: AuditedTable) -> Iterator[Objection]:
+    """A cell is off the line of its own row, and on that of a neighbouring row."""
+
+    def lines(row: list[DraftCell]) -> list[Run]:
+        return [cell.runs[0] for cell in row if cell.rows == 1 == len(cell.runs)]
+
+    slack = LEVEL_EM * table.size
+    for upper, lower in pairwise(map(lines, table.body)):
+        if (
+            upper
+            and lower
+            and (high := min(lower, key=lambda run: run.y)).y < max(r.y for r in upper) + slack
+        ):
+            yield Objection(f"{quote(high.text)} may belong to the row above", (high,))
 
 
 def rule_through_row(table: AuditedTable) -> Iterator[Objection]:
@@ -89,7 +115,7 @@ def fragment(table: AuditedTable) -> Iterator[Objection]:
     for upper, lower in _unruled_pairs(table):
         thin = 2 * len(lower) <= len(table.columns)
         if (
-            lower[0].col
+            lower[0].col not in table.labels
             and lower[0].cols == 1
             and thin
             and not _has_figures(table, lower)
@@ -199,3 +225,4 @@ AUDITS = (
     unruled_wrapping,
     only_text,
 )
+DECISIVE = (two_whole_rows, level_with_another)

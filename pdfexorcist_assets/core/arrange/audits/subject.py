@@ -84,6 +84,15 @@ class AuditedTable:
         return {col for col, numeric in enumerate(self.draft.columns.numeric) if numeric}
 
     @cached_property
+    def labels(self) -> set[int]:
+        """The first column, and the last where the table reads from the right or prints its labels twice."""
+        first, last = self.columns[0], self.columns[-1]
+        end = len(self.columns) - 1
+        mirrored = self.typed == set(range(end))
+        again = [cell.text for cell in first if cell.row >= last[0].row] if last else None
+        return {0, end} if mirrored or again == [cell.text for cell in last] else {0}
+
+    @cached_property
     def of_years(self) -> set[int]:
         return contrast.year_columns(self.body[: contrast.SAMPLE_ROWS])
 

@@ -20,7 +20,7 @@ def header_pieces(
 ) -> tuple[list[DraftCell], int]:
     """The header's cells and the number of its rows."""
     lines = [_cut_line(head, n, columns, ruling, words) for n in range(len(head))]
-    spans, unsure = name_spans(lines, columns, ruling)
+    spans, margins = name_spans(lines, columns, ruling)
     pieces: list[DraftCell] = []
     lowest: dict[int, DraftCell] = {}
     for n, line in enumerate(lines):
@@ -35,7 +35,7 @@ def header_pieces(
                 pieces.append(DraftCell(last.row + 1 if last else 0, span.start, [run], cols=len(span)))
                 lowest.update(dict.fromkeys(span, pieces[-1]))
     for piece in pieces:
-        piece.unsure = any(run in unsure for run in piece.runs)
+        piece.margin = min(margins.get(run, piece.margin) for run in piece.runs)
     return pieces, _stretch(pieces, columns, ruling)
 
 

@@ -23,7 +23,7 @@ PADDING_EM = 0.7  # of two neighbouring cells together
 WIDEST_GROUPS = 40
 
 DRAWN, UNDERLINED, BOXED = -6.0, -3.5, -1.0
-CLOSE = 0.5  # two choices whose costs differ by less are both likely
+FAR = 6.0  # a choice that costs so much more than the best is no rival to it
 LEFT_OUT = 0.8  # a spanning name that leaves all the names around it without one
 SPANNING = 0.5  # a name over several groups, however well centred
 FLUSH_SPANNING = 1.1  # and set at one end of them
@@ -34,6 +34,8 @@ SET_APART = 1.2  # against being that, for each of: a rule, a wide step, other t
 NAMELESS = 1.6  # a group that is left with the same names as another
 TWICE_WITHIN = 2.0  # the same names twice under one name
 BLANK_GROUP = 4.0  # a spanning name over a column with no name of its own
+
+Margins = dict[Run, float]  # for each name that has a second-best choice, how much more that costs
 
 
 @dataclass(slots=True)
@@ -53,18 +55,18 @@ class Option(NamedTuple):
     stop: int
 
 
-def name_spans(lines: Sequence[Line], columns: Columns, ruling: Ruling) -> tuple[dict[Run, range], list[Run]]:
-    """The columns of each run, and the runs that might nearly as well have others."""
+def name_spans(lines: Sequence[Line], columns: Columns, ruling: Ruling) -> tuple[dict[Run, range], Margins]:
+    """The columns of each run, and how narrowly they won."""
     groups = [NameGroup(range(n, n + 1), columns.lefts[n], columns.rights[n]) for n in range(len(columns))]
     painted = sorted((run for line in lines for run in line.runs), key=lambda run: run.order or 0)
     onward = dict(zip(painted, painted[1:], strict=False)) if painted and painted[0].order is not None else {}
     spans: dict[Run, range] = {}
-    unsure: list[Run] = []
+    margins: Margins = {}
     for n, line in reversed(list(enumerate(lines))):
         groups = [part for group in groups for part in _opened(group, line, columns)]
         reader = LineReach(line, groups, columns, ruling, onward, last=n == len(lines) - 1)
-        chosen, doubted = reader.choose()
-        unsure += doubted
+        chosen, own_margins = reader.choose()
+        margins |= own_margins
         for (start, stop), runs in reversed(chosen):
             own = groups[start:stop]
             cols = range(own[0].cols.start, own[-1].cols.stop)
@@ -75,7 +77,7 @@ def name_spans(lines: Sequence[Line], columns: Columns, ruling: Ruling) -> tuple
                 x1 = min(max(x1, runs[-1].x1), groups[stop].x0 if stop < len(groups) else 1e9)
             text = " ".join([*(run.text for run in runs), *(group.text for group in own)])
             groups[start:stop] = [NameGroup(cols, x0, x1, runs[0], text)]
-    return spans, unsure
+    return spans, margins
 
 
 def _opened(group: NameGroup, line: Line, columns: Columns) -> list[NameGroup]:
@@ -103,8 +105,8 @@ class LineReach:
         counts = Counter(group.text for group in groups if group.text)
         self.skipped = [NAMELESS * (counts[group.text] > 1) for group in groups]
 
-    def choose(self) -> tuple[list[tuple[tuple[int, int], list[Run]]], list[Run]]:
-        """The groups of each name from the left, and the names whose second-best choice is close."""
+    def choose(self) -> tuple[list[tuple[tuple[int, int], list[Run]]], Margins]:
+        """The groups of each name from the left."""
         names: list[tuple[list[Run], range]] = []
         for run in self.line.runs:
             own = self._touched(run)
@@ -126,14 +128,14 @@ class LineReach:
             )
             options.append(list(self._options(runs[0]._replace(x1=runs[-1].x1), runs[-1], own, room)))
         total, best = self._cheapest(options)
-        doubted = []
+        margins = {}
         for k, own_options in enumerate(options):
             if others := [
-                option for option in own_options if option != best[k] and option.cost < best[k].cost + 6
+                option for option in own_options if option != best[k] and option.cost < best[k].cost + FAR
             ]:
                 second, _ = self._cheapest([*options[:k], others, *options[k + 1 :]])
-                doubted += names[k][0][:1] * (second - total < CLOSE)
-        return [((o.start, o.stop), runs) for o, (runs, _) in zip(best, names, strict=True)], doubted
+                margins[names[k][0][0]] = second - total
+        return [((o.start, o.stop), runs) for o, (runs, _) in zip(best, names, strict=True)], margins
 
     def _cheapest(self, options: Sequence[Sequence[Option]]) -> tuple[float, list[Option]]:
         reached: dict[int, tuple[float, list[Option]]] = {0: (0.0, [])}
