@@ -37,10 +37,11 @@ def test_each_command_of_the_tutorial_prints_what_it_shows(tmp_path):
     assert (tmp_path / "out" / "visits.xlsx").is_file()
 
 
-def test_the_recipes_and_checks_of_the_fields_page_are_valid():
-    recipes = [parse_recipe(text) for language, text in blocks("fields.md") if language == "toml"]
-    checks = re.findall(r"^\| `([^`]*= [^`]*)` \|", (ROOT / "docs" / "fields.md").read_text("utf-8"), re.M)
-    assert recipes and all(recipe.fields for recipe in recipes)
+def test_the_recipes_and_checks_beside_the_recipes_page_are_valid():
+    pages = ("checks.md", "editions.md", "spreadsheets.md")
+    recipes = [parse_recipe(text) for page in pages for language, text in blocks(page) if language == "toml"]
+    checks = re.findall(r"^\| `([^`]*= [^`]*)` \|", (ROOT / "docs" / "checks.md").read_text("utf-8"), re.M)
+    assert recipes and all(recipe.model_fields_set for recipe in recipes)
     assert checks and all(parse_check(check).names for check in checks)
 
 

@@ -16,7 +16,7 @@ def test_the_asset_in_the_docs_reruns_when_rows_change_and_only_then(folder, tmp
     monkeypatch.delenv("EXORCIST_DATA")
     clinics = GroupFolder(folder.data, folder.session, "clinic-visits", PLAIN_RECIPE)
     example = {}
-    exec(dict(blocks("deployment.md"))["python"], example)
+    exec(dict(blocks("dagster.md"))["python"], example)
     defs, own, cursor = example["defs"], example["visits_by_month"], None
     dg.Definitions.validate_loadable(defs)
 

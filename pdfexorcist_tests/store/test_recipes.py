@@ -22,9 +22,12 @@ def test_each_example_in_the_reference_loads(example):
 
 def test_the_reference_has_every_key():
     keys = {*Recipe.model_fields, *TableSpec.model_fields, *ColumnSpec.model_fields}
-    assert [
-        key for key in keys | {limit.name for limit in fields(Limits)} if f"`{key}`" not in REFERENCE
-    ] == []
+    assert [key for key in keys if f"`{key}`" not in REFERENCE] == []
+
+
+def test_the_manual_has_every_limit():
+    page = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
+    assert [limit.name for limit in fields(Limits) if f"| `{limit.name}` |" not in page] == []
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("data/*/recipe.toml")), ids=lambda path: path.parent.name)

@@ -1,4 +1,4 @@
-"""Confidence from the evidence. docs/routing.md gives the same rules in words."""
+"""Confidence from the evidence. docs/how-it-works.md gives the same rules in words."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Where a document goes, and why. docs/routing.md gives the same rules in words."""
+"""Where a document goes, and why. docs/how-it-works.md gives the same rules in words."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
