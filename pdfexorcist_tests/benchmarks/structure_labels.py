@@ -8,7 +8,7 @@ import sys
 from collections import Counter
 from difflib import SequenceMatcher
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, product
 
 from pdfexorcist_assets.core.arrange.cells import vote_grid
 from pdfexorcist_assets.core.arrange.placement import Placement
@@ -120,6 +120,17 @@ def by_cells(grid, truth_file):
     return right, table
 
 
+def has_title_in_a_name(grid, truth):
+    """The judge allows that, and no user would."""
+    names = (c.text for c in grid.cells if c.row < grid.header_rows and c.col_span < grid.n_cols)
+    titles = (page_judge.letters(table.get("title", "")) for table in truth["tables"])
+    true = page_judge.letters("".join(name for table in truth["tables"] for name in table["columns"]))
+    return any(
+        title and title not in true and title in page_judge.letters(name)
+        for title, name in product(titles, names)
+    )
+
+
 def _is_right_block(page, contender, found, truth):
     """Whether it makes a true table together with its source's neighbouring proposals."""
     own = in_reading_order(
@@ -148,7 +159,7 @@ def labels(page, found, truth_file):
             elif not is_of_a_table(grid, truth):
                 known[key] = False, False
             else:
-                own = faults([grid], truth)
+                own = ["a title is in a name"] if has_title_in_a_name(grid, truth) else faults([grid], truth)
                 short = any("data rows" in fault for fault in own)
                 known[key] = not own or (short and _is_right_block(page, contender, found, truth)), True
         yield known[key]

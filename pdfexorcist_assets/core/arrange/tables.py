@@ -178,7 +178,7 @@ def _layout(
     caption = find_caption(free, draft.box, size)
     banners = (c.text for c in draft.pieces if c.row < draft.header_rows - 1 and c.cols == len(draft.columns))
     caption = " ".join(
-        (caption, *(text for text in (winner.proposal.title, *banners) if text not in caption))
+        (caption, *(text for text in (*winner.proposal.titles, *banners) if text not in caption))
     )
     layout = to_layout(
         draft, words, vote_placement(draft, words, sights), caption.strip(), find_notes(free, draft.box, size)

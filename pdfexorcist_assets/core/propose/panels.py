@@ -7,7 +7,7 @@ from pdfexorcist_assets.core.propose.draft import Draft
 from pdfexorcist_assets.core.propose.geometric.header.end import holds_data
 from pdfexorcist_assets.core.propose.proposal import PagePart, Proposal
 from pdfexorcist_assets.core.propose.runs import Line, runs_of
-from pdfexorcist_assets.core.propose.trimming import own_lines
+from pdfexorcist_assets.core.propose.trimming import MARGIN_SHARE, own_lines
 
 MOST_LINES = 6  # of a title and the upper levels of a header, above the line that is printed again
 
@@ -20,13 +20,14 @@ def split(part: PagePart, whole: Proposal, lay_out: LayOut) -> list[Proposal]:
 
 
 def _trimmed(part: PagePart, whole: Proposal, lay_out: LayOut) -> Proposal:
-    lines, own = whole.draft.lines, own_lines(whole.draft, part.page.height)
+    lines, own = whole.draft.lines, own_lines(whole.draft, part.page)
     if len(own) == len(lines) or part.whole:
         return whole
     kept = lay_out(
         replace(part, indices=[n for run in runs_of(lines[own.start : own.stop]) for n in run.words])
     )
-    return replace(kept, title=whole.title) if kept else whole
+    titles = (line.text for line in lines[: own.start] if line.y >= MARGIN_SHARE * part.page.height)
+    return replace(kept, titles=(*whole.titles, *titles)) if kept else whole
 
 
 def _panels(part: PagePart, whole: Proposal, lay_out: LayOut) -> list[Proposal]:
@@ -40,7 +41,7 @@ def _panels(part: PagePart, whole: Proposal, lay_out: LayOut) -> list[Proposal]:
         own = [n for run in runs_of(lines[start:stop]) for n in run.words]
         if not own or (panel := lay_out(replace(part, indices=own))) is None:
             return [whole]
-        found.append(replace(panel, title=" ".join(line.text for line in lines[title:start])))
+        found.append(replace(panel, titles=tuple(line.text for line in lines[title:start])))
     return found
 
 

@@ -53,7 +53,7 @@ class Proposal:
     # The aspects that it has no evidence of its own for, and took from the geometry.
     abstains: frozenset[Aspect] = frozenset()
     drawn_spans: bool = False  # rules or tags give the reach of each name in the header
-    title: str = ""  # text that was cut from its top
+    titles: tuple[str, ...] = ()  # the lines that were cut from its top
 
     @cached_property
     def words(self) -> frozenset[int]:

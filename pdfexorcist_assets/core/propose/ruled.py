@@ -91,7 +91,7 @@ def _framed_tables(part: PagePart, box: Box, frame: Ruling) -> Iterator[Proposal
             parts = panels.split(
                 inside, proposal, lambda panel: _proposal(panel, *boxed_cells(panel, box, frame))
             )
-            yield replace(parts[0], title=title)
+            yield replace(parts[0], titles=(title,))
             yield from parts[1:]
 
 

@@ -55,6 +55,10 @@ class Run(NamedTuple):
     def middle(self) -> float:
         return (self.x0 + self.x1) / 2
 
+    def offset(self, x0: float, x1: float) -> float:
+        """How far it is from sharing an edge or the middle with that stretch, in ems."""
+        return min(abs(self.x0 - x0), abs(self.x1 - x1), abs(self.middle - (x0 + x1) / 2)) / self.size
+
 
 class Line(NamedTuple):
     y: float

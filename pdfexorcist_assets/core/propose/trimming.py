@@ -6,18 +6,22 @@ from pdfexorcist_assets.core.propose.draft import Draft
 from pdfexorcist_assets.core.propose.geometric.header.end import holds_data
 from pdfexorcist_assets.core.propose.runs import Line
 from pdfexorcist_assets.core.text import shapes
+from pdfexorcist_assets.model.page import Page
 
 APART_EM = 1.4  # of white, and no rule, between a table and text that is not of it
 MARGIN_SHARE = 0.1  # of the page's height, in which running heads stand
 TITLE_SIZE = 1.2  # times the type of the names below
+LARGER = 1.05  # and of one that is centred too
+CENTRED_EM = 1.5
+TITLE_WORDS = 3
 SENTENCE_WORDS = 8
 FLUSH_EM = 0.3
 
 
-def own_lines(draft: Draft, page_height: float) -> range:
+def own_lines(draft: Draft, page: Page) -> range:
     lines = draft.lines
     start, stop = 0, len(lines)
-    while stop - start > 2 and start < max(draft.header_lines, 1) and _is_title(draft, start, page_height):
+    while stop - start > 2 and start < max(draft.header_lines, 1) and _is_title(draft, start, page):
         start += 1
     while stop - max(start, draft.header_lines) > 2 and _is_note(draft, stop - 1):
         stop -= 1
@@ -32,16 +36,30 @@ def _is_apart(draft: Draft, above: Line, below: Line) -> bool:
 
 def _keeps_to_columns(line: Line, others: Sequence[Line]) -> bool:
     rest = [run for other in others if len(other.runs) > 1 for run in other.runs]
-    return all(
-        any(
-            min(abs(a.x0 - b.x0), abs(a.x1 - b.x1), abs(a.middle - b.middle)) < FLUSH_EM * a.size
-            for b in rest
-        )
-        for a in line.runs
+    return all(any(a.offset(b.x0, b.x1) < FLUSH_EM for b in rest) for a in line.runs)
+
+
+def _is_centred_title(draft: Draft, line: Line, below: Line, page: Page) -> bool:
+    """It stands in the middle of the whole table or page, which a name over the figures would not."""
+    run, columns = line.runs[0], draft.columns
+    if len(line.runs) > 1 or len(columns) < 2 or draft.ruling.walls(line.y):
+        return False
+    middle, of_figures = ((left + columns.rights[-1]) / 2 for left in columns.lefts[:2])
+    off = min(abs(run.middle - middle), abs(run.middle - draft.box.centre[0]))
+    if abs(run.middle - page.width / 2) < FLUSH_EM * run.size:
+        off = 0.0
+    styled = line.size > LARGER * below.size or len(run.words) >= TITLE_WORDS or shapes.is_unit_note(run.text)
+    named = len(columns.touched(run.x0, run.x1)) < 2 and _keeps_to_columns(line, [below])
+    clearly = (
+        line.size > LARGER * below.size or abs(run.middle - of_figures) > off + 2 * CENTRED_EM * run.size
     )
+    framed = (
+        draft.ruling.cover(line.top - 1.5 * line.size, line.y, columns.lefts[0], columns.rights[-1]) > 0.5
+    )
+    return off < CENTRED_EM * run.size and styled and clearly and not (named or framed)
 
 
-def _is_title(draft: Draft, n: int, page_height: float) -> bool:
+def _is_title(draft: Draft, n: int, page: Page) -> bool:
     line, below, columns = draft.lines[n], draft.lines[n + 1], draft.columns
     run = line.runs[0]
     if shapes.opens_caption(line.text) and not holds_data(line):
@@ -54,8 +72,10 @@ def _is_title(draft: Draft, n: int, page_height: float) -> bool:
         columns.rights[0] < rule.start <= run.middle <= rule.end
         for rule in draft.ruling.between(line.y, below.y)
     )
-    running = line.y < MARGIN_SHARE * page_height and not n
+    running = line.y < MARGIN_SHARE * page.height and not n
     if running and len(below.runs) == 1 and _is_apart(draft, line, below) and below.size > line.size:
+        return True
+    if not underlined and n + 1 < draft.header_lines and _is_centred_title(draft, line, below, page):
         return True
     if underlined or _keeps_to_columns(line, draft.lines[n + 1 : n + 6]):
         return False

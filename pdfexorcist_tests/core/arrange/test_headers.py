@@ -1,8 +1,17 @@
 import pytest
+from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from pdfexorcist_assets.core.propose.geometric.header.end import holds_data
 from pdfexorcist_assets.core.propose.runs import make_line, make_run
-from pdfexorcist_tests.core.arrange.sketches import HEIGHT, Sketch, only_layout, rows_of, slot_at, tables_of
+from pdfexorcist_tests.core.arrange.sketches import (
+    HEIGHT,
+    WIDTH,
+    Sketch,
+    only_layout,
+    rows_of,
+    slot_at,
+    tables_of,
+)
 
 XS = [50, -200, -260, -320, -380]
 BODY = ["North|10.5|20.5|30.5|40.5", "South|11.5|21.5|31.5|41.5", "East|12.5|22.5|32.5|42.5"]
@@ -111,3 +120,20 @@ def test_the_first_rows_of_a_table_painted_column_by_column_are_no_part_of_its_n
         sketch.rows([x], column)
     assert tables_of(sketch) == [rows]
     assert only_layout(sketch).header_rows == 1
+
+
+@pytest.mark.parametrize("middle", [215, WIDTH / 2])
+def test_a_title_in_the_middle_of_the_table_or_the_page_names_no_column(middle):
+    rows, title = ["Area|Paid|Due|Sold|Kept", *BODY], "Rents of the year"
+    sketch = (
+        Sketch().text(middle - stringWidth(title, "Helvetica", 11) / 2, 87.5, title, size=11).rows(XS, rows)
+    )
+    layout = only_layout(sketch)
+    assert (rows_of(sketch.page(), layout), layout.caption) == (rows, title)
+
+
+def test_a_wrapped_name_of_the_labels_takes_no_columns_from_a_name_half_a_line_higher():
+    sketch = Sketch().rows([50], ["Age", "group"], 80, pitch=10).rows([208, 321], ["Men|Women"], 85)
+    sketch.rows(XS, ["(years)|Paid|Due|Paid|Due", *BODY]).across(175, 260, 89).across(295, 380, 89)
+    layout = only_layout(sketch.across(45, 385, 70, 104, 147))
+    assert spans(layout)[:3] == [(0, 0, 2, 1), (0, 1, 1, 2), (0, 3, 1, 2)]

@@ -52,14 +52,15 @@ def row_below(table: AuditedTable) -> Iterator[Objection]:
         yield Objection(f"the line {quote(line.text)} below it may be one of its rows", line.runs)
 
 
+def _is_flush(a: Run, b: Run) -> bool:
+    return a.offset(b.x0, b.x1) < FLUSH_EM
+
+
 def _is_like(table: AuditedTable, line: Line, row: list[DraftCell]) -> bool:
     """It has a label, and figures flush with all of the row's, in the same size of type."""
     figures = [cell.runs[-1] for cell in row if cell.col and cell.runs[-1].value]
     own = [run for run in line.runs[1:] if run.value and abs(run.size - row[-1].runs[-1].size) < SAME_SIZE_PT]
-    return len(own) == len(figures) > 1 and all(
-        min(abs(a.x0 - b.x0), abs(a.x1 - b.x1), abs(a.middle - b.middle)) < FLUSH_EM * a.size
-        for a, b in zip(own, figures, strict=True)
-    )
+    return len(own) == len(figures) > 1 and all(map(_is_flush, own, figures))
 
 
 def next_row_left_out(table: AuditedTable) -> Iterator[Objection]:
@@ -112,6 +113,46 @@ def name_above(table: AuditedTable) -> Iterator[Objection]:
     closed = table.part.ruling.cover(line.y, box.top + run.size / 2, box.x0, box.x1) >= FULL_SHARE
     if not (centred or closed or shapes.is_unit_note(run.text) or run.size > 1.15 * table.size):
         yield Objection(f"{quote(run.text)} above it may be of its header", runs)
+
+
+def name_cut_off(table: AuditedTable) -> Iterator[Objection]:
+    """Text in a name's type stands on its first line, and keeps to its columns."""
+    line, columns = table.nearest_line(above=True), table.draft.columns
+    if not line or shapes.opens_caption(line.text):
+        return
+    for name in (path[0] for path in table.paths if path):
+        top, own = name.runs[0], range(name.col, name.col + name.cols)
+        for run in line.runs:
+            alike = run.bold == top.bold and abs(run.size - top.size) < SAME_SIZE_PT
+            within = columns.at(run.x0) in own and columns.at(run.x1) in own
+            near = top.top - run.bottom < top.size and not table.part.ruling.cover(
+                run.y, top.y, run.x0, run.x1
+            )
+            if alike and within and near and _is_flush(run, top) and not shapes.is_unit_note(run.text):
+                yield Objection(f"{quote(run.text)} above it may be of its header", (run,))
+
+
+def underlined_above(table: AuditedTable) -> Iterator[Objection]:
+    """The line above has a rule under it that leaves out the labels, as the name of a group has."""
+    line, columns = table.nearest_line(above=True), table.draft.columns
+    if not line or table.box.top - line.bottom > 1.5 * table.size or not (runs := _fitting(table, line)):
+        return
+    rules = table.part.ruling.between(line.y, table.box.top + table.size / 2)
+    if rules and all(columns.rights[0] <= rule.start < table.box.x1 for rule in rules):
+        yield Objection(f"{quote(runs[0].text)} above it may be of its header", runs)
+
+
+def walled_in(table: AuditedTable) -> Iterator[Objection]:
+    """The rules between its columns go on through a line that is in no table."""
+    inner = [rule for rule in table.part.ruling.down if table.box.x0 < rule.at < table.box.x1]
+    for line, edge in (
+        (table.nearest_line(True), table.box.top),
+        (table.nearest_line(False), table.box.bottom),
+    ):
+        if not line or line.runs[0].words[0] in table.elsewhere:
+            continue
+        if any(rule.start < min(line.y, edge) and max(line.y, edge) < rule.end for rule in inner):
+            yield Objection(f"its rules go on through {quote(line.text)}, which is in no cell", line.runs)
 
 
 def line_below(table: AuditedTable) -> Iterator[Objection]:
@@ -221,6 +262,9 @@ AUDITS = (
     row_above,
     names_above,
     name_above,
+    name_cut_off,
+    underlined_above,
+    walled_in,
     line_below,
     column_beside,
     table_beside,

@@ -12,6 +12,7 @@ from pdfexorcist_assets.core.text import shapes
 
 LONGEST_NAME_WORDS = 16
 CENTRED_EM = 1.5
+FLUSH_EM = 1 / 3
 NAME_GAP_EM = 1.2  # of white between two lines of one name
 HEADER_REACH_EM = 7.0
 # The margins by which the columns of a name won.
@@ -157,24 +158,27 @@ def same_names(table: AuditedTable) -> Iterator[Objection]:
             )
 
 
+def _is_underlined(table: AuditedTable, name: DraftCell) -> bool:
+    columns, bottom = table.draft.columns, bounds(name.runs).bottom
+    x0, x1 = columns.lefts[name.col], columns.rights[name.col + name.cols - 1]
+    rules = table.draft.ruling.between(bottom - table.size / 2, bottom + 1.5 * table.size)
+    return any(r.shared(x0, x1) > 0.7 * (x1 - x0) and r.length < x1 - x0 + 6 * table.size for r in rules)
+
+
 def guessed_reach(table: AuditedTable) -> Iterator[Objection]:
     """Nothing drawn shows how far a name reaches, and it is neither centred over its columns nor flush."""
-    draft, columns = table.draft, table.draft.columns
+    columns = table.draft.columns
     for name in () if table.proposal.drawn_spans else table.names:
         if name.cols in (1, len(columns)) or name.margin >= CLEAR:
             continue
         box, last = bounds(name.runs), name.col + name.cols - 1
         x0, x1 = columns.lefts[name.col], columns.rights[last]
-        rules = draft.ruling.between(box.bottom - table.size / 2, box.bottom + 1.5 * table.size)
-        underlined = any(
-            r.shared(x0, x1) > 0.7 * (x1 - x0) and r.length < x1 - x0 + 6 * table.size for r in rules
-        )
         edges = (table.box.x0, *columns.dividers, table.box.x1)
         middles = (x0 + x1) / 2, (edges[name.col] + edges[last + 1]) / 2
         centred = (
             min(middles) - CENTRED_EM * table.size < box.centre[0] < max(middles) + CENTRED_EM * table.size
         )
-        if not (underlined or centred):
+        if not (centred or _is_underlined(table, name)):
             yield Objection(f"it is not clear which columns {quote(name.text)} stands over", name.runs)
 
 
@@ -203,10 +207,7 @@ def lost_reach(table: AuditedTable) -> Iterator[Objection]:
         if top.y > beside.y - top.size / 2 or top.angle or beside.angle:
             continue
         lowest = path[-1].runs[-1]
-        flush = (
-            min(abs(top.x0 - lowest.x0), abs(top.x1 - lowest.x1), abs(top.middle - lowest.middle))
-            < top.size / 3
-        )
+        flush = top.offset(lowest.x0, lowest.x1) < FLUSH_EM
         if path[0].cols == 1 and not flush:
             yield Objection(f"{quote(top.text)} may also stand over {quote(other[0].text)}", (top,))
 
@@ -218,6 +219,8 @@ def repeated_leaf(table: AuditedTable) -> Iterator[Objection]:
         if len(path) == 1 == path[0].cols and path[0].text in grouped:
             yield Objection(f"{quote(path[-1].text)} may have lost the name above it", path[-1].runs)
     for name in () if table.proposal.drawn_spans else table.names:
+        if name.margin >= NARROW and " " not in name.text:
+            continue  # one word is not two names
         under = [
             path[-1].text
             for path in table.paths[name.col : name.col + name.cols]
@@ -244,7 +247,7 @@ def heading_as_name(table: AuditedTable) -> Iterator[Objection]:
     draft = table.draft
     line = draft.lines[draft.header_lines - 1]
     lone = draft.header_lines > 1 and len(line.runs) == 1 and line.runs[0].x0 < draft.columns.rights[0]
-    if lone and not _is_closed(table):
+    if lone and (line.text.endswith(":") or not _is_closed(table)):
         yield Objection(f"{quote(line.text)} may head the first rows, and not be header", line.runs)
 
 

@@ -77,7 +77,7 @@ def _cut_line(head: Sequence[Line], n: int, columns: Columns, ruling: Ruling, wo
 
 
 def _in_line(a: Run, b: Run) -> bool:
-    return min(abs(a.x0 - b.x0), abs(a.x1 - b.x1), abs(a.middle - b.middle)) < ALIGNED_EM * a.size
+    return a.offset(b.x0, b.x1) < ALIGNED_EM
 
 
 def _ruled_off(upper: Run, lower: Run, span: range, columns: Columns, ruling: Ruling) -> bool:

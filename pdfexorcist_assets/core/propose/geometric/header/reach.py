@@ -65,7 +65,7 @@ def name_spans(lines: Sequence[Line], columns: Columns, ruling: Ruling) -> tuple
     for n, line in reversed(list(enumerate(lines))):
         groups = [part for group in groups for part in _opened(group, line, columns)]
         reader = LineReach(line, groups, columns, ruling, onward, last=n == len(lines) - 1)
-        chosen, own_margins = reader.choose()
+        chosen, own_margins = reader.choose(lines[n - 1].runs if n else ())
         margins |= own_margins
         for (start, stop), runs in reversed(chosen):
             own = groups[start:stop]
@@ -105,7 +105,7 @@ class LineReach:
         counts = Counter(group.text for group in groups if group.text)
         self.skipped = [NAMELESS * (counts[group.text] > 1) for group in groups]
 
-    def choose(self) -> tuple[list[tuple[tuple[int, int], list[Run]]], Margins]:
+    def choose(self, above: Sequence[Run]) -> tuple[list[tuple[tuple[int, int], list[Run]]], Margins]:
         """The groups of each name from the left."""
         names: list[tuple[list[Run], range]] = []
         for run in self.line.runs:
@@ -120,11 +120,14 @@ class LineReach:
                     names[-1] = [*runs, run], range(before.start, max(before.stop, own.stop))
                     continue
             names.append(([run], own))
+        # A name that is set half a line higher is a neighbour too.
+        taken = [own for _, own in names]
+        taken += (self._touched(run) for run in above if self.line.y - run.y < NEXT_LINE_EM * run.size)
         options = []
-        for k, (runs, own) in enumerate(names):
+        for runs, own in names:
             room = range(
-                names[k - 1][1].stop if k else 0,
-                names[k + 1][1].start if k + 1 < len(names) else len(self.groups),
+                max((other.stop for other in taken if other.stop <= own.start), default=0),
+                min((other.start for other in taken if other.start >= own.stop), default=len(self.groups)),
             )
             options.append(list(self._options(runs[0]._replace(x1=runs[-1].x1), runs[-1], own, room)))
         total, best = self._cheapest(options)
@@ -159,7 +162,7 @@ class LineReach:
         hit = [n for n in hit if self.groups[n].cols.start in boxed or self.groups[n].cols[-1] in boxed]
         if len(hit) > 1 and not any(self.groups[n].top for n in hit):
             # A long name overhangs a neighbour's figures; one meant for both is not flush with either.
-            hit = [n for n in hit if _offset(run, self.groups[n].x0, self.groups[n].x1) < FLUSH_EM][:1] or hit
+            hit = [n for n in hit if run.offset(self.groups[n].x0, self.groups[n].x1) < FLUSH_EM][:1] or hit
         # So does the first line of a name whose next line is flush with it.
         hit = [
             n
@@ -172,7 +175,7 @@ class LineReach:
         return range(hit[0], hit[-1] + 1)
 
     def _reads_on(self, run: Run, below: Run | None) -> bool:
-        if below is None or _offset(run, below.x0, below.x1) > FLUSH_EM or self._is_ruled_off(run, below):
+        if below is None or run.offset(below.x0, below.x1) > FLUSH_EM or self._is_ruled_off(run, below):
             return False
         beside = (g.top for g in self.groups if g.top and g.top is not below and abs(g.top.y - below.y) < 1)
         return below.text[0].islower() and not any(
@@ -267,7 +270,7 @@ class LineReach:
             return 0.0
         if self.onward.get(run) is below and not self._is_ruled_off(run, below):
             return -SPANNING
-        offset = min(_offset(run, below.x0, below.x1), _offset(run, group.x0, group.x1))
+        offset = min(run.offset(below.x0, below.x1), run.offset(group.x0, group.x1))
         apart = (
             self._is_ruled_off(run, below),
             below.y - run.y > LEADING_EM * run.size and not shapes.is_unit_note(below.text),
@@ -297,10 +300,11 @@ class LineReach:
         if (
             len(own) == 1
             and below
-            and _offset(run, below.x0, below.x1) < FLUSH_EM
+            and run.offset(below.x0, below.x1) < FLUSH_EM
             and not self._is_ruled_off(run, below)
         ):
             reads_on = shapes.begins_midway(below.text) or shapes.breaks_off(run.text)
+            cost += READS_ON * (run.text[0].islower() and not start)
             cost += PAINTED_ON * (self.onward.get(last) is below and below is not groups[0].top)
             cost += READS_ON * (
                 reads_on and not all(shapes.begins_midway(g.top.text) for g in groups if g.top)
@@ -329,8 +333,3 @@ class LineReach:
         left = start == own.start and run.x0 < first.x0 + (FLUSH_EM + (len(own) > 2)) * run.size
         right = stop == own.stop and abs(run.x1 - last.x1) < FLUSH_EM * run.size
         return FLUSH_SPANNING if left or right else 1e9
-
-
-def _offset(run: Run, x0: float, x1: float) -> float:
-    """How far from sharing an edge or the middle, in ems."""
-    return min(abs(run.x0 - x0), abs(run.x1 - x1), abs(run.middle - (x0 + x1) / 2)) / run.size
