@@ -9,6 +9,13 @@ Aspect = Literal["extent", "header", "rows", "columns"]
 ASPECTS: tuple[Aspect, ...] = ("extent", "header", "rows", "columns")
 SURE = 0.92  # the chance of being right, below which a table is in doubt
 DECLARED_ROWS = 0.6  # and of its rows alone, where a recipe declares its columns and their types
+# The doubt where no audit and no proposer objects.
+UNCONFIRMED = {
+    "extent": "too little shows where it starts and ends",
+    "header": "too little shows where its header ends",
+    "rows": "too little shows where its rows start",
+    "columns": "too little shows where its columns start",
+}
 
 
 class AspectVote(NamedTuple):

@@ -7,7 +7,7 @@ from pdfexorcist_assets.core.arrange.audits.subject import quote
 from pdfexorcist_assets.core.arrange.chance import chances, weights
 from pdfexorcist_assets.core.arrange.vote import Contender, kind_of
 from pdfexorcist_assets.core.propose.runs import bounds
-from pdfexorcist_assets.model.structure import ASPECTS, SURE, AspectVote, Doubt, Structure
+from pdfexorcist_assets.model.structure import ASPECTS, SURE, UNCONFIRMED, AspectVote, Doubt, Structure
 
 MOST_DOUBTS = 2  # of one aspect
 GRAVE = 0.5  # of the gravest objection or the greatest risk, which another needs to be named too
@@ -24,12 +24,6 @@ _DISSENT = {
     ("columns", "more"): "{} may be in a column of its own",
     ("columns", "fewer"): "{} may belong to the column beside it",
     ("columns", "other"): "{} may belong to another column",
-}
-_UNCONFIRMED = {
-    "extent": "too little shows where it starts and ends",
-    "header": "too little shows where its header ends",
-    "rows": "too little shows where its rows start",
-    "columns": "too little shows where its columns start",
 }
 
 
@@ -71,7 +65,7 @@ def _doubts(winner: Contender, by_aspect: Mapping[str, float]) -> tuple[Doubt, .
                 (n for n in found if found[n].aspect == aspect and gravity[n] > 0), key=lambda n: -gravity[n]
             )
             grave = [found[name] for name in own[:MOST_DOUBTS] if gravity[name] >= GRAVE * gravity[own[0]]]
-            doubts += grave or [Doubt(aspect, _UNCONFIRMED[aspect])]
+            doubts += grave or [Doubt(aspect, UNCONFIRMED[aspect])]
     return tuple(dict.fromkeys(doubts))
 
 

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 from pdfexorcist_assets.core.check.totals import coverage
 from pdfexorcist_assets.model.grid import Grid
-from pdfexorcist_assets.model.structure import DECLARED_ROWS, SURE, Aspect, Structure
+from pdfexorcist_assets.model.structure import DECLARED_ROWS, SURE, UNCONFIRMED, Aspect, Doubt, Structure
 from pdfexorcist_assets.model.table import Table
 from pdfexorcist_assets.model.verdict import Check, Problem
 
 if TYPE_CHECKING:
     from pdfexorcist_assets.model.recipe import Recipe
 
-DOUBT = "structure"  # a Problem's kind; its subject is the aspect
+DOUBT = "structure"  # a Problem's kind
 SUMMED_SHARE = 0.5  # of a table's numbers lie under passing totals, for those to speak for its structure
 # Times the odds that an aspect is right.
 SUMMED_ODDS = 4.0  # a lost, split or shifted figure would have failed a total
@@ -57,6 +57,9 @@ def _weighed(structure: Structure, odds: dict[Aspect, float], band: float) -> St
             right = vote.chance * odds[vote.aspect]
             chance *= right / (right + 1 - vote.chance)
     doubts = tuple(doubt for doubt in structure.doubts if doubt.aspect in odds and chance < band)
+    if chance < band and not doubts:
+        weakest = min((vote for vote in structure.votes if vote.aspect in odds), key=lambda vote: vote.chance)
+        doubts = (Doubt(weakest.aspect, UNCONFIRMED[weakest.aspect]),)
     return replace(structure, chance=round(chance, 3), doubts=doubts)
 
 
@@ -75,6 +78,4 @@ def doubt_problems(grids: Sequence[Grid]) -> Iterator[Problem]:
     for grid in grids:
         for doubt in () if grid.structure.confirmed else grid.structure.doubts:
             message = f"Page {grid.page}, table {grid.index + 1}: {doubt.message}"
-            yield Problem(
-                DOUBT, message, True, grid.table or "", grid.page, doubt.box or grid.box, doubt.aspect
-            )
+            yield Problem(DOUBT, message, True, grid.table or "", grid.page, doubt.box or grid.box)

@@ -64,3 +64,12 @@ def test_the_json_has_the_vote_on_each_aspect():
     structure = json.loads(file.getvalue())["tables"][0]["structure"]
     assert structure["votes"]["header"] == {"backers": ["geometry"], "opponents": ["order"], "chance": 0.85}
     assert structure["doubts"] == [{"aspect": "header", "message": "it may be otherwise", "box": None}]
+
+
+def test_a_recipe_that_asks_for_more_than_the_chance_gets_a_doubt_to_approve():
+    source = in_doubt(ROWS, "header", chance=0.94)
+    source = replace(source, structure=replace(source.structure, doubts=()))
+    assert judged(source).verdict.route == "publish"
+    result = judged(source, Recipe(routing={"publish": 0.97}))
+    assert [problem.kind for problem in result.problems] == ["structure"]
+    assert result.verdict.reasons == ("Page 1, table 1: too little shows where its header ends",)
