@@ -2,7 +2,8 @@
 
     python -m pdfexorcist_tests.benchmarks.saved_recipes FOLDER [--one]
 
-With --one, all tables but the middle one are removed first.
+With --one, all tables but the middle one are removed first. A file that the preview holds too is approved
+as a person would, and then compared. The status is 1 if any file differs, is refused or stays held.
 """
 
 import csv
@@ -16,8 +17,10 @@ from decimal import Decimal, InvalidOperation
 from pathlib import Path
 
 import pyarrow.parquet as pq
+from click.testing import CliRunner
 from starlette.testclient import TestClient
 
+from pdfexorcist_assets.cli.main import main as exorcist
 from pdfexorcist_assets.groups.stages import process_document
 from pdfexorcist_assets.review.app import create_app
 from pdfexorcist_assets.store.places import Group
@@ -56,15 +59,24 @@ def values(row, added=()):
     return int(row["_page"]), tuple(plain(value) for value in own if value not in (None, ""))
 
 
+def approved(group, name):
+    """Whether it is published once its tables in doubt and its failed checks are approved."""
+    for words in (["--structure"], []):
+        CliRunner().invoke(exorcist, ["approve", str(group.inbox / name), "--all", "--why", "so", *words])
+    return process_document(group, name).route == "publish"
+
+
 def saved(client, data, query, name):
     """How the published rows differ from the rows of data in the download, and the recipe."""
     shown = [row for rows in downloaded(client, query).values() for row in rows]
+    foreseen = client.get("/api/summary", params=query).json()["overview"]["route"] != "publish"
     group = Group(data, f"group-{query['upload']}")
     answer = client.post("/api/recipe", params=query, json={"name": group.name})
     if answer.status_code != 200:
         return "refused", None
     recipe = load_recipe(group.recipe)
-    if process_document(group, name).route != "publish":
+    held = process_document(group, name).route != "publish"
+    if held and not (foreseen and approved(group, name)):
         return "held", recipe
     sourced = [
         name for spec in recipe.tables.values() for name, column in spec.columns.items() if column.source
@@ -73,9 +85,9 @@ def saved(client, data, query, name):
     rows = [row for file in files for row in pq.read_table(file).to_pylist()]
     published = Counter(values(row, (*sourced, *recipe.fields)) for row in rows)
     wanted = (row for row in shown if recipe.every_table or row.get("_role", "data") == "data")
-    return "same" if published == Counter(
-        values(row, ("page_heading", *sourced)) for row in wanted
-    ) else "different", recipe
+    if published != Counter(values(row, ("page_heading", *sourced)) for row in wanted):
+        return "different", recipe
+    return "same once approved" if held else "same", recipe
 
 
 def main(folder, one):
@@ -91,7 +103,8 @@ def main(folder, one):
                 outcomes[outcome, way] += 1
                 print(path.name, outcome, way, flush=True)
     print(dict(outcomes))
+    return all(outcome.startswith("same") for outcome, _ in outcomes)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), "--one" in sys.argv)
+    sys.exit(not main(Path(sys.argv[1]), "--one" in sys.argv))
