@@ -3,6 +3,7 @@ from contextlib import contextmanager
 
 import pytest
 from click.testing import CliRunner
+from playwright.sync_api import expect
 from starlette.testclient import TestClient
 
 from pdfexorcist_assets.cli.main import main
@@ -13,7 +14,9 @@ from pdfexorcist_assets.review.app import create_app
 from pdfexorcist_assets.store.places import Group
 from pdfexorcist_tests.browsers import WAIT_MILLISECONDS, chromium
 from pdfexorcist_tests.group_folder import GroupFolder
+from pdfexorcist_tests.review.pages import RECIPE, ROWS
 from pdfexorcist_tests.samples import clinic_visits
+from pdfexorcist_tests.samples.listings import listing
 
 
 @pytest.fixture(scope="session")
@@ -110,3 +113,22 @@ def site(group):
     listener = listen(LOOPBACK, 0, 0)
     with listener, serving(create_app(group.data), listener):
         yield f"http://{LOOPBACK}:{listener.getsockname()[1]}"
+
+
+@pytest.fixture
+def wards(folder):
+    made = folder(RECIPE, {})
+    made.drop("may.pdf", listing(("Beds by ward", ROWS)))
+    made.run()
+    return made
+
+
+@pytest.fixture
+def at_may(visitor, site):
+    def opened(who, **size):
+        page = visitor(who, **size)
+        page.goto(f"{site}/documents/wards/may.pdf")
+        expect(page.locator(".paper .cell").first).to_be_visible()
+        return page
+
+    return opened

@@ -2,6 +2,11 @@
 
 import csv
 
+from playwright.sync_api import expect
+
+ROWS = ["Ward|Beds|Cots", "North|300|12", "South|300|7", "East|45|30", "West|81|9"]
+RECIPE = '[tables.beds]\ncolumns = { ward = "text", beds = "int", cots = "int" }\n'
+
 
 def choose(page, button, name, content):
     with page.expect_file_chooser() as chooser:
@@ -20,3 +25,17 @@ def downloaded_rows(page):
         page.get_by_role("button", name="Download CSV").click()
     with open(download.value.path(), encoding="utf-8-sig", newline="") as file:
         return [row[:-2] for row in csv.reader(file)]
+
+
+def cell(page, label, col=0):
+    return page.locator("#tables tr:has([data-cell])", has_text=label).locator("[data-cell]").nth(col)
+
+
+def shows(page, rows):
+    """Waits until the table has them, whatever signs stand in its cells."""
+    texts = [text for row in rows for text in row.split("|")]
+    expect(page.locator("#tables [data-cell] > span:not(.sign)")).to_have_text(texts)
+
+
+def saved(page, words):
+    expect(page.locator("#toast")).to_contain_text(words)

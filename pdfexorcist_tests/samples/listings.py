@@ -2,6 +2,7 @@
 
 import io
 
+import pymupdf
 from reportlab.pdfgen.canvas import Canvas
 
 LEFT, TOP, COLUMN, ROW = 72, 130, 120, 20
@@ -27,3 +28,13 @@ def listing(*pages, redesigned_from=None):
             canvas.grid(xs, [HEIGHT - TOP - ROW * row for row in range(len(rows) + 1)])
         canvas.showPage()
     return canvas.getpdfdata()
+
+
+def stacked(upper, lower):
+    """One page with two such tables, of at most 12 rows each."""
+    pdf, apart = pymupdf.open(), pymupdf.open(stream=listing(upper, lower))
+    page, half = pdf.new_page(width=612, height=HEIGHT), HEIGHT / 2
+    for at in (0, 1):
+        place = pymupdf.Rect(0, at * half, 612, (at + 1) * half)
+        page.show_pdf_page(place, apart, at, clip=pymupdf.Rect(0, 0, 612, half))
+    return pdf.tobytes()

@@ -6,6 +6,7 @@ const given = JSON.parse(byId("given")?.textContent ?? "{}");
 const count = (n, one, many = `${one}s`) => `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
 const clamp = (n, low, high) => Math.min(Math.max(n, low), high);
 const ordered = ([a, b, c, d]) => [Math.min(a, c), Math.min(b, d), Math.max(a, c), Math.max(b, d)];
+const overlap = (a, b) => a && b && a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
 
 function furnish(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes ?? {})) {

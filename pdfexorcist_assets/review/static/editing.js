@@ -14,7 +14,7 @@ class Editing {
 
   // `draft` is what is being typed: the cell as it was when typing began, and the form's two texts.
   constructor(viewer, reload) {
-    Object.assign(this, { viewer, reload, busy: false, revision: "", edition: "", recipeChanges: [], draft: null });
+    Object.assign(this, { viewer, reload, revision: "", edition: "", recipeChanges: [], draft: null });
     this.repairing = new Repairing(this);
     byId("undo").onclick = () => this.undo();
   }
@@ -38,29 +38,42 @@ class Editing {
   }
 
   // `said` is the message, or makes it from the answer.
-  async save(change, said) {
-    if (this.busy) throw new Error("The last change is still being saved. Try again.");
-    this.busy = true;
+  save(change, said) {
+    const [{ seen }, { moves }] = [this, this.viewer];
+    return inTurn(change, () => this.send({ ...seen, ...change }, said, moves));
+  }
+
+  // A person who has gone on since `moves` is left where they are.
+  async send(change, said, moves) {
+    const { viewer } = this;
     try {
-      const { seen } = this;
       const who = localStorage.who || (await this.sign());
       if (!who) throw new Error("Nothing was saved: a correction needs your name.");
       toast("Saving, and checking the totals again…", { stay: true });
-      const answer = await api("POST", "corrections", {}, { who, ...seen, ...change });
-      this.draft = null;
-      await this.reload(true);
-      const fails = change.action === "set" && this.viewer.problem?.typed?.some(({ id }) => answer.saved.includes(id));
+      const answer = await api("POST", "corrections", {}, { who, ...change });
+      await this.reload(moves === viewer.moves);
+      const fails = change.action === "set" && viewer.problem?.typed?.some(({ id }) => answer.saved.includes(id));
       toast(fails ? `${said} But a check through it fails.` : (said.call?.(null, answer) ?? said));
     } catch (error) {
       toast("");
-      if (error.status !== 409) throw error;
-      if (this.draft) this.draft.overtaken = true;
-      await this.reload(false);
-      if (change.action === "set" && !this.draft) error.message += ` You typed “${change.text}”.`;
+      if (error.status === 409) await this.reload(false);
+      const stayed = moves === viewer.moves;
+      if (change.action === "set" && !(stayed && this.giveBack(change))) error.message += ` You typed “${change.text}”.`;
+      // The message of their next change would take the place of this one.
+      if (!stayed) ask({ title: "An earlier change needs a look", text: error.message });
       throw error;
-    } finally {
-      this.busy = false;
     }
+  }
+
+  // A refused value returns to the box, over the cell as the person now sees it.
+  giveBack({ cell, text, why }) {
+    const { viewer } = this;
+    if (!viewer.cell || identity(viewer.cell) !== identity(cell)) return false;
+    this.draft = { cell: viewer.cell, text, why };
+    viewer.choose(viewer.cell.key, false);
+    byId("typed").focus();
+    byId("typed").setSelectionRange(text.length, text.length);
+    return true;
   }
 
   set(cell, text, why = "") {
@@ -68,13 +81,18 @@ class Editing {
   }
 
   // Without an entry, the later of this person's last correction and their last change to the recipe.
-  async undo(entry = null) {
-    const mapping = this.recipeChanges.findLast(({ id }) => ownRecipeChanges().includes(id));
-    const correction = this.viewer.overview?.history.find(({ who }) => who === localStorage.who);
-    if (!entry && mapping && !(correction && new Date(correction.when) > new Date(mapping.when))) {
-      return undoRecipeChange(mapping.id, () => this.reload(false));
-    }
-    return this.save({ action: "undo", entry }, ({ undone }) => `Undone: ${undone[0] ?? "your last correction"}.`);
+  undo(entry = null) {
+    const [{ seen }, { moves }] = [this, this.viewer];
+    return inTurn(["undo", entry], (lastFailed) => {
+      // It was meant for a change that was never made, and would undo the one before.
+      if (lastFailed && !entry) return;
+      const mapping = this.recipeChanges.findLast(({ id }) => ownRecipeChanges().includes(id));
+      const correction = this.viewer.overview?.history.find(({ who }) => who === localStorage.who);
+      if (!entry && mapping && !(correction && new Date(correction.when) > new Date(mapping.when))) {
+        return undoRecipeChange(mapping.id, () => this.reload(false));
+      }
+      return this.send({ ...seen, action: "undo", entry }, ({ undone }) => `Undone: ${undone[0] ?? "your last correction"}.`, moves);
+    });
   }
 
   async drop(cell) {
@@ -125,17 +143,20 @@ class Editing {
 
   form(cell) {
     const kept = this.draft && identity(this.draft.cell) === identity(cell) ? this.draft : null;
-    // After a refusal the person has been shown the cell's new text, and may type over it.
-    if (kept?.overtaken) Object.assign(kept, { cell, overtaken: false });
     this.draft = kept;
     const text = h("input", { id: "typed", value: kept?.text ?? cell.text, dir: "auto", "aria-label": "Value", autocomplete: "off" });
     const why = h("input", { value: kept?.why, placeholder: "Why (optional)", "aria-label": "Why", autocomplete: "off" });
-    const oninput = () => (this.draft = { cell, ...this.draft, text: text.value, why: why.value });
+    const oninput = () => {
+      this.draft = { cell, ...this.draft, text: text.value, why: why.value };
+      this.viewer.moves++;
+    };
     const onsubmit = (event) => {
       event.preventDefault();
       const seen = this.draft?.cell ?? cell;
+      this.draft = null;
+      byId("tables").focus({ preventScroll: true });
       // A one-line input cannot hold a cell's line breaks, and confirming a cell must not change it.
-      if (!this.busy) this.set(seen, text.value === seen.text.replace(/[\r\n]/g, "") ? seen.text : text.value, why.value);
+      this.set(seen, text.value === seen.text.replace(/[\r\n]/g, "") ? seen.text : text.value, why.value);
     };
     const onkeydown = (event) => {
       if (event.key !== "Escape") return;
@@ -154,14 +175,12 @@ class Editing {
   loseDraft() {
     const { draft } = this;
     this.draft = null;
-    if (draft && !this.busy) ask({ title: "That cell is gone", text: `The document changed as you typed “${draft.text}”, which was not saved.` });
+    if (draft) ask({ title: "That cell is gone", text: `The document changed as you typed “${draft.text}”, which was not saved.` });
   }
 
   press(event) {
     const { key } = event;
     const chord = event.ctrlKey || event.metaKey;
-    // Keys typed during a save were meant for a cell that may no longer be the chosen one.
-    if (this.busy) return !chord && key.length === 1;
     if (chord ? key === "z" : key === "u") return Boolean(this.undo());
     if (chord || event.altKey) return false;
     if (key === "Escape" && this.repairing.cutting) this.repairing.toggle(true);

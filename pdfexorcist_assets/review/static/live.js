@@ -42,7 +42,7 @@ function showReplacement({ lapsed, state }) {
 }
 
 async function reload(advance) {
-  const load = ++loads;
+  const [load, { moves }] = [++loads, viewer];
   const answer = await api("GET", "summary");
   if (load !== loads) return;
   if (known.edition && answer.edition !== known.edition) {
@@ -57,7 +57,7 @@ async function reload(advance) {
     document.body.classList.add("unread");
   }
   showState(known);
-  if (known.overview) await viewer.show(known.overview, advance);
+  if (known.overview) await viewer.show(known.overview, advance && moves === viewer.moves);
   else viewer.showBanner();
 }
 
@@ -65,7 +65,7 @@ async function follow() {
   const now = await api("GET", "state");
   if (known.edition && now.edition !== known.edition) showReplacement(now);
   // Another person's work must not replace the cell under the hands of this one.
-  if (viewer.editing.busy || dialogIsOpen() || document.activeElement.matches("#inspector input")) return;
+  if (changesUnderWay.size || dialogIsOpen() || document.activeElement.matches("#inspector input")) return;
   if (now.revision !== known.revision || (now.state !== known.state && (!known.overview || !known.overview.kind || now.state === "publish"))) await reload(false);
   else showState(Object.assign(known, now));
 }

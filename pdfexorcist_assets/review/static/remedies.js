@@ -10,11 +10,13 @@ const leading = (index) => (index ? {} : { class: "primary" });
 // Those that this tab made on this page, which are the ones that its U may undo.
 const ownRecipeChanges = () => JSON.parse(sessionStorage[location.pathname] ?? "[]");
 
-async function changeRecipe(path, query, body, done) {
-  const { change } = await api("POST", path, query, body);
-  sessionStorage[location.pathname] = JSON.stringify([...ownRecipeChanges(), change]);
-  await done();
-  toast(["The recipe is updated, for every document of this group.", button("Undo", () => undoRecipeChange(change, done))]);
+function changeRecipe(path, query, body, done) {
+  return inTurn([path, query, body], async () => {
+    const { change } = await api("POST", path, query, body);
+    sessionStorage[location.pathname] = JSON.stringify([...ownRecipeChanges(), change]);
+    await done();
+    toast(["The recipe is updated, for every document of this group.", button("Undo", () => undoRecipeChange(change, done))]);
+  });
 }
 
 async function undoRecipeChange(change, done) {

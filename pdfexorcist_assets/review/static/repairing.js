@@ -50,9 +50,7 @@ class Repairing {
   }
 
   remedies(problem) {
-    const doubted = this.viewer.page?.number === problem.page ? this.viewer.page.grids : [];
-    const own = doubted.filter((grid) => grid.doubts.some((doubt) => problem.message.includes(doubt)));
-    const grid = own.length > 1 ? own.find((grid) => problem.message.includes(`table ${grid.index + 1}:`)) : own[0];
+    const grid = this.viewer.doubted(problem);
     if (!grid) return button("Show it", () => this.viewer.visit(this.viewer.current));
     return [
       grid.rivals.length > 0 && button(`Compare with ${count(grid.rivals.length, "rival")}…`, () => this.compare(grid)),
@@ -135,6 +133,7 @@ class Repairing {
     const { viewer, grid, cutting } = this;
     const start = viewer.sheet.pointOf(event);
     if (cutting) {
+      event.preventDefault();
       const cell = viewer.cells.get(event.target.dataset.cell);
       if (cell && !cell.name) this.make(`split_${cutting}`, cell, { at: start }, `The ${cutting} is split.`);
     } else if (event.target.dataset.edge) {

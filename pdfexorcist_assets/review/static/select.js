@@ -1,8 +1,6 @@
 "use strict";
 // Choose the tables of an upload. The server keeps the choice, so that a reload loses nothing.
 
-const overlap = (a, b) => a && b && a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
-
 // The page numbers in a text such as "1-3, 7, 10-", or null if it is not one.
 function pagesIn(text, last) {
   const numbers = new Set();
@@ -231,6 +229,9 @@ class Selecting {
       if (turn !== this.previews) return;
       showTables(page, areas.length ? "" : "Draw an area around a table, and its cells appear here.");
       byId("tables").prepend(...page.problems.map((message) => h("p", { class: "notice" }, message)));
+    } catch (error) {
+      // The table of another page or area must not stay beside this one.
+      if (turn === this.previews) showTables({ fields: [], grids: [] }, [`${error.message} `, button("Try again", () => this.preview())]);
     } finally {
       if (turn === this.previews) byId("tables").classList.remove("busy");
     }

@@ -20,6 +20,19 @@ async function request(method, path, query = {}, body = undefined, headers = {})
 const api = async (...args) => (await request(...args)).json();
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
+const changesUnderWay = new Map();
+
+// Each change is sent when the page shows the one before, and `work` is told whether that one failed.
+// The same change again, as from a double click, is made once.
+function inTurn(change, work) {
+  const key = JSON.stringify(change);
+  if (!changesUnderWay.has(key)) {
+    const before = Promise.resolve([...changesUnderWay.values()].at(-1));
+    changesUnderWay.set(key, before.then(() => work(false), () => work(true)).finally(() => changesUnderWay.delete(key)));
+  }
+  return changesUnderWay.get(key);
+}
+
 // A refusal is for the person to read. Any other error is also a fault, which the console keeps.
 addEventListener("unhandledrejection", (event) => {
   toast(event.reason.message, { bad: true });

@@ -7,14 +7,17 @@ const SAME_CELL = Symbol("the chosen cell, in whichever row it now is");
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 class Viewer {
+  // `moves` counts the person's clicks and keys, so that a slow answer never takes them from a cell that they chose since.
   constructor(source) {
-    Object.assign(this, { source, editing: null, page: null, cell: null, current: 0, turns: 0, words: {} });
+    Object.assign(this, { source, editing: null, page: null, cell: null, current: 0, turns: 0, moves: 0, words: {} });
     this.sheet = new Sheet(source.picture, (number) => this.open(number));
     this.sheet.onzoom = () => this.page && this.outline();
     for (const pane of [this.sheet.drawing, byId("tables")]) {
-      pane.addEventListener("click", ({ target }) => {
+      // A click is lost if the table is drawn anew before the button comes up.
+      pane.addEventListener("mousedown", ({ target, button }) => {
         const key = target.closest("[data-cell]")?.dataset.cell;
-        if (!key || this.editing?.busy) return;
+        if (!key || button) return;
+        this.moves++;
         this.choose(key);
         this.magnify();
       });
@@ -50,8 +53,12 @@ class Viewer {
     this.fresh = false;
     if (first && (await this.followLink())) return;
     if (this.problem && (first || (advance && kept < 0 && this.problem.blocking))) return this.visit(this.current);
+    await this.stay();
+  }
+
+  stay() {
     const number = this.sheet.numbers.includes(this.page?.number) ? this.page.number : this.firstPage();
-    await this.open(number, SAME_CELL, { row: this.cell?.row ?? this.page?.row ?? 0 });
+    return this.open(number, SAME_CELL, { row: this.cell?.row ?? this.page?.row ?? 0 });
   }
 
   // Nothing that was chosen or pictured in one edition means anything in the next.
@@ -88,11 +95,12 @@ class Viewer {
 
   // `place` is a row of the table, or a line of its sheet, for a table that is shown in stretches.
   async open(number, key = null, place = { row: key ? Number(key.split(",")[2]) : 0 }) {
-    const turn = ++this.turns;
+    const [turn, { moves }] = [++this.turns, this];
     let drawn = this.sheet.turn(number);
     if (!(this.fresh && this.page.number === number && this.cells.has(key))) {
       const page = await this.source.page(number, place);
       if (turn !== this.turns) return;
+      if (key !== SAME_CELL && moves !== this.moves) return this.stay();
       if (this.page && page.edition !== this.page.edition) {
         this.forgetEdition();
         [key, drawn] = [null, this.sheet.turn(number)];
@@ -132,9 +140,20 @@ class Viewer {
     const here = this.sheet.numbers?.includes(page);
     if (!this.overview.kind) return;
     if (page && !here) toast(`Page ${page} is not in this file.`);
+    const { moves } = this;
     await this.open(here ? page : (this.page?.number ?? this.firstPage()), here ? cell : null);
+    if (moves !== this.moves) return;
     if (here && !cell && this.problem?.box) this.chooseAt(this.problem.box);
+    const doubted = !this.cell && this.problem && this.doubted(this.problem);
+    if (doubted) this.choose((doubted.cells.find(({ box }) => overlap(box, this.problem.box)) ?? doubted.cells[0]).key, false);
     this.magnify();
+  }
+
+  // The table of this page that a doubt is about.
+  doubted({ kind, page, message }) {
+    const grids = kind === "structure" && this.page?.number === page ? this.page.grids : [];
+    const own = grids.filter((grid) => grid.doubts.some((doubt) => message.includes(doubt)));
+    return own.length > 1 ? own.find((grid) => message.includes(`table ${grid.index + 1}:`)) : own[0];
   }
 
   magnify() {
@@ -281,9 +300,11 @@ class Viewer {
       "]": () => this.sheet.step(1),
       "?": () => showKeys(this),
     }[event.key];
-    if (ARROWS[event.key]) this.move(ARROWS[event.key]);
-    action?.();
-    return Boolean(action || ARROWS[event.key]);
+    if (!action && !ARROWS[event.key]) return false;
+    this.moves++;
+    if (action) action();
+    else this.move(ARROWS[event.key]);
+    return true;
   }
 }
 
