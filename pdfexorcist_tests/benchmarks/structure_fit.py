@@ -39,7 +39,7 @@ def _prior(name):
         return (0.0 if aspect == TABLE else BIAS_PRIOR), (None, None)
     if measure.endswith((" same", " sees one", PLAIN)):
         return BACKING_PRIOR, (0, None)
-    if measure.endswith(" sees none"):
+    if measure.endswith((" sees none", " joins")):
         return 0.0, (None, 0)
     if measure.startswith("by ") or aspect == TABLE:
         return 0.0, (None, None)

@@ -11,7 +11,8 @@ from pdfexorcist_assets.core.propose.proposal import Proposal
 from pdfexorcist_assets.model.structure import Aspect
 
 # Of the other proposal: it has the same, or more or fewer words, header words, rows or columns.
-Stance = Literal["same", "more", "fewer", "other"]
+# It "joins" where its further words are those of a second table.
+Stance = Literal["same", "more", "fewer", "other", "joins"]
 
 
 class Difference(NamedTuple):

@@ -69,7 +69,7 @@ def with_rivals(every: Sequence[TableEvidence], voted: Sequence[Features], known
     for evidence, features, own in zip(every, voted, standings, strict=True):
         shares: dict[str, float] = {}
         for name, rival in evidence.votes.items():
-            if rival is not None:
+            if rival is not None and not name.endswith(" joins"):
                 key = f"{name.partition('.')[0]}.rival"
                 shares[key] = max(shares.get(key, 0.0), min(standings[rival] / max(own, 1e-9), 1.0))
         found.append({**features, **shares})

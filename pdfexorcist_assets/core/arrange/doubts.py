@@ -14,6 +14,7 @@ GRAVE = 0.5  # of the gravest objection or the greatest risk, which another need
 
 _DISSENT = {
     ("extent", "more"): "{} may be a part of it",
+    ("extent", "joins"): "it may be one table with that of {}",
     ("extent", "fewer"): "{} may be no part of it",
     ("header", "more"): "{} may be header, not data",
     ("header", "fewer"): "{} may be data, not header",

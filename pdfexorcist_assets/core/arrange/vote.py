@@ -77,10 +77,25 @@ def _take_vote(candidate: Contender, source: str, every: Sequence[Contender]) ->
     for rival in rivals:
         if aspects := [aspect for aspect in unasked if aspect not in rival.proposal.abstains]:
             for difference in compare(candidate.places, rival.places, aspects):
+                if difference[:2] == ("extent", "more") and _joins(rival, candidate, every):
+                    difference = difference._replace(stance="joins")
                 aspect, stance, _ = difference
                 unasked.remove(aspect)
                 evidence.votes[f"{aspect}.{kind} {stance}"] = None if stance == "same" else every.index(rival)
                 candidate.stances.append((rival, difference))
+
+
+def _joins(rival: Contender, candidate: Contender, every: Sequence[Contender]) -> bool:
+    """Whether the rival takes in a second table of the candidate's source, that has a header of its own."""
+    further = rival.proposal.words - candidate.proposal.words
+    return any(
+        other.source == candidate.source
+        and other.proposal.draft.header_rows
+        and candidate.proposal.draft.header_rows
+        and not other.overlaps(candidate)
+        and 2 * len(further & other.proposal.words) > len(other.proposal.words)
+        for other in every
+    )
 
 
 def winners(found: Sequence[Contender], whole: bool) -> list[Contender]:

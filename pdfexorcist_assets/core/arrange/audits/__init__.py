@@ -11,12 +11,12 @@ Audit = Callable[[AuditedTable], Iterator[Objection]]
 
 AUDITS: dict[Aspect, tuple[Audit, ...]] = {
     "extent": extent.AUDITS + extent.DECISIVE,
-    "header": header.AUDITS,
+    "header": header.AUDITS + header.DECISIVE,
     "rows": rows.AUDITS + rows.DECISIVE,
-    "columns": columns.AUDITS,
+    "columns": columns.AUDITS + columns.DECISIVE,
 }
 # No right table fails these, so no number of backers makes up for one.
-DECISIVE = extent.DECISIVE + rows.DECISIVE
+DECISIVE = extent.DECISIVE + header.DECISIVE + rows.DECISIVE + columns.DECISIVE
 REPEAT_WEIGHT = 0.25  # of an objection, for each doubling of the places where it applies
 
 

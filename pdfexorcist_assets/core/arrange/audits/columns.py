@@ -46,6 +46,15 @@ def gutter_within(table: AuditedTable) -> Iterator[Objection]:
             yield Objection(f"column {col + 1} may be two columns", gaps[0])
 
 
+def two_columns_of_figures(table: AuditedTable) -> Iterator[Objection]:
+    """Each cell of a column is two bare figures with a gutter between them, under a name in two parts."""
+    for col, (cells, path) in enumerate(zip(table.columns, table.paths, strict=True)):
+        gaps = [_gaps(cell) for cell in (*path[-1:], *cells)]
+        wide = all(own and own[0][1].x0 - own[0][0].x1 > GUTTER_EM * table.size for own in gaps)
+        if wide and len(cells) > 2 and all(shapes.is_number(run.text) for cell in cells for run in cell.runs):
+            yield Objection(f"column {col + 1} may be two columns", gaps[-1][0])
+
+
 def figures_after_words(table: AuditedTable) -> Iterator[Objection]:
     """Most cells of a column end in a figure, and those figures are flush, though the words before differ."""
     words = table.part.page.words
@@ -169,3 +178,4 @@ AUDITS = (
     only_signs,
     mixed,
 )
+DECISIVE = (two_columns_of_figures,)

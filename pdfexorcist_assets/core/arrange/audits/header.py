@@ -7,6 +7,7 @@ from itertools import pairwise
 from pdfexorcist_assets.core.arrange.audits.subject import FULL_SHARE, AuditedTable, Objection, quote
 from pdfexorcist_assets.core.propose import contrast
 from pdfexorcist_assets.core.propose.draft import DraftCell
+from pdfexorcist_assets.core.propose.geometric.header.end import holds_data
 from pdfexorcist_assets.core.propose.runs import bounds
 from pdfexorcist_assets.core.text import shapes
 
@@ -14,6 +15,7 @@ LONGEST_NAME_WORDS = 16
 CENTRED_EM = 1.5
 FLUSH_EM = 1 / 3
 NAME_GAP_EM = 1.2  # of white between two lines of one name
+JUSTIFIED_EM = 1.8  # the height of a name of three lines, whose spaces may be stretched
 HEADER_REACH_EM = 7.0
 # The margins by which the columns of a name won.
 CLOSE, NARROW, CLEAR = 0.3, 1.0, 3.0
@@ -70,6 +72,28 @@ def figures_as_names(table: AuditedTable) -> Iterator[Objection]:
         typing = table.typing(row)
         if typing.figures - typing.years > typing.words and not contrast.numbers_columns(row):
             yield Objection(f"{table.row_name(row)} may be data, not header", row[0].runs)
+
+
+def row_of_figures_as_names(table: AuditedTable) -> Iterator[Objection]:
+    """Under a line of words, the header ends in a line that nothing tells from the first row."""
+    lines, count = table.draft.lines, table.draft.header_lines
+    if count < 2 or _is_closed(table) or len(lines[count - 2].runs) < len(lines[count - 1].runs) - 1:
+        return
+    last, first = lines[count - 1 : count + 1]
+    alike = [(run.value, run.bold) for run in last.runs] == [(run.value, run.bold) for run in first.runs]
+    if alike and holds_data(last) and not last.runs[0].value and all(run.value for run in last.runs[1:]):
+        yield Objection(
+            f"row {table.draft.header_rows} ({quote(last.text)}) may be data, not header", last.runs
+        )
+
+
+def words_over_all_figures(table: AuditedTable) -> Iterator[Objection]:
+    """It has no header, and its first row alone has words in every column of figures."""
+    row, *rest = table.body
+    typed = table.typed - {0}
+    named = len(typed) > 1 and table.typing(row).words == len(typed)
+    if not table.names and named and rest and not any(table.typing(other).words for other in rest):
+        yield Objection(f"{table.row_name(row)} may be header, not data", row[-1].runs)
 
 
 def cells_as_names(table: AuditedTable) -> Iterator[Objection]:
@@ -259,6 +283,8 @@ def long_name(table: AuditedTable) -> Iterator[Objection]:
 
 def two_names_in_one(table: AuditedTable) -> Iterator[Objection]:
     for name in table.names:
+        if name.cols == 1 and name.runs[-1].y - name.runs[0].y > JUSTIFIED_EM * table.size:
+            continue
         for a, b in pairwise(name.runs):
             if (
                 abs(a.y - b.y) < a.size / 2
@@ -309,3 +335,4 @@ AUDITS = (
     tall,
     unspanned_level,
 )
+DECISIVE = (row_of_figures_as_names, words_over_all_figures)

@@ -44,7 +44,16 @@ def likeness(table: AuditedTable) -> dict[str, float]:
         "sizes": min(len({round(run.size) for run in runs}) - 1, 3) / 3,
         "signs": min(4 * sum(word.text in MATHS for word in words) / len(words), 1),
         "unnamed_words": not leaves and not table.typed - {0},
+        "page_numbers": _ends_in_page_numbers(table),
         "headless": not leaves,
         "turned": sum(bool(run.angle) for run in runs) / len(runs),
     }
     return {f"table.{name}": float(value) for name, value in measures.items() if value}
+
+
+def _ends_in_page_numbers(table: AuditedTable) -> bool:
+    """Its only figures are small, whole and never fall, as in a list of contents."""
+    texts = [run.text for cell in table.columns[-1] for run in cell.runs]
+    if len(texts) < 4 or table.typed - {0, len(table.columns) - 1}:
+        return False
+    return all(text.isdecimal() and len(text) < 4 for text in texts) and texts == sorted(texts, key=int)
