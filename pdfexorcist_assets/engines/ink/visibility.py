@@ -16,6 +16,7 @@ from pdfexorcist_assets.model.glyphs import DIGITS, SPACE, Floats, GlyphTable, I
 VISIBLE_LEVELS = 12  # of 255: the least change of a pixel that counts as ink
 CLEAR_LEVELS = 40  # between a glyph and its ground, above which colour cannot be what hides it
 SMALLEST_PT = 0.8  # smaller text is a speck
+SPECK_PT, SPECK_SHARE = 1.5, 1 / 6  # and so is text under both this size and this share of the usual size
 PRINTED_SHARE = 0.35  # of a glyph's extent; less is the sliver that shows beside a cover
 WHOLE_SHARE = 0.55  # below which a digit could be another
 STEM_SHARE = 0.15  # what a clip above and below leaves of a 1
@@ -49,7 +50,9 @@ def printed_glyphs(scene: Scene, ink: Floats, renderer: Renderer, exposure: Expo
     inked = (ink[:, 2] > ink[:, 0]) & ((table.codes != SPACE) | (text.gid > 0))
     a, b, c, d = text.matrix.T
     squeezed = np.hypot(a, b) <= NARROWEST * np.hypot(c, d)
-    drawn = inked & (text.opacity > 0) & (table.size >= SMALLEST_PT) & ~squeezed
+    usual = float(np.median(table.size)) if len(table) else 0.0
+    legible = table.size >= max(SMALLEST_PT, min(SPECK_PT, SPECK_SHARE * usual))
+    drawn = inked & (text.opacity > 0) & legible & ~squeezed
     clipped = np.hstack([np.maximum(ink[:, :2], text.clip[:, :2]), np.minimum(ink[:, 2:], text.clip[:, 2:])])
     unclipped = np.where(drawn, _area(clipped) / np.maximum(_area(ink), 1e-9), 0)
     rows = np.flatnonzero(unclipped > 0)

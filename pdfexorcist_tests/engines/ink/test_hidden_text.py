@@ -79,6 +79,7 @@ HIDINGS = {
     "clipped by a triangle": clipped_to((0, 0), (400, 0), (400, 300)),
     "off the page": lambda canvas: canvas.drawString(420, 200, SECRET),
     "a speck": lambda canvas: (canvas.setFontSize(0.3), secret(canvas)),
+    "shrunk to fit": lambda canvas: (canvas.setFontSize(1.1), secret(canvas)),
 }
 
 
