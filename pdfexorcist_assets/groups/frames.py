@@ -79,7 +79,9 @@ def write_catalog(
 
 def _messages(check: CheckSummary) -> list[str]:
     return [
-        f"{finding.message} Approved by {finding.approval}" if finding.approval else finding.message
+        f"{finding.message.rstrip('.')}. Approved by {finding.approval}"
+        if finding.approval
+        else finding.message
         for finding in check.findings
     ]
 

@@ -150,6 +150,7 @@ def _tried(
     held = result.verdict.route != "publish"
     notes = [
         *drafted.decisions,
+        *_area_notes(recipe),
         *([_counted(left["total"], "total row", "checked, and not published")] if published == data else ()),
         _counted(lost, "heading row", "not published"),
         *(f"This file will be held: {reason}" for reason in result.verdict.reasons[:1]),
@@ -172,6 +173,17 @@ def _rows(table: Table, recipe: Recipe | None, role: str | None = None) -> Itera
         if role in (None, row.role):
             values = (row.values[col] for col in own)
             yield row.page, tuple(squash(v) if isinstance(v, str) else v for v in values if v is not None)
+
+
+def _area_notes(recipe: Recipe) -> Iterator[str]:
+    for name, spec in recipe.tables.items():
+        if spec.area and spec.partial:
+            yield (
+                f"The rows of {name} go on outside its area. They are left out, as are any that a later "
+                "edition adds there. If you want them, cancel and enlarge the area"
+            )
+        elif spec.area:
+            yield f"{name} is saved as an area. An edition whose rows go on outside it will be held"
 
 
 def _counted(rows: Sequence[Row], what: str, fate: str) -> str:

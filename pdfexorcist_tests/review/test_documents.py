@@ -1,12 +1,14 @@
 import io
 import json
 
+import duckdb
 import pytest
 from PIL import Image
 
 from pdfexorcist_assets.groups.stages import process_document
 from pdfexorcist_assets.review import judging
 from pdfexorcist_assets.store.corrections import load_corrections
+from pdfexorcist_assets.store.places import warehouse_path
 from pdfexorcist_assets.store.recipes import load_recipe
 from pdfexorcist_tests.samples import clinic_visits
 
@@ -95,7 +97,7 @@ def test_one_undo_takes_back_both_checks_of_an_approval(client):
     assert [entry["who"] for entry in summary(client)["overview"]["history"]] == ["Ben", "Ben"]
 
 
-def test_a_typed_value_is_never_said_to_be_printed(client, group):
+def test_a_typed_value_is_never_said_to_be_printed(client, group, exorcist):
     change(client, "set", cell=cell(client, "7,945"), text="7,045")
     change(client, "set", "Ben", cell=cell(client, "367"), text="350")
     [problem] = summary(client)["overview"]["problems"]
@@ -103,6 +105,13 @@ def test_a_typed_value_is_never_said_to_be_printed(client, group):
     reasons = " ".join(process_document(group, "march.pdf").reasons)
     assert 'Ben typed "350"' in reasons and "the typed total is 7,045" in reasons
     assert "prints 350" not in reasons + problem["message"]
+    change(client, "approve", cell=cell(client, "350"), why="so", revision=summary(client)["revision"])
+    assert exorcist("run", "--data", group.data).exit_code == 0
+    with duckdb.connect(warehouse_path(group.data), read_only=True) as warehouse:
+        said = warehouse.execute("select unnest(messages) from checks").fetchall()
+    assert [('Ben typed "350"' in text, text.endswith(". Approved by Ana: so")) for (text,) in said] == [
+        (True, True)
+    ] * 2
 
 
 def test_a_cell_of_the_wrong_type_is_marked_and_leads_to_its_undo(client):

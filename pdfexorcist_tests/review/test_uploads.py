@@ -81,7 +81,18 @@ def test_a_drawn_area_never_cuts_a_longer_edition_off_unsaid(client, group, colu
     made = Group(group.data, f"group-{query['upload']}")
     (made.inbox / "b.pdf").write_bytes(listing(("Beds by ward", rows(2, 6))))
     assert process_document(made, "b.pdf").route == route
-    assert len(published(made)) == (10 if route == "publish" else 4)
+    (made.inbox / "c.pdf").write_bytes(listing(("Beds by ward", rows(3)), ("", rows(4)[1:])))
+    assert process_document(made, "c.pdf").route == route
+    assert len(published(made)) == (4 + 6 + 8 if route == "publish" else 4)
+
+
+@pytest.mark.parametrize(("lines", "said"), [(5, "outside it will be held"), (4, "They are left out")])
+def test_a_draft_says_what_becomes_of_rows_outside_an_area_that_stays(client, lines, said):
+    query = uploaded(client, "a.pdf", listing(("Beds by ward", rows(1))))
+    area = {"pages": "1", "box": [LEFT - 3, TOP - 3, LEFT + 242, TOP + lines * ROW + 3]}
+    client.put("/api/selection", params=query, json={"areas": [area]})
+    [note] = client.post("/api/draft", params=query).json()["notes"]
+    assert said in note
 
 
 def test_a_correction_made_before_saving_is_published(client, group):
