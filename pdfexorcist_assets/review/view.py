@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from pdfexorcist_assets.core.correct.repairs import rival_tables
 from pdfexorcist_assets.core.locate.header_match import HeaderMatcher
 from pdfexorcist_assets.export.marks import Failure, Marks
 from pdfexorcist_assets.groups.repair_entries import keepable
@@ -108,7 +109,10 @@ def _doubts(grid: Grid) -> Json:
     if grid.structure.confirmed:
         return {"doubts": [], "rivals": []}
     rivals = [
-        {"source": rival.source, "grids": [_grid(own, Marks(()), 0) | {"names": {}} for own in rival.grids]}
+        {
+            "source": rival.source,
+            "grids": [_grid(own, Marks(()), 0) | {"names": {}} for own in rival_tables(rival)],
+        }
         for rival in grid.rivals
     ]
     return {"doubts": [doubt.message for doubt in grid.structure.doubts], "rivals": rivals}

@@ -26,7 +26,10 @@ def doubted(folder, monkeypatch):
         voted = gathered(*given)
         doubt = Structure(doubts=(Doubt("columns", "column 2 may be two columns"),))
         grids = (
-            replace(merged(grid, Direction.COLUMNS, 1), structure=doubt, rivals=(Rival("gutters", (grid,)),))
+            # The rival offers the table twice, as one with two layouts of one place does.
+            replace(
+                merged(grid, Direction.COLUMNS, 1), structure=doubt, rivals=(Rival("gutters", (grid, grid)),)
+            )
             for grid in voted.grids
         )
         return replace(voted, grids=tuple(grids))
@@ -85,6 +88,19 @@ def test_the_commands_repair_it_too(doubted, exorcist, words, first):
     assert process_document(doubted.group, "may.pdf").route == "publish"
     assert first.items() <= doubted.rows("table_1")[0].items()
     assert doubted.group.recipe.exists() == ("--keep" in words)
+
+
+def test_a_repair_is_seen_and_offered_for_keeping_before_the_next_doubt(doubted, at_may):
+    doubted.drop(
+        "may.pdf", listing(("Beds by ward", ROWS), ("Vans", ["Town|Vans|Cars", "Elm|5|1", "Oak|6|2"]))
+    )
+    doubted.run()
+    ana = at_may("Ana")
+    ana.get_by_role("button", name="Use this one").click()
+    saved(ana, "Keep for later editions")
+    shows(ana, ROWS)
+    ana.keyboard.press("n")
+    expect(ana.locator("#tables")).to_contain_text("Elm")
 
 
 def test_each_repair_has_a_button_and_is_undone(doubted, at_may):

@@ -37,21 +37,21 @@ class Editing {
     return { revision: this.revision, edition: this.edition };
   }
 
-  // `said` is the message, or makes it from the answer.
-  save(change, said) {
+  // `said` is the message, or makes it from the answer. With `advance`, the next problem follows.
+  save(change, said, advance = true) {
     const [{ seen }, { moves }] = [this, this.viewer];
-    return inTurn(change, () => this.send({ ...seen, ...change }, said, moves));
+    return inTurn(change, () => this.send({ ...seen, ...change }, said, moves, advance));
   }
 
   // A person who has gone on since `moves` is left where they are.
-  async send(change, said, moves) {
+  async send(change, said, moves, advance = true) {
     const { viewer } = this;
     try {
       const who = localStorage.who || (await this.sign());
       if (!who) throw new Error("Nothing was saved: a correction needs your name.");
       toast("Saving, and checking the totals again…", { stay: true });
       const answer = await api("POST", "corrections", {}, { who, ...change });
-      await this.reload(moves === viewer.moves);
+      await this.reload(advance && moves === viewer.moves);
       const fails = change.action === "set" && viewer.problem?.typed?.some(({ id }) => answer.saved.includes(id));
       toast(fails ? `${said} But a check through it fails.` : (said.call?.(null, answer) ?? said));
     } catch (error) {

@@ -27,10 +27,11 @@ class Repairing {
     this.show();
   }
 
+  // The page stays on a table that has changed, for the person to see it, repair it further or keep the repair.
   async make(action, cell, more, said) {
     this.cutting = null;
     this.show();
-    await this.editing.save({ action, cell, ...more }, said);
+    await this.editing.save({ action, cell, ...more }, said, action === "confirm");
     const offer = this.keeping();
     if (offer) toast([said, offer]);
   }

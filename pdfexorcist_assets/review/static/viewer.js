@@ -35,6 +35,11 @@ class Viewer {
     return this.overview?.problems[this.current];
   }
 
+  get awayFromProblem() {
+    const { cell, page } = this.problem ?? {};
+    return this.sheet.numbers.includes(page) && (cell ? cell !== this.cell?.key : page !== this.page.number);
+  }
+
   // With `advance`, goes to the problem that is now the current one; otherwise it stays where it is.
   async show(overview, advance) {
     const before = this.problem;
@@ -293,7 +298,7 @@ class Viewer {
     if (this.editing?.press(event)) return true;
     if (event.ctrlKey || event.metaKey || event.altKey || !this.page) return false;
     const action = {
-      n: () => this.visit(this.current + (this.problem?.cell && this.problem.cell !== this.cell?.key ? 0 : 1)),
+      n: () => this.visit(this.current + (this.awayFromProblem ? 0 : 1)),
       p: () => this.visit(this.current - 1),
       g: () => this.nextMarked("dissent"),
       "[": () => this.sheet.step(-1),
