@@ -100,7 +100,9 @@ def row_above(table: AuditedTable) -> Iterator[Objection]:
 def names_above(table: AuditedTable) -> Iterator[Objection]:
     line = table.nearest_line(above=True)
     near = line and table.box.top - line.bottom < ROW_GAP_EM * table.size
-    if line and near and len(_fitting(table, line)) > 1 and not _is_row(table, line):
+    if not line or not near or _is_row(table, line):
+        return
+    if sum(not shapes.is_unit_note(run.text) for run in _fitting(table, line)) > 1:
         yield Objection(f"the line {quote(line.text)} above it may be of its header", line.runs)
 
 

@@ -238,9 +238,15 @@ def lost_reach(table: AuditedTable) -> Iterator[Objection]:
 
 def repeated_leaf(table: AuditedTable) -> Iterator[Objection]:
     """A name with none above it, which elsewhere stands under one, or the same name twice under one."""
-    grouped = {path[-1].text for path in table.paths if len(path) > 1 and path[0].cols > 1}
-    for path in () if table.proposal.drawn_spans else table.paths[1:]:
-        if len(path) == 1 == path[0].cols and path[0].text in grouped:
+    paths = table.paths
+    grouped = {path[-1].text for path in paths if len(path) > 1 and path[0].cols > 1}
+    for col, path in enumerate(() if table.proposal.drawn_spans else paths[1:], 1):
+        beside = [other[0] for other in paths[max(col - 2, 1) : col + 3] if len(other) > 1]
+        if (
+            len(path) == 1 == path[0].cols
+            and path[0].text in grouped
+            and any(n.margin < CLEAR for n in beside)
+        ):
             yield Objection(f"{quote(path[-1].text)} may have lost the name above it", path[-1].runs)
     for name in () if table.proposal.drawn_spans else table.names:
         if name.margin >= NARROW and " " not in name.text:

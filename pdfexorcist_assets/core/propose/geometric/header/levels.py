@@ -67,13 +67,18 @@ def _cut_line(head: Sequence[Line], n: int, columns: Columns, ruling: Ruling, wo
                 lowest
                 or (
                     stacked
-                    and len(pieces) == len(run.words)
-                    and not any(shapes.begins_midway(p.text) for p in pieces[1:])
+                    and len({len(piece.words) > 1 for piece in pieces}) == 1
+                    and not any(shapes.begins_midway(p.text) or _is_count(p) for p in pieces[1:])
                 )
             ):
                 pieces = cut(run, columns, words)
         parts += pieces
     return make_line(parts)
+
+
+def _is_count(run: Run) -> bool:
+    """As in "Model 2", which is one name."""
+    return len(run.text) < 3 and run.text.isdecimal()
 
 
 def _in_line(a: Run, b: Run) -> bool:

@@ -33,6 +33,7 @@ PAINTED_ON, READS_ON = 4.0, 2.0  # against spanning, where the text below is the
 SET_APART = 1.2  # against being that, for each of: a rule, a wide step, other type
 NAMELESS = 1.6  # a group that is left with the same names as another
 TWICE_WITHIN = 2.0  # the same names twice under one name
+UNDER_SEVERAL = 4.0  # a spanning name under several names: levels widen upwards
 BLANK_GROUP = 4.0  # a spanning name over a column with no name of its own
 
 Margins = dict[Run, float]  # for each name that has a second-best choice, how much more that costs
@@ -64,8 +65,8 @@ def name_spans(lines: Sequence[Line], columns: Columns, ruling: Ruling) -> tuple
     margins: Margins = {}
     for n, line in reversed(list(enumerate(lines))):
         groups = [part for group in groups for part in _opened(group, line, columns)]
-        reader = LineReach(line, groups, columns, ruling, onward, last=n == len(lines) - 1)
-        chosen, own_margins = reader.choose(lines[n - 1].runs if n else ())
+        reader = LineReach(line, lines[:n], groups, columns, ruling, onward, last=n == len(lines) - 1)
+        chosen, own_margins = reader.choose()
         margins |= own_margins
         for (start, stop), runs in reversed(chosen):
             own = groups[start:stop]
@@ -93,6 +94,7 @@ class LineReach:
     def __init__(
         self,
         line: Line,
+        above: Sequence[Line],
         groups: Sequence[NameGroup],
         columns: Columns,
         ruling: Ruling,
@@ -100,12 +102,12 @@ class LineReach:
         last: bool,
     ) -> None:
         self.line, self.groups, self.columns, self.ruling = line, groups, columns, ruling
-        self.onward, self.last = onward, last
+        self.above, self.onward, self.last = above, onward, last
         self.walls = [x for x in ruling.walls(line.y) if columns.lefts[0] < x < columns.rights[-1]]
         counts = Counter(group.text for group in groups if group.text)
         self.skipped = [NAMELESS * (counts[group.text] > 1) for group in groups]
 
-    def choose(self, above: Sequence[Run]) -> tuple[list[tuple[tuple[int, int], list[Run]]], Margins]:
+    def choose(self) -> tuple[list[tuple[tuple[int, int], list[Run]]], Margins]:
         """The groups of each name from the left."""
         names: list[tuple[list[Run], range]] = []
         for run in self.line.runs:
@@ -121,6 +123,7 @@ class LineReach:
                     continue
             names.append(([run], own))
         # A name that is set half a line higher is a neighbour too.
+        above = self.above[-1].runs if self.above else ()
         taken = [own for _, own in names]
         taken += (self._touched(run) for run in above if self.line.y - run.y < NEXT_LINE_EM * run.size)
         options = []
@@ -296,6 +299,10 @@ class LineReach:
         if len(texts) == width and any([group.text for group in others] == texts for others in beside):
             cost = min(cost, REPEATED)
         cost += BLANK_GROUP * blank + TWICE_WITHIN * (len(texts) - len(set(texts)))
+        if len(own) == 1 and not shapes.is_unit_note(run.text):
+            x0, x1 = groups[0].x0, groups[-1].x1
+            counts = (sum(other.x0 < x1 and other.x1 > x0 for other in line.runs) for line in self.above)
+            cost += UNDER_SEVERAL * any(count > 1 for count in counts)
         below = self.groups[own.start].top
         if (
             len(own) == 1
