@@ -77,7 +77,7 @@ class Ward:
         elif answer.status_code != 200:
             assert answer.status_code == 409 or "built on" in answer.text or not self.done[who], answer.text
         if answer.status_code == 200:
-            assert line in self.lines, "it was saved from another edition"
+            assert edition == self.page()[0], "it was saved from another edition"
             self.follow(who, action, line, col, text, texts)
         self.seen[who] = self.look()
         return answer.status_code == 200

@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from pdfexorcist_assets.cli.servers import LOOPBACK, listen, serving
+from pdfexorcist_assets.review.app import create_app
 from pdfexorcist_tests.review.pages import ROWS, cell, choose
 from pdfexorcist_tests.samples import change_orders
 from pdfexorcist_tests.samples.listings import listing, stacked
@@ -73,3 +75,13 @@ def test_on_a_phone_a_failed_preview_is_tried_again_and_a_download_shows_its_pro
     page.get_by_role("button", name="Download CSV").click()
     expect(page.locator("#toast")).to_have_text("Reading page 2 of 2…")
     expect(page.locator("#toast progress")).to_have_attribute("value", "1")
+
+
+def test_a_link_with_a_plus_in_its_token_leads_in_and_a_document_is_removed(group, page):
+    listener, token = listen(LOOPBACK, 0, 0), "a+b+0123456789abcdef"
+    with listener, serving(create_app(group.data, token=token), listener):
+        page.goto(f"http://{LOOPBACK}:{listener.getsockname()[1]}/?token={token}")
+        page.get_by_role("button", name="Remove march.pdf").click()
+        page.get_by_role("dialog").get_by_role("button", name="Remove").click()
+        expect(page.get_by_role("region", name="visits")).to_contain_text("No documents yet")
+    assert not (group.inbox / "march.pdf").exists()
