@@ -37,9 +37,13 @@ def propose(part: PagePart) -> list[Proposal]:
         others = [other for other, _ in frames if not other.overlaps(box)] + list(part.page.figures)
         box = widen(box, [run for run in part.runs if not run.angle], others)
         found += _framed_tables(free, box, frame)
-    return found + [
-        proposal for proposal in banded_tables(part) if all(proposal.words.isdisjoint(f.words) for f in found)
-    ]
+    return found + [banded for banded in banded_tables(part) if _adds_to(banded, found)]
+
+
+def _adds_to(banded: Proposal, framed: Sequence[Proposal]) -> bool:
+    """Text that runs over a wall breaks its frame in pieces, while the rules across go on."""
+    met = [other for other in framed if not other.words.isdisjoint(banded.words)]
+    return not met or (len(met) > 1 and all(other.words <= banded.words for other in met))
 
 
 def _joined(part: PagePart, frames: list[tuple[Box, Ruling]]) -> list[tuple[Box, Ruling]]:

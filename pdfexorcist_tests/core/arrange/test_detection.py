@@ -207,3 +207,12 @@ def test_a_table_between_two_charts_is_no_part_of_them():
     ]
     page = replace(Sketch().rows(XS, ROWS, y=220).page(), fills=tuple(Fill(box, 0) for box in bars))
     assert [rows_of(page, layout) for layout in detect(page)] == [ROWS]
+
+
+def test_small_counts_that_fall_by_one_in_a_sparse_table_are_no_axis():
+    counts = ["3||||3", "2|5|||7", "1||||1", "2||4||6", "1||||1", "1|||2|3"]
+    rows = [
+        "Cause|May|June|July|August|Total",
+        *(f"Cause {k}|{c}" for k, c in zip("ABCDEF", counts, strict=True)),
+    ]
+    assert tables_of(Sketch().rows([50, -160, -210, -260, -310, -360], rows)) == [rows]

@@ -137,3 +137,37 @@ def test_a_wrapped_name_of_the_labels_takes_no_columns_from_a_name_half_a_line_h
     sketch.rows(XS, ["(years)|Paid|Due|Paid|Due", *BODY]).across(175, 260, 89).across(295, 380, 89)
     layout = only_layout(sketch.across(45, 385, 70, 104, 147))
     assert spans(layout)[:3] == [(0, 0, 2, 1), (0, 1, 1, 2), (0, 3, 1, 2)]
+
+
+def test_the_last_line_of_the_longest_name_spans_none_of_its_shorter_neighbours():
+    names = ["Area|Paid|Due|Sold|Kept", "|in|to|by|for", "||state||", "1|2|3|4|5"]
+    sketch = Sketch().rows(XS, names[:3], 60, pitch=11).rows(XS, [names[3], *BODY])
+    rows = rows_of(sketch.page(), only_layout(sketch.across(45, 385, 48, 88, 104, 147)))
+    assert rows[:2] == ["Area|Paid in|Due to state|Sold by|Kept for", names[3]]
+
+
+def test_typed_names_of_two_words_part_at_a_single_space():
+    [rows] = tables_of(
+        Sketch().typed(
+            """
+         Total  Change Since Change Since  Design  Percent
+Prison   Count   Last Month   Last Year   Capacity Occupied
+Avenal   4,165         -293         +931     2,920    142.6
+Folsom   2,310          -36         +588     2,066    111.8
+Solano   3,834          -57       +1,343     2,610    146.9
+"""
+        )
+    )
+    assert rows[0].split("|")[2:4] == ["Change Since Last Month", "Change Since Last Year"]
+
+
+def test_a_name_that_stands_alone_and_under_groups_raises_no_doubt():
+    sketch = (
+        Sketch()
+        .rows([268], ["Rented"], 86)
+        .across(235, 320, 90)
+        .rows([390], ["Sold"], 86)
+        .across(355, 440, 90)
+    )
+    rows = ["Area|Flats|Flats|Houses|Flats|Houses", *(f"{row}|5{n}.5" for n, row in enumerate(BODY))]
+    assert not only_layout(sketch.rows([*XS, -440], rows)).structure.doubts

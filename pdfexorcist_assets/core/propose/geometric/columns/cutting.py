@@ -74,7 +74,8 @@ def cut(run: Run, columns: Columns, words: Sequence[Word]) -> list[Run]:
 def cut_at_spaces(run: Run, columns: Columns, words: Sequence[Word]) -> list[Run]:
     """Part a run at any space between columns, if each part then lies in one column."""
     parts = _split(run, {run.words[n] for n, _ in _crossings(run, columns, words)}, words)
-    return parts if all(len(columns.touched(part.x0, part.x1)) <= 1 for part in parts) else [run]
+    touched = (columns.touched(part.x0 + OVERLAP_PT, part.x1 - OVERLAP_PT) for part in parts)
+    return parts if all(len(own) <= 1 for own in touched) else [run]
 
 
 def _crossings(run: Run, columns: Columns, words: Sequence[Word]) -> list[tuple[int, int]]:

@@ -139,6 +139,8 @@ def _is_axis(runs: Sequence[Run] | Sequence[Word]) -> bool:
     ticks = [int(text) for text in digits if 0 < len(text) < 16]
     steps = [a - b for a, b in pairwise(ticks)]
     step = max(set(steps), key=steps.count, default=0)
+    if len({run.text for run in runs}) < AXIS_TICKS or 0 in steps:
+        return False  # small counts often fall by one
     years = all(shapes.is_year(run.text) for run in runs)
     even = steps.count(step) + steps.count(-step) >= max(AXIS_TICKS - 1, 0.6 * len(steps))
     return step > 0 and even and not years and all(tick % step == 0 for tick in ticks[1:AXIS_TICKS])
@@ -213,7 +215,8 @@ def _has_substance(draft: Draft, by_column: Sequence[list[DraftCell]], framed: b
     names = sum(piece.row < draft.header_rows for piece in draft.pieces)
     rows = draft.n_rows - draft.header_rows
     labelled = len(by_column[0]) >= 0.7 * rows and names >= 0.7 * cols
-    if len(body) < FILLED_SHARE * rows * cols and not labelled:
+    totalled = min(len(by_column[0]), len(by_column[-1])) >= 0.9 * rows
+    if len(body) < FILLED_SHARE * rows * cols and not (labelled or totalled):
         return False
     if framed:
         return sum(count > 1 for count in counts) >= 2 or (labelled and rows > 1)
@@ -242,10 +245,6 @@ def _aligned_share(by_column: Sequence[list[DraftCell]]) -> float:
         runs = [piece.runs[0] for piece in column]
         for n, run in enumerate(runs):
             near = (*runs[max(n - 3, 0) : n], *runs[n + 1 : n + 4])
-            aligned += any(
-                min(abs(run.x0 - other.x0), abs(run.x1 - other.x1), abs(run.middle - other.middle))
-                < run.size / 2
-                for other in near
-            )
+            aligned += any(run.offset(other.x0, other.x1) < 0.5 for other in near)
         total += len(runs)
     return aligned / max(total, 1)

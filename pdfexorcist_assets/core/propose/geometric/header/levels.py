@@ -53,7 +53,8 @@ def _cut_line(head: Sequence[Line], n: int, columns: Columns, ruling: Ruling, wo
             below = [part for other in below for part in cut_at_spaces(other, columns, words)]
             ruled = any(columns.ruled[col] for col in columns.touched(run.x0, run.x1)[:-1])
             under = runs_of(head[n + 1 :])
-            wrapping = sum(any(_in_line(a, b) for b in under) for a in head[n].runs)
+            names = [part for other in under for part in cut_at_spaces(other, columns, words)]
+            wrapping = sum(any(_in_line(a, b) for b in (*under, *names)) for a in head[n].runs)
             stacked = wrapping > max(len(head[n].runs) / 2, 2) and all(
                 any(_in_line(a, b) for b in below) for a in pieces
             )
