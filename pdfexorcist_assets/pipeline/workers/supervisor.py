@@ -21,7 +21,11 @@ WATCH_SECONDS = 0.2
 PROGRAMS_SECONDS = 1  # between looks for the programs that a worker runs, since each lists every process
 START_SECONDS = 300
 # Work is spread by page, so threads inside the libraries would only compete for the same cores.
-ONE_THREAD = dict.fromkeys(("OMP_THREAD_LIMIT", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+ONE_THREAD = dict.fromkeys(
+    ("OMP_THREAD_LIMIT", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "ORT_INTRA_OP_NUM_THREADS"), "1"
+)
+# Each page needs large buffers again, which glibc would otherwise hand back and fault in anew.
+KEEP_BUFFERS = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(128 << 20)}
 # The caller's import path comes first, so that the worker finds the same package and the same plug-ins.
 WORKER = "pdfexorcist_assets.pipeline.workers.worker"
 PROGRAM = f"import sys; sys.path[:] = sys.argv[1:]; from {WORKER} import main; main()"
@@ -70,7 +74,7 @@ class Supervisor:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=None if os.environ.get("EXORCIST_DEBUG") else subprocess.DEVNULL,
-                env=os.environ | ONE_THREAD,
+                env=KEEP_BUFFERS | os.environ | ONE_THREAD,
             )
             self._relay, self._ready = _Relay(), False
             threading.Thread(target=self._relay.listen, args=(self._process.stdout,), daemon=True).start()

@@ -11,6 +11,7 @@ from pdfexorcist_assets.core.text import shapes
 
 MOSTLY_RULED = 0.6  # of the borders between rows
 TIGHT_EM = 1.45  # from one line of a cell to the next
+TIGHTER = 0.85  # of the usual step from row to row
 LEVEL_EM = 0.2
 LINE_EM = 0.6  # the least from one line to the next
 
@@ -140,6 +141,16 @@ def plain_heading(table: AuditedTable) -> Iterator[Objection]:
             yield Objection(f"{quote(run.text)} may be a line of a neighbouring row's label", (run,))
 
 
+def tight_heading(table: AuditedTable) -> Iterator[Objection]:
+    """A label with nothing beside it is nearer to the label above than rows are to one another."""
+    steps = sorted(lower[0].runs[0].y - upper[0].runs[-1].y for upper, lower in pairwise(table.body))
+    for upper, lower in _unruled_pairs(table):
+        above, run = upper[0].runs[-1], lower[0].runs[0]
+        alike = len(lower) == 1 < len(upper) and lower[0].col == upper[0].col and run.bold == above.bold
+        if alike and run.y - above.y < TIGHTER * steps[len(steps) // 2]:
+            yield Objection(f"{quote(run.text)} may be the rest of the label above", (run,))
+
+
 def unlabelled_figures(table: AuditedTable) -> Iterator[Objection]:
     """A row of figures with no label, next to a label with no figures."""
     for upper, lower in _unruled_pairs(table):
@@ -217,6 +228,7 @@ AUDITS = (
     reads_on,
     fragment,
     plain_heading,
+    tight_heading,
     unlabelled_figures,
     label_between_rows,
     fresh_line,

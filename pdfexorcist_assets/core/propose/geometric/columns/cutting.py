@@ -98,7 +98,10 @@ def _crossings(run: Run, columns: Columns, words: Sequence[Word]) -> list[tuple[
                     n,
                 )
                 widest[col] = max(widest.get(col, gap), gap)
-    found = {n: col for col, (_, _, n) in sorted(widest.items()) if columns.at(boxes[n].centre[0]) <= col}
+    first = columns.at(boxes[0].centre[0])
+    found = {
+        n: col for col, (_, _, n) in sorted(widest.items()) if first < col >= columns.at(boxes[n].centre[0])
+    }
     return [
         (n, col) for n, col in found.items() if any(columns.at(box.centre[0]) == col for box in boxes[n:])
     ]

@@ -66,6 +66,7 @@ def _cut_line(head: Sequence[Line], n: int, columns: Columns, ruling: Ruling, wo
             )
             if ruled or not (
                 lowest
+                or len({piece.text for piece in pieces}) == 1
                 or (
                     stacked
                     and len({len(piece.words) > 1 for piece in pieces}) == 1

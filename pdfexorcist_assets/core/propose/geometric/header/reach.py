@@ -216,7 +216,13 @@ class LineReach:
                 cost = min(cost, 2.0) + boxed_cost if boxed_cost == DRAWN else cost + boxed_cost
             if cols == underlined:
                 cost = min(cost, 3.0) + UNDERLINED
+            if stop - start > 1 == len(own) and not shapes.is_unit_note(run.text):
+                cost += UNDER_SEVERAL * self._is_under_several(start, stop)
             yield Option(cost, start, stop)
+
+    def _is_under_several(self, start: int, stop: int) -> bool:
+        x0, x1 = self.groups[start].x0, self.groups[stop - 1].x1
+        return any(sum(run.x0 < x1 and run.x1 > x0 for run in line.runs) > 1 for line in self.above)
 
     def _is_below(self, group: NameGroup, run: Run) -> bool:
         return group.top is not None and (
@@ -299,10 +305,6 @@ class LineReach:
         if len(texts) == width and any([group.text for group in others] == texts for others in beside):
             cost = min(cost, REPEATED)
         cost += BLANK_GROUP * blank + TWICE_WITHIN * (len(texts) - len(set(texts)))
-        if len(own) == 1 and not shapes.is_unit_note(run.text):
-            x0, x1 = groups[0].x0, groups[-1].x1
-            counts = (sum(other.x0 < x1 and other.x1 > x0 for other in line.runs) for line in self.above)
-            cost += UNDER_SEVERAL * any(count > 1 for count in counts)
         below = self.groups[own.start].top
         if (
             len(own) == 1
