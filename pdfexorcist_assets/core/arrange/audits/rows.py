@@ -228,7 +228,6 @@ AUDITS = (
     reads_on,
     fragment,
     plain_heading,
-    tight_heading,
     unlabelled_figures,
     label_between_rows,
     fresh_line,
@@ -237,4 +236,4 @@ AUDITS = (
     unruled_wrapping,
     only_text,
 )
-DECISIVE = (two_whole_rows, level_with_another)
+DECISIVE = (two_whole_rows, level_with_another, tight_heading)
