@@ -35,6 +35,10 @@ class Estimate(NamedTuple):
     chance: float  # of being right, if it wins
     features: Features
 
+    @property
+    def without_header(self) -> float:
+        return self.chance / max(chances(self.features, weights()["won"])["header"], 1e-9)
+
 
 @cache
 def weights() -> dict[str, dict[str, float]]:

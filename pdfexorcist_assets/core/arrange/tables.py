@@ -38,6 +38,7 @@ FEWEST_WORDS = 4
 FEWEST_SIDEWAYS_WORDS = 8  # where most of the page reads another way
 SIDEWAYS_TABLE_FIGURES = 20  # so many figures that read one way are a table, and not the names in a header
 MOST_RIVALS = 3
+SURE_OF_BODY = 0.96
 MAY_BE_TABLE = 0.25  # the chance from which the model is asked about a proposal that was passed over
 
 
@@ -142,7 +143,8 @@ def in_doubt(found: Sequence[Contender], part: PagePart) -> bool:
     """Of a winner, or of whether something that was passed over is a table after all."""
     chosen = winners(found, part.whole)
     passed_over = (other for other in found if not any(map(other.overlaps, chosen)))
-    unsure = any(winner.estimate.chance < SURE for winner in chosen)
+    # The model marks no header, so it cannot end a doubt that is only about that.
+    unsure = any(w.estimate.chance < SURE and w.estimate.without_header < SURE_OF_BODY for w in chosen)
     return unsure or any(other.estimate.table > MAY_BE_TABLE for other in passed_over)
 
 

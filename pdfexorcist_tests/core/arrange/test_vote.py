@@ -134,6 +134,15 @@ def test_the_model_is_asked_only_on_doubt(monkeypatch):
     assert asked
 
 
+def test_the_model_is_not_asked_about_a_header_alone(monkeypatch):
+    for source in list(tables.PROPOSERS):
+        proposer = faulty(tables.PROPOSERS[source], FAULTS["the header as a row"])
+        monkeypatch.setitem(tables.PROPOSERS, source, proposer)
+    asked = []
+    [layout] = detect(page_of(ruled=False), {MODEL: lambda: asked.append(1)})
+    assert layout.structure.doubts and not asked
+
+
 def test_stacked_panels_with_their_own_headers_are_two_tables():
     second = ["District|Cars|Vans|Lorries", "Ashford|12|37|4", "Belmouth|85|91|17", "Cranwick|46|59|26"]
     sketch = Sketch().rows([60, -220, -300, -380], ROWS[:1], font="Helvetica-Bold")
