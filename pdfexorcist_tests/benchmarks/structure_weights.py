@@ -10,6 +10,7 @@ import argparse
 import json
 import pickle
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -22,9 +23,12 @@ from pdfexorcist_assets.model.document import Settings
 from pdfexorcist_assets.pipeline.engine_runner import EngineRunner
 from pdfexorcist_assets.pipeline.page import read_page
 from pdfexorcist_assets.pipeline.page_task import sights_of
+from pdfexorcist_tests.benchmarks.measure import SHARED
 from pdfexorcist_tests.benchmarks.structure_fit import Sample, fit
 from pdfexorcist_tests.benchmarks.structure_labels import labels
 from pdfexorcist_tests.benchmarks.whole_tables import set_aside
+
+BARE_WEIGHT = 0.3
 
 
 def sampled(work, truth_file):
@@ -39,13 +43,24 @@ def _samples(truth_file):
     document = identify(truth_file.with_suffix(".pdf"), Settings())
     runner = EngineRunner(document, Settings())
     for page in filter(None, (read_page(runner, n + 1, may_hold_table) for n in range(document.pages))):
-        free = set(range(len(page.words)))
-        for angle, part in page_parts(page, free):
-            found = poll(part, turned_sights(sights_of(runner, page), angle, page))
-            free.difference_update(*(winner.proposal.words for winner in winners(found, whole=False)))
-            judged = zip(found, labels(part.page, found, truth_file), strict=True)
-            yield [Sample(c.source, c.evidence, c.proposal.words, *label, 1.0) for c, label in judged]
+        yield from page_samples(page, sights_of(runner, page), truth_file)
     runner.close()
+
+
+def page_samples(page, sights, truth_file):
+    """Real pages are few, so each is also taken without its rules, fills and tags, which makes it harder."""
+    yield from _labelled(page, sights, truth_file, 1.0)
+    if truth_file.resolve().is_relative_to(SHARED.resolve()) and (page.rules or page.fills):
+        yield from _labelled(replace(page, rules=(), fills=()), {}, truth_file, BARE_WEIGHT)
+
+
+def _labelled(page, sights, truth_file, weight):
+    free = set(range(len(page.words)))
+    for angle, part in page_parts(page, free):
+        found = poll(part, turned_sights(sights, angle, page))
+        free.difference_update(*(winner.proposal.words for winner in winners(found, whole=False)))
+        judged = zip(found, labels(part.page, found, truth_file), strict=True)
+        yield [Sample(c.source, c.evidence, c.proposal.words, *label, weight) for c, label in judged]
 
 
 def main():
@@ -59,7 +74,10 @@ def main():
         for name, _, weight in (folder.partition(":") for folder in args.folders):
             files = sorted(set(Path(name).glob("*.json")) - set_aside(Path(name)))
             for own in pool.map(partial(sampled, args.work), files, chunksize=4):
-                pages += [[sample._replace(weight=float(weight or 1)) for sample in page] for page in own]
+                pages += [
+                    [sample._replace(weight=sample.weight * float(weight or 1)) for sample in page]
+                    for page in own
+                ]
     WEIGHTS.write_text(json.dumps({"pages": len(pages), "weights": fit(pages)}, indent=1) + "\n", "utf-8")
 
 

@@ -8,11 +8,13 @@ from dataclasses import replace
 from functools import cache, partial
 
 from pdfexorcist_assets.core.arrange.agreement import compare
+from pdfexorcist_assets.core.arrange.amendments import amend
 from pdfexorcist_assets.core.arrange.doubts import structure_of
 from pdfexorcist_assets.core.arrange.placement import Sights, vote_placement
 from pdfexorcist_assets.core.arrange.sections import with_sections
 from pdfexorcist_assets.core.arrange.slots import to_layout
 from pdfexorcist_assets.core.arrange.vote import (
+    AUDITS,
     GEOMETRY,
     MODEL,
     ORDER,
@@ -38,6 +40,7 @@ FEWEST_WORDS = 4
 FEWEST_SIDEWAYS_WORDS = 8  # where most of the page reads another way
 SIDEWAYS_TABLE_FIGURES = 20  # so many figures that read one way are a table, and not the names in a header
 MOST_RIVALS = 3
+AMEND_BELOW = 0.98
 SURE_OF_BODY = 0.96
 MAY_BE_TABLE = 0.25  # the chance from which the model is asked about a proposal that was passed over
 
@@ -129,6 +132,9 @@ def poll(part: PagePart, sights: Sights) -> list[Contender]:
             within = _ask(painted.propose, replace(part, indices=sorted(words), whole=True)) or ()
             painted_tables += (replace(p, abstains=frozenset({"extent"})) for p in within)
     found = candidates(part, proposals)
+    if not part.whole and (amended := _amendments(part, winners(found, whole=False))):
+        proposals[AUDITS] = amended
+        found = candidates(part, proposals)
     if MODEL in sights and in_doubt(found, part) and (tables := sights[MODEL]()) is not None:
         laid_out = _ask(partial(sighted.propose_extents, tables=tables), part, True)
         proposals[MODEL] = [
@@ -137,6 +143,14 @@ def poll(part: PagePart, sights: Sights) -> list[Contender]:
         ]
         found = candidates(part, proposals)
     return found
+
+
+def _amendments(part: PagePart, chosen: Sequence[Contender]) -> list[Proposal]:
+    amended: list[Proposal] = []
+    for winner in (winner for winner in chosen if winner.estimate.chance < AMEND_BELOW):
+        elsewhere = frozenset().union(*(other.proposal.words for other in chosen if other is not winner))
+        amended += _ask(partial(amend, proposal=winner.proposal, elsewhere=elsewhere), part, True) or ()
+    return amended
 
 
 def in_doubt(found: Sequence[Contender], part: PagePart) -> bool:

@@ -14,7 +14,8 @@ from pdfexorcist_assets.core.propose.proposal import PagePart, Proposal
 from pdfexorcist_assets.model.structure import ASPECTS
 
 GEOMETRY, RULES, ORDER, TAGS, MODEL = "geometry", "rules", "order", "tags", "model"
-SOURCES = (GEOMETRY, RULES, ORDER, TAGS, MODEL)
+AUDITS = "audits"  # the source of amendments, which says nothing of the tables that it has none for
+SOURCES = (GEOMETRY, RULES, ORDER, TAGS, MODEL, AUDITS)
 IS_TABLE = 0.5  # the chance below which a proposal is taken for a chart, a form or prose
 
 # By source. None is an abstention; no proposal says that there is no table.
@@ -69,7 +70,9 @@ def _take_vote(candidate: Contender, source: str, every: Sequence[Contender]) ->
     kind, words, evidence = kind_of(source), candidate.proposal.words, candidate.evidence
     rivals = [other for other in every if other.source == source and other.overlaps(candidate)]
     rivals.sort(key=lambda other: (len(other.proposal.words ^ words), other is not candidate))
-    if any("extent" not in rival.proposal.abstains for rival in rivals):
+    if source == AUDITS:
+        rivals = [rival for rival in rivals if rival is not candidate]
+    elif any("extent" not in rival.proposal.abstains for rival in rivals):
         evidence.votes[f"table.{kind} sees one"] = None
     else:
         evidence.votes[f"table.{kind} sees none"] = evidence.votes[f"extent.{kind} sees none"] = None

@@ -16,6 +16,7 @@ CENTRED_EM = 1.5
 FLUSH_EM = 1 / 3
 NAME_GAP_EM = 1.2  # of white between two lines of one name
 JUSTIFIED_EM = 1.8  # the height of a name of three lines, whose spaces may be stretched
+APART = 1.2  # times the step to the first row
 HEADER_REACH_EM = 7.0
 # The margins by which the columns of a name won.
 CLOSE, NARROW, CLEAR = 0.3, 1.0, 3.0
@@ -189,6 +190,26 @@ def _is_underlined(table: AuditedTable, name: DraftCell) -> bool:
     return any(r.shared(x0, x1) > 0.7 * (x1 - x0) and r.length < x1 - x0 + 6 * table.size for r in rules)
 
 
+def no_name_its_own(table: AuditedTable) -> Iterator[Objection]:
+    """Every column of figures has the names of another."""
+    names = [tuple(cell.text for cell in table.paths[col]) for col in sorted(table.typed - {0})]
+    if len(names) > 3 and all(own and names.count(own) > 1 for own in names) and not table.in_blocks:
+        yield Objection(
+            f"several columns are named {quote(' '.join(names[0]))}: names above them may be lost"
+        )
+
+
+def lines_apart(table: AuditedTable) -> Iterator[Objection]:
+    """The last line of the header is nearer to the first row than to the rest of its names."""
+    lines, count = table.draft.lines, table.draft.header_lines
+    if count < 2 or _is_closed(table):
+        return
+    above, last, first = lines[count - 2 : count + 1]
+    joined = any(len(name.runs) > 1 and name.runs[-1] in last.runs for name in table.names)
+    if (joined or len(last.runs) == 1) and last.y - above.y > APART * (first.y - last.y) > table.size:
+        yield Objection(f"{quote(last.text)} may be data, not header", last.runs)
+
+
 def guessed_reach(table: AuditedTable) -> Iterator[Objection]:
     """Nothing drawn shows how far a name reaches, and it is neither centred over its columns nor flush."""
     columns = table.draft.columns
@@ -329,6 +350,7 @@ AUDITS = (
     unnamed_column,
     shared_name,
     same_names,
+    lines_apart,
     guessed_reach,
     close_call,
     narrow_call,
@@ -341,4 +363,4 @@ AUDITS = (
     tall,
     unspanned_level,
 )
-DECISIVE = (row_of_figures_as_names, words_over_all_figures)
+DECISIVE = (no_name_its_own, row_of_figures_as_names, words_over_all_figures)
