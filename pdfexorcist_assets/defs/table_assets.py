@@ -106,7 +106,8 @@ def report_groups(
     deployment: Deployment, instance: dg.DagsterInstance, surveys: Sequence[GroupSurvey]
 ) -> bool:
     """`surveys` are of every group. Returns whether the check `usable` has a new result."""
-    columns = {"group": "string", **dict.fromkeys(("published", *HELD), "int"), "error": "string"}
+    counted: dict[str, str] = dict.fromkeys(("published", *HELD), "int")
+    columns = {"group": "string", **counted, "error": "string"}
     rows = []
     for found in surveys:
         counts = Counter(map(standing_of, found.records))

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pdfexorcist_assets.core.correct.repairs import rival_tables
 from pdfexorcist_assets.core.locate.header_match import HeaderMatcher
 from pdfexorcist_assets.export.marks import Failure, Marks
 from pdfexorcist_assets.groups.repair_entries import keepable
@@ -111,7 +110,7 @@ def _doubts(grid: Grid) -> Json:
     rivals = [
         {
             "source": rival.source,
-            "grids": [_grid(own, Marks(()), 0) | {"names": {}} for own in rival_tables(rival)],
+            "grids": [_grid(own, Marks(()), 0) | {"names": {}} for own in rival.grids],
         }
         for rival in grid.rivals
     ]

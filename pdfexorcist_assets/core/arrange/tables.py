@@ -217,7 +217,7 @@ def _rivals(
 ) -> Iterable[tuple[str, tuple[Layout, ...]]]:
     by_source: dict[str, list[Contender]] = {}
     for other in sorted(found, key=lambda candidate: -candidate.estimate.standing):
-        if other.overlaps(winner):
+        if other.overlaps(winner) and not any(map(other.overlaps, by_source.get(other.source, ()))):
             by_source.setdefault(other.source, []).append(other)
     shown = [{winner.places.key}]
     for source, own in by_source.items():

@@ -14,7 +14,7 @@ from pdfexorcist_assets.core.correct.splitting import gaps, split, track_extent
 from pdfexorcist_assets.core.correct.tracks import Direction
 from pdfexorcist_assets.core.correct.upright import Upright
 from pdfexorcist_assets.model.correction import Correction, standing
-from pdfexorcist_assets.model.grid import Cell, Grid, Rival
+from pdfexorcist_assets.model.grid import Cell, Grid
 from pdfexorcist_assets.model.page import Page
 from pdfexorcist_assets.model.repair import NEED_WORDS, Repair, Side
 from pdfexorcist_assets.model.result import Voted
@@ -48,16 +48,6 @@ def layout_digest(grids: Iterable[Grid]) -> str:
     """Changes when a cell moves, and not when one is corrected."""
     places = [(g.header_rows, [(c.row, c.col, c.row_span, c.col_span) for c in g.cells]) for g in grids]
     return hashlib.sha256(repr(places).encode()).hexdigest()[:DIGEST_DIGITS]
-
-
-def rival_tables(rival: Rival) -> list[Grid]:
-    """A proposer may offer several layouts of one place. Only the first counts, or rows would double."""
-    kept: list[Grid] = []
-    for grid in rival.grids:
-        pairs = ((grid.box, other.box) for other in kept)
-        if not any(a and b and (a.contains(*b.centre) or b.contains(*a.centre)) for a, b in pairs):
-            kept.append(grid)
-    return kept
 
 
 def for_a_recipe(repair: Repair) -> Repair | None:
@@ -180,8 +170,7 @@ def _rival(grid: Grid, repair: Repair) -> list[Grid]:
     if typed := next((cell for cell in grid.cells if cell.status == "corrected"), None):
         raise Misfit(f"“{typed.text}” was typed into this table by a person. Undo that first")
     return [
-        _accepted(replace(own, table=grid.table, caption=own.caption or grid.caption))
-        for own in rival_tables(rival)
+        _accepted(replace(own, table=grid.table, caption=own.caption or grid.caption)) for own in rival.grids
     ]
 
 

@@ -11,6 +11,7 @@ from pdfexorcist_assets.model.page import Page
 APART_EM = 1.4  # of white, and no rule, between a table and text that is not of it
 MARGIN_SHARE = 0.1  # of the page's height, in which running heads stand
 TITLE_SIZE = 1.2  # times the type of the names below
+DISPLAY_SIZE = 1.6  # times the type of the rows: a title even inside the frame
 LARGER = 1.05  # and of one that is centred too
 CENTRED_EM = 1.5
 TITLE_WORDS = 3
@@ -68,6 +69,8 @@ def _is_title(draft: Draft, n: int, page: Page) -> bool:
         return False
     if len(line.runs) == 1 and line.size > TITLE_SIZE * below.size and not draft.ruling.walls(line.y):
         return True
+    if len(line.runs) == 1 and n < draft.header_lines - 1 and line.size > DISPLAY_SIZE * draft.lines[-1].size:
+        return not any(columns.rights[0] < x < columns.lefts[-1] for x in draft.ruling.walls(line.top))
     underlined = any(
         columns.rights[0] < rule.start <= run.middle <= rule.end
         for rule in draft.ruling.between(line.y, below.y)

@@ -171,3 +171,11 @@ def test_a_name_that_stands_alone_and_under_groups_raises_no_doubt():
     )
     rows = ["Area|Flats|Flats|Houses|Flats|Houses", *(f"{row}|5{n}.5" for n, row in enumerate(BODY))]
     assert not only_layout(sketch.rows([*XS, -440], rows)).structure.doubts
+
+
+def test_lines_in_display_type_are_a_title_even_inside_the_frame():
+    rows = ["Area|Paid|Due|Sold|Kept", *BODY]
+    sketch = Sketch().text(190, 64, "Rents", size=20).text(170, 84, "May 2020", size=18).rows(XS, rows)
+    sketch.across(45, 385, 42, 104, 147).across(150, 325, 89).down(42, 147, 45, 385)
+    layout = only_layout(sketch.down(89, 147, 150, 205, 265, 325))
+    assert rows_of(sketch.page(), layout) == rows and "May 2020" in layout.caption

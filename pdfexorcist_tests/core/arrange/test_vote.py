@@ -92,13 +92,15 @@ def test_a_fault_in_one_proposer_is_outvoted_or_in_doubt(monkeypatch, source, ru
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-def test_a_fault_that_every_proposer_shares_fails_an_audit(monkeypatch, fault):
+def test_a_fault_that_every_proposer_shares_is_amended_or_in_doubt(monkeypatch, fault):
     for source in list(tables.PROPOSERS):
         monkeypatch.setitem(tables.PROPOSERS, source, faulty(tables.PROPOSERS[source], FAULTS[fault]))
     page = page_of(ruled=False)
     [layout] = detect(page)
-    assert (rows_of(page, layout), layout.header_rows) != (ROWS, 1)
-    assert layout.structure.chance < SURE and layout.structure.doubts
+    if "dropped" in fault:
+        assert (rows_of(page, layout), layout.header_rows) == (ROWS, 1)
+    else:
+        assert layout.structure.chance < SURE and layout.structure.doubts
 
 
 def test_a_doubt_says_what_and_where(monkeypatch):
@@ -150,3 +152,15 @@ def test_stacked_panels_with_their_own_headers_are_two_tables():
     sketch.rows([60, -220, -300, -380], second[:1], y=170, font="Helvetica-Bold")
     page = sketch.rows([60, -220, -300, -380], second[1:], y=184).page()
     assert [rows_of(page, layout) for layout in detect(page)] == [ROWS[:4], second]
+
+
+def test_a_rival_has_each_word_once(monkeypatch):
+    def twice(part):
+        for fault in ("two columns as one", "two rows as one"):
+            yield from faulty(order, FAULTS[fault])(part)
+
+    order = tables.PROPOSERS[ORDER]
+    monkeypatch.setitem(tables.PROPOSERS, ORDER, twice)
+    monkeypatch.setitem(tables.PROPOSERS, GEOMETRY, faulty(order, FAULTS["a row in the header"]))
+    [layout] = detect(page_of(ruled=False))
+    assert [len(own) for _, own in layout.rivals] == [1]

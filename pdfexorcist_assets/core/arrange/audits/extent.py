@@ -16,6 +16,7 @@ LEVEL_EM = 0.6
 FLUSH_EM = 0.2
 SAME_SIZE_PT = 0.3
 NEXT_ROW_STEPS = 1.5  # times the step between its own rows, or columns
+LARGER = 1.15  # times the table's type: that of a title
 SENTENCE_WORDS = 8
 APART_EM = 2.5  # of white between two rows, and so many times the usual white
 
@@ -113,7 +114,7 @@ def name_above(table: AuditedTable) -> Iterator[Objection]:
     run, box = runs[0], table.box
     centred = abs(run.middle - box.centre[0]) < 2 * run.size
     closed = table.part.ruling.cover(line.y, box.top + run.size / 2, box.x0, box.x1) >= FULL_SHARE
-    if not (centred or closed or shapes.is_unit_note(run.text) or run.size > 1.15 * table.size):
+    if not (centred or closed or shapes.is_unit_note(run.text) or run.size > LARGER * table.size):
         yield Objection(f"{quote(run.text)} above it may be of its header", runs)
 
 
@@ -140,7 +141,11 @@ def underlined_above(table: AuditedTable) -> Iterator[Objection]:
     if not line or table.box.top - line.bottom > 1.5 * table.size or not (runs := _fitting(table, line)):
         return
     rules = table.part.ruling.between(line.y, table.box.top + table.size / 2)
-    if rules and all(columns.rights[0] <= rule.start < table.box.x1 for rule in rules):
+    if (
+        line.size < LARGER * table.size
+        and rules
+        and all(columns.rights[0] <= rule.start < table.box.x1 for rule in rules)
+    ):
         yield Objection(f"{quote(runs[0].text)} above it may be of its header", runs)
 
 

@@ -1,7 +1,7 @@
 """Header cells differ from the cells under them in type, font or ruling. Each column has its own."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from pdfexorcist_assets.core.arrange.audits.subject import FULL_SHARE, AuditedTable, Objection, quote
@@ -155,9 +155,23 @@ def mixed_styles(table: AuditedTable) -> Iterator[Objection]:
         yield Objection(f"{quote(lines[-1].text)} may be data, not header", lines[-1].runs)
 
 
+def _leading_labels(table: AuditedTable) -> range:
+    """Further columns of words at the left, before the first that has a name or figures."""
+    width = len(table.paths)
+    return range(1, next((col for col in range(width) if table.paths[col] or col in table.typed), width))
+
+
 def unnamed_column(table: AuditedTable) -> Iterator[Objection]:
-    for col, path in enumerate(table.paths):
-        if table.names and col not in table.labels and not path:
+    yield from _unnamed(table, set(range(len(table.paths))).difference(table.labels, _leading_labels(table)))
+
+
+def unnamed_labels(table: AuditedTable) -> Iterator[Objection]:
+    yield from _unnamed(table, _leading_labels(table))
+
+
+def _unnamed(table: AuditedTable, cols: Iterable[int]) -> Iterator[Objection]:
+    for col in sorted(cols):
+        if table.names and not table.paths[col]:
             yield Objection(
                 f"column {col + 1} has no name", table.columns[col][0].runs if table.columns[col] else ()
             )
@@ -348,6 +362,7 @@ AUDITS = (
     rule_elsewhere,
     mixed_styles,
     unnamed_column,
+    unnamed_labels,
     shared_name,
     same_names,
     lines_apart,
