@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import cache
 
+from pdfexorcist_assets.core.text.shapes import is_unit_note
 from pdfexorcist_assets.core.text.values.marks import is_null
 from pdfexorcist_assets.core.text.values.numbers import read_number
 from pdfexorcist_assets.model.grid import Cell, Grid
@@ -55,6 +56,8 @@ def header_height(matrix: Matrix, found: int) -> int:
 def _names_the_amounts(row: Sequence[Cell], numeric: Sequence[int], first: bool) -> bool:
     """Whether words stand over the columns of amounts, or in the first row years."""
     over = [row[col].text for col in numeric if row[col].col > 0 and not is_null(row[col].text)]
+    if not first and len({cell.col for cell in row if cell.text}) == 1 and over and not is_unit_note(over[0]):
+        return False  # one text across the columns heads the rows below
     worded = (2 * len(over) > len(numeric) if first else len(over) > 1) and not any(map(is_amount, over))
     return worded or (first and len(over) > 1 and all(map(_YEAR.fullmatch, over)))
 

@@ -179,3 +179,12 @@ def test_lines_in_display_type_are_a_title_even_inside_the_frame():
     sketch.across(45, 385, 42, 104, 147).across(150, 325, 89).down(42, 147, 45, 385)
     layout = only_layout(sketch.down(89, 147, 150, 205, 265, 325))
     assert rows_of(sketch.page(), layout) == rows and "May 2020" in layout.caption
+
+
+def test_a_line_that_is_flush_with_the_name_below_does_not_span_the_columns_around_it():
+    xs, body = (
+        [50, 150, 250, 310, 420],
+        [f"Site {k}|Road {k}|Open|Ward {k}|{n}.5" for n, k in enumerate("ABCD")],
+    )
+    sketch = Sketch().text(250, 82, "Contract").rows(xs, ["Site|Premises|state|District|Share", *body])
+    assert rows_of(sketch.page(), only_layout(sketch))[0] == "Site|Premises|Contract state|District|Share"

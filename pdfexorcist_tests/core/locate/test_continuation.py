@@ -69,3 +69,8 @@ def test_a_carry_that_does_not_add_up_holds_the_document(top):
     _, (problem,) = infer([grid(FIRST + "\nCarried forward | 36"), grid(f"Item | Amount\n{top}", page=2)])
     assert problem.blocking
     assert problem.message.startswith('Page 1: "Carried forward" prints 36, which is not what the rows')
+
+
+def test_a_heading_across_the_figures_under_the_header_names_no_column():
+    [table] = infer_tables([grid("Site | Mass | Depth\n | Current month | <\nT1 | 12 | 7\nT2 | 31 | 9")])
+    assert [column.header for column in table.columns] == [("Site",), ("Mass",), ("Depth",)]

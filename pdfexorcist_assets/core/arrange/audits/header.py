@@ -88,6 +88,16 @@ def row_of_figures_as_names(table: AuditedTable) -> Iterator[Objection]:
         )
 
 
+def amounts_as_names(table: AuditedTable) -> Iterator[Objection]:
+    """Figures that name columns, such as ages and bands of income, rise from left to right."""
+    leaves = [path[-1] for col, path in enumerate(table.paths) if path and col in table.typed]
+    figures = [cell for cell in leaves if shapes.is_number(cell.text) and not shapes.is_period(cell.text)]
+    digits = [int("".join(filter(str.isdecimal, cell.text)) or 0) for cell in figures]
+    alone = all(len(path) < 2 for path in table.paths)
+    if alone and len(figures) == len(leaves) > 2 and digits != sorted(digits) and len(set(digits)) > 2:
+        yield Objection(f"{table.row_name(leaves)} may be data, not header", leaves[0].runs)
+
+
 def words_over_all_figures(table: AuditedTable) -> Iterator[Objection]:
     """It has no header, and its first row alone has words in every column of figures."""
     row, *rest = table.body
@@ -104,10 +114,10 @@ def cells_as_names(table: AuditedTable) -> Iterator[Objection]:
             continue
         name, texts = path[-1], [cell.text for cell in cells[: contrast.SAMPLE_ROWS]]
         shape = shapes.pattern(name.runs[-1].text)
-        alike = (
-            "9" in shape and "a" in shape and 2 * sum(shapes.pattern(t) == shape for t in texts) > len(texts)
-        )
-        if alike or (name.col not in table.typed and name.text in texts[:3]):
+        coded = "9" in shape and ("a" in shape or name.col not in table.typed)
+        alike = coded and 2 * sum(shapes.pattern(text) == shape for text in texts) > len(texts)
+        plain = name.runs[0].bold == cells[0].runs[0].bold
+        if alike or (name.col not in table.typed and name.text in (texts if plain else texts[:3])):
             yield Objection(f"{quote(name.text)} may be data, not header", name.runs)
 
 
@@ -378,4 +388,4 @@ AUDITS = (
     tall,
     unspanned_level,
 )
-DECISIVE = (no_name_its_own, row_of_figures_as_names, words_over_all_figures)
+DECISIVE = (no_name_its_own, amounts_as_names, row_of_figures_as_names, words_over_all_figures)

@@ -45,6 +45,7 @@ def likeness(table: AuditedTable) -> dict[str, float]:
         "signs": min(4 * sum(word.text in MATHS for word in words) / len(words), 1),
         "unnamed_words": not leaves and not table.typed - {0},
         "page_numbers": _ends_in_page_numbers(table),
+        "wordless": all(run.value for line in draft.lines for run in line.runs),
         "headless": not leaves,
         "turned": sum(bool(run.angle) for run in runs) / len(runs),
     }

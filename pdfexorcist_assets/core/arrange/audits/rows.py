@@ -188,6 +188,14 @@ def fresh_line_in_band(table: AuditedTable) -> Iterator[Objection]:
         yield from _fresh_lines(table)
 
 
+def heading_in_label(table: AuditedTable) -> Iterator[Objection]:
+    """A label has a bold line and a plain one, and its figures are level with the plain one."""
+    for row, cell, a, b in _wrapped(table):
+        plain, figure = b if a.bold else a, row[-1].runs[0]
+        if not cell.col and a.bold != b.bold and figure.value and abs(figure.y - plain.y) < LEVEL_EM * a.size:
+            yield Objection(f"{quote(a.text)} and {quote(b.text)} may be in two rows", (a, b))
+
+
 def list_in_box(table: AuditedTable) -> Iterator[Objection]:
     """Between two rules, several cells have lines that end well short of their column."""
     words, rights = table.part.page.words, table.draft.columns.rights
@@ -232,6 +240,7 @@ AUDITS = (
     label_between_rows,
     fresh_line,
     fresh_line_in_band,
+    heading_in_label,
     list_in_box,
     unruled_wrapping,
     only_text,

@@ -60,8 +60,10 @@ def cut(run: Run, columns: Columns, words: Sequence[Word]) -> list[Run]:
         if columns.numeric[col]:
             own = [words[k] for k in run.words[n:] if columns.at(words[k].box.centre[0]) == col]
             flush = abs(own[-1].box.x1 - columns.rights[col]) < b.size or shapes.is_value(a.text)
+            dated = shapes.is_year(b.text) and a.text.isalpha() and b.box.x0 - a.box.x1 <= space_width(b)
             if (
                 flush
+                and not dated
                 and shapes.is_value(" ".join(word.text for word in own))
                 and (shapes.is_value(a.text) or not b.spaced)
             ):

@@ -116,7 +116,9 @@ def without_heading(lines: Sequence[Line], end: int) -> int:
         return end
     if all(len(line.runs) == 1 for line in lines[:end]):
         labels = min((line.runs[0].x1 for line in lines[end:] if len(line.runs) > 2), default=-1e9)
-        return 0 if all(line.runs[0].x0 < labels for line in lines[:end]) else end
+        at_left = [line.runs[0].x0 < labels for line in lines[:end]]
+        if all(at_left) or not at_left[-1] or any(at_left[:-1]):
+            return 0 if all(at_left) else end
     run = lines[end - 1].runs[0]
     if (
         run.y - lines[end - 2].y < run.size

@@ -16,6 +16,7 @@ from pdfexorcist_assets.core.text import shapes
 
 OVERLAP_EM = 0.3  # by which a name may reach over a group that is not its own
 FLUSH_EM = 0.2
+EXACT_EM = 0.06
 NEXT_LINE_EM = 0.7  # the least from a name to the names that it stands over
 LEADING_EM = 1.55  # the most between two lines of one name
 UNDERLINE_EM = 2.0  # from the middle of a name to the rule that shows its reach
@@ -33,6 +34,7 @@ PAINTED_ON, READS_ON = 4.0, 2.0  # against spanning, where the text below is the
 SET_APART = 1.2  # against being that, for each of: a rule, a wide step, other type
 NAMELESS = 1.6  # a group that is left with the same names as another
 TWICE_WITHIN = 2.0  # the same names twice under one name
+PAST_ITS_EDGE = 2.0  # a name that spans beyond the edge which it shares with the name below
 UNDER_SEVERAL = 4.0  # a spanning name under several names: levels widen upwards
 BLANK_GROUP = 4.0  # a spanning name over a column with no name of its own
 
@@ -306,6 +308,12 @@ class LineReach:
             cost = min(cost, REPEATED)
         cost += BLANK_GROUP * blank + TWICE_WITHIN * (len(texts) - len(set(texts)))
         below = self.groups[own.start].top
+        if len(own) == 1 and below and run.width != below.width:
+            left, right = (
+                abs(run.x0 - below.x0) < EXACT_EM * run.size,
+                abs(run.x1 - below.x1) < EXACT_EM * run.size,
+            )
+            cost += PAST_ITS_EDGE * ((left and start < own.start) or (right and stop > own.stop))
         if (
             len(own) == 1
             and below
