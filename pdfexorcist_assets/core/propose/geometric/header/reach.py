@@ -298,6 +298,13 @@ class LineReach:
     def _several(self, run: Run, last: Run, start: int, stop: int, own: range) -> float:
         groups = self.groups[start:stop]
         cost = min(SPANNING + self._off_centre(run, start, stop), self._flush(run, start, stop, own), 5.0)
+        below = self.groups[own.start].top
+        if len(own) == 1 and below and run.width != below.width:
+            left, right = (
+                abs(run.x0 - below.x0) < EXACT_EM * run.size,
+                abs(run.x1 - below.x1) < EXACT_EM * run.size,
+            )
+            cost += PAST_ITS_EDGE * ((left and start < own.start) or (right and stop > own.stop))
         blank = sum(
             n not in own and (not n or not self._is_below(self.groups[n], run)) for n in range(start, stop)
         )
@@ -307,13 +314,6 @@ class LineReach:
         if len(texts) == width and any([group.text for group in others] == texts for others in beside):
             cost = min(cost, REPEATED)
         cost += BLANK_GROUP * blank + TWICE_WITHIN * (len(texts) - len(set(texts)))
-        below = self.groups[own.start].top
-        if len(own) == 1 and below and run.width != below.width:
-            left, right = (
-                abs(run.x0 - below.x0) < EXACT_EM * run.size,
-                abs(run.x1 - below.x1) < EXACT_EM * run.size,
-            )
-            cost += PAST_ITS_EDGE * ((left and start < own.start) or (right and stop > own.stop))
         if (
             len(own) == 1
             and below
