@@ -11,6 +11,7 @@ from pdfexorcist_assets.core.locate.cut_off import cut_off
 from pdfexorcist_assets.core.locate.drift import is_reworded
 from pdfexorcist_assets.core.locate.follow import Follower, is_title
 from pdfexorcist_assets.core.locate.header_match import SAME_TABLE, HeaderMatcher, leading_rows
+from pdfexorcist_assets.core.locate.left_above import left_above
 from pdfexorcist_assets.core.locate.needs import is_on
 from pdfexorcist_assets.core.locate.outside import with_outside
 from pdfexorcist_assets.core.locate.parts import ARRANGED, TablePart, View
@@ -40,8 +41,9 @@ def locate(
         if spec.parser:
             continue
         found, trouble = _Search(name, recipe, pages, by_page).run()
-        problems += (*trouble, *cut_off(name, spec, pages, found))
-        for grid in with_outside(pages, spec, found):
+        every = list(with_outside(pages, spec, found))
+        problems += (*trouble, *cut_off(name, spec, pages, found), *left_above(name, pages, every))
+        for grid in every:
             index = grid.index
             while (grid.page, index) in grids:
                 index = max(index + 1, ARRANGED)

@@ -193,3 +193,9 @@ def test_a_table_goes_on_without_its_header_after_a_pages_own_total():
     read = Read(RECIPE + 'totals = "Total"', FIRST + total, HEADLESS + total)
     assert read.rows == {"members": ROWS * 2}
     assert [(check.outcome, len(check.findings)) for check in read.checks] == [("passed", 4)]
+
+
+@pytest.mark.parametrize("detect", [True, False])
+def test_the_end_of_a_label_at_the_top_of_the_next_page_is_not_dropped_in_silence(detect):
+    read = Read(RECIPE, FIRST, "\n    of the north\n" + HEADLESS, detect=detect)
+    assert [(problem.page, problem.subject) for problem in read.held] == [(2, "of the north")]
