@@ -16,6 +16,7 @@ from pdfexorcist_assets.model.page import Page
 from pdfexorcist_assets.model.result import Voted
 
 ALIKE_CHARACTERS = 0.7  # share, for two headers to be one column's
+RENAMED_WEIGHT = 0.25
 MIN_SAMPLED_PAGES = 3
 MAX_SAMPLED_PAGES = 10
 SAMPLED_WORDS = 3_000
@@ -132,6 +133,15 @@ def paired(by_edition: Sequence[Sequence[Sample]]) -> list[list[Sample]]:
 
 def counterparts(known: Sequence[str], headers: Sequence[str]) -> dict[int, int]:
     """For each of the headers that has one, the index of the known header that it stands for."""
+    pairs = _worded_alike(known, headers)
+    # As many headers gone as are new, in the same places, were renamed.
+    left = set(range(len(headers))) - pairs.keys()
+    if left == set(range(len(known))) - set(pairs.values()) and 2 * len(left) < len(headers):
+        pairs |= {col: col for col in left}
+    return pairs
+
+
+def _worded_alike(known: Sequence[str], headers: Sequence[str]) -> dict[int, int]:
     pairs = {0: 0}
     tests = (
         lambda a, b: _wording(a) == _wording(b),
@@ -143,15 +153,13 @@ def counterparts(known: Sequence[str], headers: Sequence[str]) -> dict[int, int]
             free = (at for at, text in enumerate(known) if at not in pairs.values() and test(header, text))
             if col not in pairs and (at := next(free, None)) is not None:
                 pairs[col] = at
-    # As many headers gone as are new, in the same places, were renamed.
-    left = set(range(len(headers))) - pairs.keys()
-    if left == set(range(len(known))) - set(pairs.values()) and 2 * len(left) < len(headers):
-        pairs |= {col: col for col in left}
     return pairs
 
 
 def _likeness(one: Sample, other: Sample) -> tuple[float, bool]:
-    shared = len(counterparts(one.headers, other.headers))
+    """A header that may have been renamed counts for less than one that is still printed."""
+    worded = len(_worded_alike(one.headers, other.headers))
+    shared = worded + RENAMED_WEIGHT * (len(counterparts(one.headers, other.headers)) - worded)
     titles = [set(map(_wording, sample.blocks[0].titles[-2:])) for sample in (one, other)]
     return shared / (len(one.headers) + len(other.headers) - shared), bool(titles[0] & titles[1])
 

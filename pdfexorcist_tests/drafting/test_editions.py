@@ -3,6 +3,7 @@ from pathlib import Path
 from pdfexorcist_assets.core import arrange
 from pdfexorcist_assets.core.arrange.cells import vote_grid
 from pdfexorcist_assets.drafting import Drawn, Edition, draft_drawn, draft_editions
+from pdfexorcist_assets.drafting.samples import paired, samples
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.layout import Region
 from pdfexorcist_assets.model.result import Voted
@@ -10,6 +11,7 @@ from pdfexorcist_assets.pipeline.judge import judge
 from pdfexorcist_assets.pipeline.session import Session
 from pdfexorcist_assets.store.recipes import parse_recipe
 from pdfexorcist_tests.core.locate.typescript import DOCUMENT, Read, page
+from pdfexorcist_tests.samples.grids import grid
 from pdfexorcist_tests.samples.library_loans import figures
 
 SAMPLES = Path(__file__).parents[2] / "docs" / "samples"
@@ -78,3 +80,14 @@ def test_a_drawn_area_gives_way_to_the_header_unless_it_cuts_the_table():
 
     whole, cut = drafted(145), drafted(113)
     assert (whole.area, whole.pages, cut.area[3], cut.partial) == (None, None, 113, True)
+
+
+def test_a_table_that_lost_a_column_is_paired_before_one_whose_columns_might_be_renamed():
+    def printing(*headers):
+        rows = (" | ".join(["North", *["1"] * header.count("|")]) for header in headers)
+        grids = (grid(f"{h}\n{row}", index=n) for n, (h, row) in enumerate(zip(headers, rows, strict=True)))
+        return samples(Edition(Voted(DOCUMENT, tuple(grids)), {}), by_line=False)
+
+    old = printing("Site | Felon | Civil | Total | Beds | Staff")
+    new = printing("Site | Felon | Month | Year | Beds | Staff", "Site | Felon | Total | Beds | Staff")
+    assert paired([old, new])[0][1].headers == ("Site", "Felon", "Total", "Beds", "Staff")
