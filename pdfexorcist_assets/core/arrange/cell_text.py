@@ -12,6 +12,8 @@ from pdfexorcist_assets.core.words.spelling import comparable
 from pdfexorcist_assets.model.page import Word
 
 TOUCHING_EM = 0.12  # words nearer than this were parted by something other than a space
+SMALLEST_SIZE_PT = 0.1
+SAME_LINE_EM = 0.6
 MISSING_VALUE_DOTS = range(2, 6)
 
 _POWER_BASE = re.compile(
@@ -99,12 +101,12 @@ def _offset(before: Word, after: Word) -> tuple[float, float]:
         180: (a.x0 - b.x1, b.top - a.top),
         270: (b.top - a.bottom, b.x0 - a.x0),
     }[before.angle]
-    em = max(before.size, after.size, 0.1)
+    em = max(before.size, after.size, SMALLEST_SIZE_PT)
     return gap / em, abs(drift) / em
 
 
 def on_one_line(before: Word, after: Word) -> bool:
-    return _offset(before, after)[1] < 0.6
+    return _offset(before, after)[1] < SAME_LINE_EM
 
 
 def _glue(before: Word, after: Word) -> str:

@@ -10,7 +10,7 @@ from pdfexorcist_assets.core.propose.runs import bounds
 from pdfexorcist_assets.model.structure import ASPECTS, SURE, UNCONFIRMED, AspectVote, Doubt, Structure
 
 MOST_DOUBTS = 2  # of one aspect
-GRAVE = 0.5  # of the gravest objection or the greatest risk, which another needs to be named too
+GRAVE_SHARE = 0.5  # of the gravest objection or the greatest risk, which another needs to be named too
 
 _DISSENT = {
     ("extent", "more"): "{} may be a part of it",
@@ -61,11 +61,13 @@ def _doubts(winner: Contender, by_aspect: Mapping[str, float]) -> tuple[Doubt, .
     risks = {aspect: 1 - by_aspect[aspect] for aspect in ASPECTS}
     doubts = []
     for aspect in sorted(ASPECTS, key=lambda aspect: -risks[aspect]):
-        if risks[aspect] >= min(GRAVE * max(risks.values()), 1 - SURE):
+        if risks[aspect] >= min(GRAVE_SHARE * max(risks.values()), 1 - SURE):
             own = sorted(
                 (n for n in found if found[n].aspect == aspect and gravity[n] > 0), key=lambda n: -gravity[n]
             )
-            grave = [found[name] for name in own[:MOST_DOUBTS] if gravity[name] >= GRAVE * gravity[own[0]]]
+            grave = [
+                found[name] for name in own[:MOST_DOUBTS] if gravity[name] >= GRAVE_SHARE * gravity[own[0]]
+            ]
             doubts += grave or [Doubt(aspect, UNCONFIRMED[aspect])]
     return tuple(dict.fromkeys(doubts))
 

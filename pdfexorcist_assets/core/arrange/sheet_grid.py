@@ -15,6 +15,7 @@ NOTE = re.compile(
     r"[*†‡#]|(?:foot)?notes?\b|(?:data )?sources?\b|\(?\w\)\s|(?:generated|printed|exported)\b", re.I
 )
 SPACE_POINTS = 3.0  # that a leading space counts as, for the levels of indented labels
+FEWEST_TWO_LEVEL_ROWS = 3  # of a sheet whose header may have two
 EXACT = Evidence.CHARACTERS | Evidence.PLACEMENT
 
 
@@ -72,7 +73,7 @@ def _text(rows: Sequence[Numbered]) -> str:
 
 def _header_rows(body: Sequence[Numbered], merged: Mapping[Place, Place]) -> int:
     """Two, where the first has gaps or merged cells that the second fills with words or years."""
-    if len(body) < 3:
+    if len(body) < FEWEST_TWO_LEVEL_ROWS:
         return 1
     (number, first), (_, second) = body[:2]
     if any(row == number and last[0] > row for (row, _), last in merged.items()):

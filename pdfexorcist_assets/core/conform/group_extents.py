@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pdfexorcist_assets.core.locate.shapes.cells import DEFAULT_SIZE_POINTS, height_of
+from pdfexorcist_assets.core.locate.shapes.cells import height_of
+from pdfexorcist_assets.core.locate.text import DEFAULT_SIZE_POINTS
 from pdfexorcist_assets.model.grid import Cell
 
 CENTRED_WITHIN_EMS = 0.4

@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 PARAGRAPH_GAP_LINES = 0.45  # between the lines of one heading
 HEADING_GAP_EMS = 3.0  # beyond which text on a heading's line is something else
 MAX_HEAD_LINES = 12  # at the top of a page, among which its running head stands
-NEARLY_ALL = 0.8  # share of the pages
+NEARLY_ALL_SHARE = 0.8  # share of the pages
+PAGE_NUMBER_CHARACTERS = 4  # a bare page number has fewer
 
 Weight = tuple[int, bool]  # of a type: its size in points, and whether it is bold
 
@@ -130,7 +131,9 @@ def _leading_run(tops: Mapping[int, Sequence[TextLine]]) -> dict[int, TextLine]:
 def _changes(heads: Mapping[int, TextLine]) -> bool:
     """In more than the page's number."""
     texts = {PAGE_NUMBER.sub("", own.text) for own in heads.values()}
-    numbering = len(texts) == len(heads) and all(t.strip("-– ").isdigit() and len(t) < 4 for t in texts)
+    numbering = len(texts) == len(heads) and all(
+        t.strip("-– ").isdigit() and len(t) < PAGE_NUMBER_CHARACTERS for t in texts
+    )
     return len(texts) > 1 and not numbering
 
 
@@ -140,7 +143,7 @@ def _usual_head(tops: Mapping[int, Sequence[TextLine]]) -> dict[int, TextLine]:
         alike = {number: own for number, own in placed.items() if same_style(own, first)}
         if _changes(alike) and 2 * len(alike) >= len(tops):
             # Where nearly every page has one, a long name may have been shrunk to fit.
-            return placed if len(alike) >= NEARLY_ALL * len(tops) else alike
+            return placed if len(alike) >= NEARLY_ALL_SHARE * len(tops) else alike
     return {}
 
 

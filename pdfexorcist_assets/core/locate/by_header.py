@@ -14,6 +14,7 @@ LEVEL_GAP_LINES = 1.5  # between the levels of a header
 ROW_GAP_LINES = 3.0  # beyond which a table has ended
 WRAP_GAP_LINES = 0.4  # within which a line continues the one above
 MARGIN_LINES = 0.3
+MAX_FIGURE_DIGITS = 3  # a longer number, such as a year, may be of a label
 
 
 def header_regions(lines: Sequence[TextLine], matcher: HeaderMatcher) -> Iterator[tuple[TextLine, Box]]:
@@ -57,7 +58,7 @@ def is_header(line: TextLine, matcher: HeaderMatcher) -> bool:
 
 def _is_of_labels(line: TextLine, matcher: HeaderMatcher) -> bool:
     worded = (
-        matcher.is_in_a_label(word.text) and (not word.text.isdigit() or len(word.text) > 3)
+        matcher.is_in_a_label(word.text) and (not word.text.isdigit() or len(word.text) > MAX_FIGURE_DIGITS)
         for word in line.words
     )
     return sum(worded) >= HEADER_SHARE * len(line.words)

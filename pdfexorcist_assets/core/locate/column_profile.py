@@ -6,17 +6,18 @@ from dataclasses import dataclass
 from statistics import median
 
 from pdfexorcist_assets.core.locate.headers import is_amount
-from pdfexorcist_assets.core.locate.text import TextLine
+from pdfexorcist_assets.core.locate.text import DEFAULT_SIZE_POINTS, TextLine
 from pdfexorcist_assets.core.text.values import is_null
 from pdfexorcist_assets.model.geometry import Box, enclosing
 from pdfexorcist_assets.model.grid import Cell, Grid
 from pdfexorcist_assets.model.page import Page
 
-USUALLY = 0.7  # share of a column's rows
-ALWAYS = 0.95
+USUALLY_SHARE = 0.7  # share of a column's rows
+ALWAYS_SHARE = 0.95
 SAMPLE_ROWS = 30
 ALIGNED_SHARE = 0.8  # of the columns of a continuation
 SLACK_EMS = 1.5  # by which text may pass the ends of a column
+LEFT_SLACK_RATIO = 3  # times that, at the left of the first column
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +38,10 @@ class ColumnProfile:
 
     def column_at(self, x: float) -> int | None:
         slack = SLACK_EMS * self.size
-        if not self.spans or not self.spans[0][0] - 3 * slack <= x <= self.spans[-1][1] + slack:
+        if (
+            not self.spans
+            or not self.spans[0][0] - LEFT_SLACK_RATIO * slack <= x <= self.spans[-1][1] + slack
+        ):
             return None
         return sum(x > divider for divider in self.dividers)
 
@@ -111,9 +115,9 @@ def profile_of(grid: Grid, page: Page | None, body_from: int) -> ColumnProfile:
         tuple((min(b.x0 for b in boxes), max(b.x1 for b in boxes)) for boxes in by_col)
         if all(by_col)
         else (),
-        frozenset(col for col, count in numbers.items() if count >= USUALLY * printed[col]),
-        frozenset(col for col, count in present.items() if count >= ALWAYS * rows),
-        median([cell.size for cell in cells] or [0.0]) or 10.0,
+        frozenset(col for col, count in numbers.items() if count >= USUALLY_SHARE * printed[col]),
+        frozenset(col for col, count in present.items() if count >= ALWAYS_SHARE * rows),
+        median([cell.size for cell in cells] or [0.0]) or DEFAULT_SIZE_POINTS,
     )
 
 

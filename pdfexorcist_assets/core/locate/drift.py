@@ -9,7 +9,7 @@ from pdfexorcist_assets.core.text.wording import fold, quoted, share_a_word
 from pdfexorcist_assets.model.grid import Grid
 from pdfexorcist_assets.model.verdict import Problem
 
-SIMILAR = 0.55  # share of matching characters
+SIMILAR_SHARE = 0.55  # share of matching characters
 MAX_SUGGESTIONS = 3
 
 
@@ -81,10 +81,12 @@ def _similar(texts: Sequence[str], candidates: Mapping[str, Sequence[str]]) -> t
         name: max((_similarity(text, other) for text in texts for other in others), default=0.0)
         for name, others in candidates.items()
     }
-    ranked = sorted((name for name in scores if scores[name] >= SIMILAR), key=lambda name: -scores[name])
+    ranked = sorted(
+        (name for name in scores if scores[name] >= SIMILAR_SHARE), key=lambda name: -scores[name]
+    )
     return tuple(ranked[:MAX_SUGGESTIONS])
 
 
 def _similarity(one: str, other: str) -> float:
     contained = min(len(one), len(other)) > 2 and (one in other or other in one)
-    return max(SequenceMatcher(None, one[:200], other[:200]).ratio(), SIMILAR * contained)
+    return max(SequenceMatcher(None, one[:200], other[:200]).ratio(), SIMILAR_SHARE * contained)

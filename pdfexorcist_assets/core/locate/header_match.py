@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 SEARCHED_ROWS = 60  # from the top of a grid
 MAX_LEVELS = 4
-SAME_TABLE = 0.6  # likeness of a header that has drifted, where others have not
+SAME_TABLE_SHARE = 0.6  # likeness of a header that has drifted, where others have not
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
 

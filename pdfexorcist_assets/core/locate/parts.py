@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from pdfexorcist_assets.model.recipe import TableSpec
 
 ARRANGED = 100  # the index of a grid that was not detected, until it is given its own
-UNUSED_HEADER = 0.34  # likeness below which a header's words are a coincidence
+UNUSED_HEADER_SHARE = 0.34  # likeness below which a header's words are a coincidence
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,7 @@ class View:
                 continue
             found = self.arrange(region)
             best = max((part.likeness for part in rivals), default=0.0)
-            if found and found.likeness > max(best, UNUSED_HEADER):
+            if found and found.likeness > max(best, UNUSED_HEADER_SHARE):
                 parts = [found, *(part for part in parts if all(part is not r for r in rivals))]
             elif not any(p.header and p.header.matched > 1 for p in rivals):
                 in_a_table = any(part.box and part.box.overlaps(line.box) for part in parts)

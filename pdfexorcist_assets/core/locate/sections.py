@@ -16,9 +16,10 @@ from pdfexorcist_assets.model.verdict import Problem
 if TYPE_CHECKING:
     from pdfexorcist_assets.model.recipe import TableSpec, TextAnchor
 
-CLEARANCE = 0.15  # of an anchor's height: lines may overlap by a little
+CLEARANCE_SHARE = 0.15  # of an anchor's height: lines may overlap by a little
 NEAREST_SHOWN = 3
-NEAR = 0.5  # share of matching characters
+NEAR_SHARE = 0.5  # share of matching characters
+CONTENTS_PHRASES = 3  # of an entry in a table of contents
 
 _CONTENTS = re.compile(
     r"(?:table of )?contents|(?:list|index) of (?:tables|figures).{0,20}|tables", re.IGNORECASE
@@ -151,10 +152,10 @@ class Sections:
             for phrase in (phrase.text for line in lines for phrase in line.phrases):
                 for matcher in matchers if phrase not in scores else ():
                     matcher.set_seq1(plain(phrase)[: len(matcher.b) + 1])  # type: ignore[attr-defined]
-                    score = matcher.ratio() if matcher.quick_ratio() >= NEAR else 0
+                    score = matcher.ratio() if matcher.quick_ratio() >= NEAR_SHARE else 0
                     scores[phrase] = max(scores.get(phrase, (0, number)), (score, number))
         ranked = sorted(scores, key=lambda phrase: -scores[phrase][0])[:NEAREST_SHOWN]
-        return [(phrase, scores[phrase][1]) for phrase in ranked if scores[phrase][0] >= NEAR]
+        return [(phrase, scores[phrase][1]) for phrase in ranked if scores[phrase][0] >= NEAR_SHARE]
 
 
 def matched_anchors(pages: Mapping[int, Page], spec: "TableSpec", grids: Sequence[Grid]) -> dict[str, Hit]:
@@ -163,7 +164,7 @@ def matched_anchors(pages: Mapping[int, Page], spec: "TableSpec", grids: Sequenc
 
 
 def _edge(box: Box, include: bool, upper: bool) -> float:
-    margin = CLEARANCE * box.height
+    margin = CLEARANCE_SHARE * box.height
     outward = margin if include else -margin
     return box.top - outward if upper == include else box.bottom + outward
 
@@ -175,6 +176,8 @@ def _is_listed(hit: Hit, lines: Sequence[TextLine], page: Page) -> bool:
     leaders = (word for word in page.words if word.role == "leader" and word.box.x0 >= hit.box.centre[0])
     dotted = any(hit.line.box.contains(*word.box.centre) for word in leaders)
     numbered = len(hit.line.phrases) > 1 and words[-1].text.isdigit() and words[-1].box.x0 > hit.box.x1
-    if _PAGE_NUMBER.search(hit.line.text) or (dotted and numbered and len(hit.line.phrases) <= 3):
+    if _PAGE_NUMBER.search(hit.line.text) or (
+        dotted and numbered and len(hit.line.phrases) <= CONTENTS_PHRASES
+    ):
         return True
     return numbered and any(_CONTENTS.fullmatch(line.text) for line in lines if line.box.top < hit.box.top)

@@ -10,7 +10,7 @@ from pdfexorcist_assets.core.locate.by_line import read_by_line
 from pdfexorcist_assets.core.locate.cut_off import cut_off
 from pdfexorcist_assets.core.locate.drift import is_reworded
 from pdfexorcist_assets.core.locate.follow import Follower, is_title
-from pdfexorcist_assets.core.locate.header_match import SAME_TABLE, HeaderMatcher, leading_rows
+from pdfexorcist_assets.core.locate.header_match import SAME_TABLE_SHARE, HeaderMatcher, leading_rows
 from pdfexorcist_assets.core.locate.left_above import left_above
 from pdfexorcist_assets.core.locate.needs import is_on
 from pdfexorcist_assets.core.locate.outside import with_outside
@@ -22,6 +22,11 @@ from pdfexorcist_assets.core.text.wording import fold, quoted
 from pdfexorcist_assets.model.grid import Grid
 from pdfexorcist_assets.model.page import Page
 from pdfexorcist_assets.model.verdict import Problem
+
+LONE_MATCH_SHARE = 0.3  # the least likeness of a header of which one name matches
+SHOWN_UNKNOWN_COLUMNS = 3
+SHOWN_WANTED_COLUMNS = 6
+SHOWN_HEADER_CHARACTERS = 120
 
 if TYPE_CHECKING:
     from pdfexorcist_assets.model.recipe import Recipe
@@ -209,7 +214,9 @@ class _Search:
 
     def _repeats(self, part: TablePart, first: TablePart) -> bool:
         return (
-            part.likeness >= SAME_TABLE if self.spec.columns else _heading(part.grid) == _heading(first.grid)
+            part.likeness >= SAME_TABLE_SHARE
+            if self.spec.columns
+            else _heading(part.grid) == _heading(first.grid)
         )
 
     def _parts(self, window: Window, pointed_at: bool) -> tuple[list[TablePart], list[Problem]]:
@@ -242,16 +249,18 @@ class _Search:
         if best and (self.nearest is None or best.likeness > self.nearest.likeness):
             self.nearest = best
         if best and (self._is_plausible(best) or pointed_at):
-            return [part for part in own if part.likeness >= min(best.likeness, SAME_TABLE)]
+            return [part for part in own if part.likeness >= min(best.likeness, SAME_TABLE_SHARE)]
         if reworded := [p for p in own if self._is_reworded(p)]:
             return reworded
         return [max(parts, key=lambda part: len(part.grid.cells))] if parts and pointed_at else []
 
     def _is_plausible(self, part: TablePart) -> bool:
         header = part.header
-        if header is None or (self.spec.optional and header.likeness < SAME_TABLE):
+        if header is None or (self.spec.optional and header.likeness < SAME_TABLE_SHARE):
             return False
-        return header.matched >= len(header.missing) and (header.matched > 1 or header.likeness > 0.3)
+        return header.matched >= len(header.missing) and (
+            header.matched > 1 or header.likeness > LONE_MATCH_SHARE
+        )
 
     def _is_reworded(self, part: TablePart) -> bool:
         return bool(part.header and not self.spec.optional and is_reworded(part.header, self.matcher))
@@ -276,7 +285,10 @@ class _Search:
                 continue
             if not any(p == grid.page and (not b or not grid.box or b.overlaps(grid.box)) for p, b in boxes):
                 between = widths.get(grid.page - 1) == widths.get(grid.page + 1) == grid.n_cols
-                others = ", ".join(quoted(printed.text) for printed in header.unknown[:3]) or "fewer columns"
+                others = (
+                    ", ".join(quoted(printed.text) for printed in header.unknown[:SHOWN_UNKNOWN_COLUMNS])
+                    or "fewer columns"
+                )
                 message = (
                     f"Page {grid.page}, {self.name}: a table with some of its headers, but {others}, was "
                     "passed over. If it is the same table, add its headers to the labels"
@@ -286,7 +298,7 @@ class _Search:
 
     def _missing(self) -> Problem:
         spec, nearest = self.spec, self.nearest
-        wanted = ", ".join(self.matcher.required[:6] or self.matcher.columns)
+        wanted = ", ".join(self.matcher.required[:SHOWN_WANTED_COLUMNS] or self.matcher.columns)
         if spec.unpivot:
             wanted += f", and headers that have the type, format or values of {spec.unpivot.header}"
         what = f"no header has the columns {wanted}" if spec.columns else "there is no table"
@@ -306,7 +318,8 @@ class _Search:
             p.text
             for p in sorted((*nearest.header.named.values(), *nearest.header.unknown), key=lambda p: p.cols)
         )
-        message += f"The nearest header, on page {nearest.grid.page}, is {quoted(' | '.join(texts), 120)}"
+        shown = quoted(" | ".join(texts), SHOWN_HEADER_CHARACTERS)
+        message += f"The nearest header, on page {nearest.grid.page}, is {shown}"
         return Problem(
             "missing_table", message, True, self.name, nearest.grid.page, nearest.grid.box, "", texts
         )

@@ -12,6 +12,7 @@ from pdfexorcist_assets.model.geometry import Box, enclosing
 from pdfexorcist_assets.model.page import Page, Word
 
 PHRASE_GAP_EMS = 0.9  # wider than any space between words
+DEFAULT_SIZE_POINTS = 10.0  # where the font is unknown
 
 _PLAIN = str.maketrans(
     {**dict.fromkeys("‐‑‒–—―−", "-"), **dict.fromkeys("‘’", "'"), **dict.fromkeys("“”", '"')}

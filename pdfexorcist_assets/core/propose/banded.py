@@ -20,6 +20,7 @@ FEWEST_ROW_BANDS = 4  # for the rules to be those of the rows
 MOST_HEADER_LINES = 8
 MOST_HEADING_WORDS = 12
 BLANK_ROW_PT = 20.0
+MOST_LEVEL_LINES = 3  # of a further band of the header
 
 
 def banded_tables(part: PagePart) -> Iterator[Proposal]:
@@ -79,7 +80,11 @@ def _proposal(part: PagePart, bands: Sequence[Band]) -> Proposal | None:
         )
     named = len(groups[0])
     for group in groups[1:-1]:
-        if len(group) > 3 or any(map(holds_data, group)) or max(len(line.runs) for line in group) < 2:
+        if (
+            len(group) > MOST_LEVEL_LINES
+            or any(map(holds_data, group))
+            or max(len(line.runs) for line in group) < 2
+        ):
             break
         named += len(group)
     draft = make_draft(lines, part.page.words, part.ruling, header_lines=named)

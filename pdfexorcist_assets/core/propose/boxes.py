@@ -15,6 +15,7 @@ from pdfexorcist_assets.model.geometry import Box
 
 OVERLAP_PT = 3.0  # by which two boxes may overlap and still be neighbours
 NARROWEST_PT = 6.0  # of a row or a column that no box of its own shows
+OVERHANG_EM = 1 / 3  # by which text may cross an edge and still be on one side of it
 
 
 def boxed_cells(part: PagePart, box: Box, frame: Ruling) -> tuple[list[DraftCell], list[float]]:
@@ -85,7 +86,7 @@ def _part_columns(cell: DraftCell, edges: Sequence[float]) -> Iterator[DraftCell
     last = cell.col + cell.cols - 1
 
     def touched(run: Run) -> range:
-        slack = min(run.size / 3, run.width / 2)
+        slack = min(OVERHANG_EM * run.size, run.width / 2)
         first, end = bisect_left(edges, run.x0 + slack), bisect_left(edges, run.x1 - slack)
         return range(min(max(first, cell.col), last), min(max(end, cell.col), last) + 1)
 

@@ -15,7 +15,12 @@ TITLE_LEADING_EM = 1.0
 CAPTION_LINES = 7
 TITLE_LINES = 4
 TITLE_WORDS = 14
-SMALLER = 0.96  # than the table's type: that of a note
+NOTE_SIZE_RATIO = 0.96  # than the table's type: that of a note
+SEARCHED_EM = 20  # above the table
+CENTRED_EM = 4  # between the margins on the two sides of a title
+TITLE_SIZE_RATIO = 1.1
+SCRAP_CHARACTERS = 8  # small text no longer than this is no note
+SAME_SIZE_RATIO = 1.02
 
 
 def _beside(runs: Sequence[Run], box: Box) -> list[Run]:
@@ -35,17 +40,19 @@ def _adjoining(lines: Sequence[Line], edge: float, leading: float) -> list[Line]
 
 def find_caption(free: Sequence[Run], box: Box, size: float) -> str:
     """From a line such as `Table 3` down to the table; failing that, the heading over it."""
-    above = to_lines(run for run in _beside(free, box) if box.top - 20 * size < run.y < box.top)[::-1]
+    above = to_lines(run for run in _beside(free, box) if box.top - SEARCHED_EM * size < run.y < box.top)[
+        ::-1
+    ]
     block = _adjoining(above, box.top, LEADING_EM)[:CAPTION_LINES]
     count = next((n + 1 for n, line in enumerate(block) if shapes.opens_caption(line.text)), 0)
     if not count:
         for line in _adjoining(above, box.top, TITLE_LEADING_EM)[:TITLE_LINES]:
-            centred = abs(line.runs[0].x0 + line.runs[-1].x1 - box.x0 - box.x1) < 4 * size
+            centred = abs(line.runs[0].x0 + line.runs[-1].x1 - box.x0 - box.x1) < CENTRED_EM * size
             short = line.runs[0].x0 > box.x0 + 2 * size
             sentence = (
                 line.text[-1] in ".,:" or len(line.text.split()) > TITLE_WORDS or line.text[0].islower()
             )
-            set_off = not sentence and (line.size > 1.1 * size or (centred and short))
+            set_off = not sentence and (line.size > TITLE_SIZE_RATIO * size or (centred and short))
             if not (line.bold or set_off or shapes.is_unit_note(line.text) or _is_scale(line)):
                 break
             count += 1
@@ -61,8 +68,8 @@ def find_notes(free: Sequence[Run], box: Box, size: float) -> str:
     kept: list[Line] = []
     for line in _adjoining(below, box.bottom, NOTE_LEADING_EM):
         opens = shapes.opens_note(line.text) or line.text[0] in "*†‡§"
-        small = line.size < SMALLER * size and len(line.text) > 8
-        goes_on = bool(kept) and line.size <= 1.02 * kept[-1].size
+        small = line.size < NOTE_SIZE_RATIO * size and len(line.text) > SCRAP_CHARACTERS
+        goes_on = bool(kept) and line.size <= SAME_SIZE_RATIO * kept[-1].size
         if shapes.opens_caption(line.text) or not (opens or small or goes_on):
             break
         kept.append(line)

@@ -5,16 +5,22 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pdfexorcist_assets.core.propose.draft import DraftCell
-from pdfexorcist_assets.core.propose.geometric.header.end import without_heading
+from pdfexorcist_assets.core.propose.geometric.header.end import (
+    COLUMN_NUMBER_DIGITS,
+    FEWEST_NUMBERED_COLUMNS,
+    without_heading,
+)
 from pdfexorcist_assets.core.propose.proposal import PagePart
+from pdfexorcist_assets.core.propose.ruling import FULL_SHARE
 from pdfexorcist_assets.core.propose.runs import bounds, to_lines
 from pdfexorcist_assets.core.text import shapes
 
 MOST_ROWS = 8  # of a header
 SAMPLE_ROWS = 30
 TYPED_SHARE = 0.6  # of a column's cells are figures, if it is a column of figures
-FULL_SHARE = 0.85  # of a table's width, which a rule covers to close the header
-FEWEST_NUMBERED = 3  # columns, for 1 2 3 to be their numbers
+HEADER_ONE_IN_ROWS = 3  # so many of the first are left out when the body is sampled
+USUAL_STYLE_ONE_IN_ROWS = 4
+PLAIN_ONE_IN_CELLS = 3  # a bold row has fewer that are not bold
 
 
 class RowStyle(NamedTuple):
@@ -33,7 +39,11 @@ def by_row(cells: Sequence[DraftCell]) -> list[list[DraftCell]]:
 def style_of(part: PagePart, row: Sequence[DraftCell]) -> RowStyle:
     runs = [cell.runs[0] for cell in row]
     size = sorted(run.size for run in runs)[len(runs) // 2]
-    return RowStyle(3 * sum(run.bold for run in runs) > 2 * len(runs), part.ground(runs[-1]), round(size, 1))
+    return RowStyle(
+        PLAIN_ONE_IN_CELLS * sum(not run.bold for run in runs) < len(runs),
+        part.ground(runs[-1]),
+        round(size, 1),
+    )
 
 
 def is_figure(cell: DraftCell) -> bool:
@@ -55,9 +65,11 @@ def figure_columns(rows: Sequence[Sequence[DraftCell]]) -> set[int]:
 
 def numbers_columns(row: Sequence[DraftCell]) -> bool:
     texts = [(cell.col, cell.text.partition("=")[0].strip("()[]. ")) for cell in row]
-    offsets = [int(text) - col for col, text in texts if text.isdecimal() and len(text) < 3]
+    offsets = [
+        int(text) - col for col, text in texts if text.isdecimal() and len(text) < COLUMN_NUMBER_DIGITS
+    ]
     bracketed = all(cell.text[0] in "([" for cell in row)
-    enough = len(offsets) >= max(FEWEST_NUMBERED - bracketed, len(row) - 1)
+    enough = len(offsets) >= max(FEWEST_NUMBERED_COLUMNS - bracketed, len(row) - 1)
     return enough and len(set(offsets)) == 1 and offsets[0] <= 1
 
 
@@ -92,10 +104,10 @@ def header_height(part: PagePart, cells: Sequence[DraftCell]) -> int:
     rows = by_row(cells)[:SAMPLE_ROWS]
     if len(rows) < 2:
         return 0
-    lower = [row for row in rows[max(min(len(rows) // 3, MOST_ROWS), 1) :] if row]
+    lower = [row for row in rows[max(min(len(rows) // HEADER_ONE_IN_ROWS, MOST_ROWS), 1) :] if row]
     typed, of_years = figure_columns(lower), year_columns(lower)
     styles = Counter(style_of(part, row) for row in lower if len(row) > 1)
-    usual = {style for style, count in styles.items() if 4 * count >= styles.total()}
+    usual = {style for style, count in styles.items() if USUAL_STYLE_ONE_IN_ROWS * count >= styles.total()}
     closed = _closing_rule(part, rows)
     height = 0
     for n, row in enumerate(rows[: min(len(rows) - 1, MOST_ROWS)]):

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from pdfexorcist_assets.core.propose import panels
 from pdfexorcist_assets.core.propose.assembly import assemble_plain, close_up
-from pdfexorcist_assets.core.propose.contrast import header_height
+from pdfexorcist_assets.core.propose.contrast import HEADER_ONE_IN_ROWS, header_height
 from pdfexorcist_assets.core.propose.draft import DraftCell
 from pdfexorcist_assets.core.propose.proposal import PagePart, Proposal
 from pdfexorcist_assets.core.propose.runs import Run, make_run, space_width
@@ -27,6 +27,17 @@ TABLE_GAP_EM = 0.8  # more white than between its rows, before the names of anot
 NAME_GAP_EM = 1.0  # and under a lone name above the others
 MOST_HEADINGS = 3  # in a row
 MOST_HEADING_WORDS = 14
+BESIDE_EM = 6  # by which a cell may stand above or below its neighbour
+RISE_EM = 12  # by which a cell may begin above its row
+VERTICAL_LEADING_EM = 1.3
+NEXT_LINE_EM = 0.5  # the least from one line to the next
+LEVEL_EM = 0.25
+FLOOR_ROWS = 4  # any of which may reach lowest
+RECENT_ROWS = 8  # that show a table's left edge and its spacing
+ASIDE_EM = 8  # past the end of the last row
+NAME_OVERLAP_EM = 4  # by which an upper name may reach into the row below
+TITLE_SIZE_RATIO = 1.15
+AHEAD_RUNS = 8  # among which the next cell of a row is sought
 
 
 @dataclass(slots=True)
@@ -93,7 +104,7 @@ def _rows(phrases: Sequence[Run]) -> list[PaintedRow]:
     rows: list[PaintedRow] = []
     for n, run in enumerate(phrases):
         row = rows[-1] if rows else None
-        if row and _wraps(row, run, phrases[n + 1 : n + 9]):
+        if row and _wraps(row, run, phrases[n + 1 : n + 1 + AHEAD_RUNS]):
             cell = row.cells[-1]
             cell.runs.append(run)
             cell.x0, cell.x1 = min(cell.x0, run.x0), max(cell.x1, run.x1)
@@ -112,16 +123,22 @@ def _is_beside(row: PaintedRow, run: Run) -> bool:
         return False
     if run.y > row.bottom:
         # Under a lone heading, only a figure can be the rest of its row.
-        return run.y - row.bottom < 6 * run.size and (len(row.cells) > 1 or run.y - row.bottom < run.size)
-    return run.y > row.top - 12 * run.size
+        return run.y - row.bottom < BESIDE_EM * run.size and (
+            len(row.cells) > 1 or run.y - row.bottom < run.size
+        )
+    return run.y > row.top - RISE_EM * run.size
 
 
 def _wraps(row: PaintedRow, run: Run, ahead: Sequence[Run]) -> bool:
     cell = row.cells[-1]
     above = cell.runs[-1]
     if run.angle or above.angle:
-        return run.angle == above.angle and abs(run.middle - above.middle) < 1.3 * run.size
-    if not 0.5 * run.size < run.y - above.y <= LEADING_EM * run.size or run.x0 > cell.x1 or run.x1 < cell.x0:
+        return run.angle == above.angle and abs(run.middle - above.middle) < VERTICAL_LEADING_EM * run.size
+    if (
+        not NEXT_LINE_EM * run.size < run.y - above.y <= LEADING_EM * run.size
+        or run.x0 > cell.x1
+        or run.x1 < cell.x0
+    ):
         return False
     if len(row.cells) > 1:
         clear = run.x0 >= row.cells[-2].x1 - run.size / 2
@@ -133,7 +150,7 @@ def _wraps(row: PaintedRow, run: Run, ahead: Sequence[Run]) -> bool:
     if (
         beside
         and beside.x0 >= max(cell.x1, run.x1)
-        and above.y - 6 * run.size < beside.y < run.y - run.size / 4
+        and above.y - BESIDE_EM * run.size < beside.y < run.y - LEVEL_EM * run.size
     ):
         return True
     reads_on = shapes.begins_midway(run.text) or shapes.breaks_off(above.text)
@@ -171,14 +188,14 @@ def _is_aside(row: PaintedRow) -> bool:
 def _goes_on(rows: Sequence[PaintedRow], start: int, last: int, n: int) -> bool:
     row, above = rows[n], rows[n - 1]
     size = row.first.size
-    floor = max(other.bottom for other in rows[max(start, n - 4) : n])
+    floor = max(other.bottom for other in rows[max(start, n - FLOOR_ROWS) : n])
     if row.top - floor > ROW_GAP_EM * size or row.bottom < above.top + size / 2 or _is_aside(row):
         return False
-    left = min(other.cells[0].x0 for other in rows[max(start, n - 8) : n])
-    if row.cells[0].x0 > rows[last].cells[-1].x1 + 8 * size or row.cells[-1].x1 < left - size:
+    left = min(other.cells[0].x0 for other in rows[max(start, n - RECENT_ROWS) : n])
+    if row.cells[0].x0 > rows[last].cells[-1].x1 + ASIDE_EM * size or row.cells[-1].x1 < left - size:
         return False
     if len(row.cells) > 1:
-        gaps = [b.top - a.bottom for a, b in pairwise(rows[max(start, n - 8) : n])]
+        gaps = [b.top - a.bottom for a, b in pairwise(rows[max(start, n - RECENT_ROWS) : n])]
         apart = row.top - floor > TABLE_GAP_EM * size + max(gaps, default=size)
         closing = len(row.cells) == 2 < len(rows[last].cells) - 1 and row.cells[0].x0 > rows[last].cells[1].x1
         if closing and row.cells[1].runs[0].value and not row.first.value:
@@ -196,10 +213,10 @@ def _is_upper_name(row: PaintedRow, below: PaintedRow, last: PaintedRow) -> bool
     return (
         len(row.cells) == 1
         and over_figures
-        and -4 * run.size < below.top - row.bottom < NAME_GAP_EM * run.size
+        and -NAME_OVERLAP_EM * run.size < below.top - row.bottom < NAME_GAP_EM * run.size
         and row.top < below.bottom
         and abs(run.middle - middle) > 2 * run.size
-        and run.size < 1.15 * below.first.size
+        and run.size < TITLE_SIZE_RATIO * below.first.size
         and not (shapes.is_unit_note(run.text) or shapes.opens_caption(run.text))
     )
 
@@ -208,7 +225,7 @@ def _proposal(part: PagePart, rows: Sequence[PaintedRow]) -> Proposal | None:
     if len(rows) < 2:
         return None
     # The names of a header need not stand over their figures, so the columns are first read without them.
-    lower = rows[max(len(rows) // 3, 1) :]
+    lower = rows[max(len(rows) // HEADER_ONE_IN_ROWS, 1) :]
     height = header_height(part, _placed(rows, _columns(lower)))
     spans = _columns([*rows[height:], *(row for row in rows[:height] if _names_all(row, rows[height:]))])
     if len(spans) < 2:

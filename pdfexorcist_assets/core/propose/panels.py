@@ -10,6 +10,7 @@ from pdfexorcist_assets.core.propose.runs import Line, runs_of
 from pdfexorcist_assets.core.propose.trimming import MARGIN_SHARE, own_lines
 
 MOST_LINES = 6  # of a title and the upper levels of a header, above the line that is printed again
+ROOF_EM = 1.5  # from a banner to the rule above it
 
 LayOut = Callable[[PagePart], Proposal | None]
 
@@ -96,6 +97,6 @@ def _is_section(draft: Draft, title: int, start: int, end: int) -> bool:
 def _is_banner(draft: Draft, lines: Sequence[Line]) -> bool:
     run = lines[0].runs[0]
     walls = draft.ruling.walls(run.y)
-    boxed = all(draft.columns.ruled) and bool(draft.ruling.between(run.y - 1.5 * run.size, run.y))
+    boxed = all(draft.columns.ruled) and bool(draft.ruling.between(run.y - ROOF_EM * run.size, run.y))
     inner = any(draft.columns.lefts[0] < x < draft.columns.rights[-1] for x in walls)
     return len(lines[0].runs) == 1 and boxed and not inner

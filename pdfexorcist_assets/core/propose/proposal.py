@@ -5,13 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from pdfexorcist_assets.core.propose.draft import Draft
-from pdfexorcist_assets.core.propose.ruling import Ruling
+from pdfexorcist_assets.core.propose.ruling import WHITE, Ruling
 from pdfexorcist_assets.core.propose.runs import Run, is_content, read_runs
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.page import Page
 from pdfexorcist_assets.model.structure import Aspect
-
-WHITE = 0xFFFFFF
 
 
 @dataclass(frozen=True)

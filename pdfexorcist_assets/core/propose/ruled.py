@@ -24,6 +24,7 @@ JOINT_PT = 20.0  # the most white between two frames of one table
 SAME_WALL_PT = 3.0
 SPLIT_SHARE = 0.3  # of a column's cells hold two things side by side, if rules leave columns out
 MOST_HEADING_LINES = 3  # of a cell across the whole table that is still one of its rows
+FEW_CELLS = 4  # in a row with fewer, several labels alone show several rows
 
 
 def propose(part: PagePart) -> list[Proposal]:
@@ -181,7 +182,11 @@ def _holds_several_rows(rows: Sequence[Sequence[DraftCell]]) -> bool:
         whole = [n for n, cell in zip(stacks, own, strict=True) if n > 1 and 2 * n > len(cell.runs)]
         if whole and (max(whole) > 2 and len(whole) > 1 or labels >= max(whole)):
             return True
-        if len(filled) < 4 and labels > 2 and not any(shapes.begins_midway(r.text) for r in own[0].runs):
+        if (
+            len(filled) < FEW_CELLS
+            and labels > 2
+            and not any(shapes.begins_midway(r.text) for r in own[0].runs)
+        ):
             return True
     return False
 

@@ -13,8 +13,10 @@ from pdfexorcist_assets.model.page import Fill, Page
 COLLINEAR_PT = 1.6  # strokes this close across their direction are one line
 DASH_GAP_PT = 3.0  # and so are strokes this close along it
 SHORTEST_PT = 4.0
-SCAN_SLACK = 2.0  # times the two tolerances, on a scan
+SCAN_SLACK_RATIO = 2.0  # times the two tolerances, on a scan
 WHITE = 0xFFFFFF
+FULL_SHARE = 0.85  # of a table's width, which a rule covers to part two rows or close the header
+RULED_COLUMN_SHARE = 0.8  # of a column's width, which a rule covers to part two of its cells
 
 
 class Segment(NamedTuple):
@@ -73,7 +75,7 @@ def read_ruling(page: Page) -> Ruling:
         for word in page.words
         if not word.angle and is_typed_rule(word.text)
     ]
-    slack = SCAN_SLACK if page.scanned else 1.0
+    slack = SCAN_SLACK_RATIO if page.scanned else 1.0
     shades = () if page.scanned else tuple(fill.box for fill in page.fills)
     return Ruling(_merged(across, slack), _merged(down, slack), shades)
 

@@ -28,6 +28,9 @@ JUSTIFIED_EM = 3.0
 JUSTIFIED_GAPS = 3
 EVEN_PT = 0.15
 SPACED_SHARE = 0.3  # of the narrow gaps, from which a page counts as one that types its spaces
+LARGEST_SIZE_RATIO = 1.5  # to a word's own size, of the type by which its line is judged
+FIXED_PITCH_SLACK_EM = 0.01
+CELL_LEADING_EM = 1.6  # the most between two lines of one cell
 
 _THOUSANDS = re.compile(r"\D{0,3}\d{1,3} \d{3}(?:[.,]\d+)?\D{0,2}")
 _CODE = re.compile(r"[\d()+-]+ [\d()/-]+")
@@ -175,7 +178,7 @@ def by_level(entries: list[tuple[float, float, int]]) -> list[list[int]]:
     total = largest = 0.0
     for position, size, key in sorted(entries):
         if groups and position - total / len(groups[-1]) <= SAME_LINE_EM * min(
-            max(size, largest), 1.5 * size
+            max(size, largest), LARGEST_SIZE_RATIO * size
         ):
             groups[-1].append(key)
             total, largest = total + position, max(largest, size)
@@ -240,7 +243,9 @@ def _continues(before: Word, after: Word, walls: list[float], typed: bool, alone
 
 
 def _fixed_pitch(word: Word) -> bool:
-    return abs(word.box.width / (len(word.text) * max(word.size, 1.0)) - FIXED_PITCH_EM) < 0.01
+    return (
+        abs(word.box.width / (len(word.text) * max(word.size, 1.0)) - FIXED_PITCH_EM) < FIXED_PITCH_SLACK_EM
+    )
 
 
 def space_width(word: Word) -> float:

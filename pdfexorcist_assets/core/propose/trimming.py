@@ -10,13 +10,18 @@ from pdfexorcist_assets.model.page import Page
 
 APART_EM = 1.4  # of white, and no rule, between a table and text that is not of it
 MARGIN_SHARE = 0.1  # of the page's height, in which running heads stand
-TITLE_SIZE = 1.2  # times the type of the names below
-DISPLAY_SIZE = 1.6  # times the type of the rows: a title even inside the frame
-LARGER = 1.05  # and of one that is centred too
+TITLE_SIZE_RATIO = 1.2  # times the type of the names below
+DISPLAY_SIZE_RATIO = 1.6  # times the type of the rows: a title even inside the frame
+CENTRED_SIZE_RATIO = 1.05  # and of one that is centred too
 CENTRED_EM = 1.5
 TITLE_WORDS = 3
 SENTENCE_WORDS = 8
 FLUSH_EM = 0.3
+ROOF_EM = 1.5  # from a line's top to the rule above it
+ROOF_SHARE = 0.5  # of the table's width
+OUTSIDE_EM = 3  # by which a title may pass the ends of the columns
+ABOVE_NOTE_LINES = 6  # that show the columns
+NEAR_LINES = 5  # under a title, that show the columns
 
 
 def own_lines(draft: Draft, page: Page) -> range:
@@ -49,13 +54,19 @@ def _is_centred_title(draft: Draft, line: Line, below: Line, page: Page) -> bool
     off = min(abs(run.middle - middle), abs(run.middle - draft.box.centre[0]))
     if abs(run.middle - page.width / 2) < FLUSH_EM * run.size:
         off = 0.0
-    styled = line.size > LARGER * below.size or len(run.words) >= TITLE_WORDS or shapes.is_unit_note(run.text)
+    styled = (
+        line.size > CENTRED_SIZE_RATIO * below.size
+        or len(run.words) >= TITLE_WORDS
+        or shapes.is_unit_note(run.text)
+    )
     named = len(columns.touched(run.x0, run.x1)) < 2 and _keeps_to_columns(line, [below])
     clearly = (
-        line.size > LARGER * below.size or abs(run.middle - of_figures) > off + 2 * CENTRED_EM * run.size
+        line.size > CENTRED_SIZE_RATIO * below.size
+        or abs(run.middle - of_figures) > off + 2 * CENTRED_EM * run.size
     )
     framed = (
-        draft.ruling.cover(line.top - 1.5 * line.size, line.y, columns.lefts[0], columns.rights[-1]) > 0.5
+        draft.ruling.cover(line.top - ROOF_EM * line.size, line.y, columns.lefts[0], columns.rights[-1])
+        > ROOF_SHARE
     )
     return off < CENTRED_EM * run.size and styled and clearly and not (named or framed)
 
@@ -67,9 +78,13 @@ def _is_title(draft: Draft, n: int, page: Page) -> bool:
         return True
     if len(line.runs) > 2 or any(other.angle for other in (*line.runs, *below.runs)):
         return False
-    if len(line.runs) == 1 and line.size > TITLE_SIZE * below.size and not draft.ruling.walls(line.y):
+    if len(line.runs) == 1 and line.size > TITLE_SIZE_RATIO * below.size and not draft.ruling.walls(line.y):
         return True
-    if len(line.runs) == 1 and n < draft.header_lines - 1 and line.size > DISPLAY_SIZE * draft.lines[-1].size:
+    if (
+        len(line.runs) == 1
+        and n < draft.header_lines - 1
+        and line.size > DISPLAY_SIZE_RATIO * draft.lines[-1].size
+    ):
         return not any(columns.rights[0] < x < columns.lefts[-1] for x in draft.ruling.walls(line.top))
     underlined = any(
         columns.rights[0] < rule.start <= run.middle <= rule.end
@@ -80,10 +95,11 @@ def _is_title(draft: Draft, n: int, page: Page) -> bool:
         return True
     if not underlined and n + 1 < draft.header_lines and _is_centred_title(draft, line, below, page):
         return True
-    if underlined or _keeps_to_columns(line, draft.lines[n + 1 : n + 6]):
+    if underlined or _keeps_to_columns(line, draft.lines[n + 1 : n + 1 + NEAR_LINES]):
         return False
     outside = (
-        line.runs[-1].x1 > columns.rights[-1] + 3 * line.size or run.x0 < columns.lefts[0] - 3 * line.size
+        line.runs[-1].x1 > columns.rights[-1] + OUTSIDE_EM * line.size
+        or run.x0 < columns.lefts[0] - OUTSIDE_EM * line.size
     )
     if running and (outside or not any(len(other.runs) > 1 for other in draft.lines[1 : draft.header_lines])):
         return below.top - line.bottom > below.size and len(line.runs) < len(columns)
@@ -102,7 +118,7 @@ def _is_title(draft: Draft, n: int, page: Page) -> bool:
 def _is_note(draft: Draft, n: int) -> bool:
     line, above = draft.lines[n], draft.lines[n - 1]
     run = line.runs[0]
-    if holds_data(line) and _keeps_to_columns(line, draft.lines[max(n - 6, 0) : n]):
+    if holds_data(line) and _keeps_to_columns(line, draft.lines[max(n - ABOVE_NOTE_LINES, 0) : n]):
         return False
     wide = len(draft.columns.touched(run.x0, run.x1)) > 1 and len(run.words) >= SENTENCE_WORDS
     aside = shapes.opens_note(line.text) or shapes.opens_caption(line.text)

@@ -10,8 +10,11 @@ from pdfexorcist_assets.core.propose.runs import Run, space_width
 from pdfexorcist_assets.core.text import shapes
 
 GUTTER_EM = 1.0
-MOSTLY_RULED = 0.6  # of the borders between columns
+MOSTLY_RULED_SHARE = 0.6  # of the borders between columns
 THIN_SHARE = 0.25  # of the rows are filled in a column that may be a part of its neighbour
+OFTEN_ONE_IN_CELLS = 3  # of a column
+FEWEST_CELLS = 4
+ENDING_SHARE = 0.7  # of a column's cells end in a figure, if those may be a column
 
 
 def _gaps(cell: DraftCell) -> list[tuple[Run, Run]]:
@@ -42,7 +45,7 @@ def gutter_within(table: AuditedTable) -> Iterator[Objection]:
             for a, b in _gaps(cell)
             if b.x0 - a.x1 > GUTTER_EM * a.size
         ]
-        if 3 * len(gaps) > len(cells) and len(gaps) > 1:
+        if OFTEN_ONE_IN_CELLS * len(gaps) > len(cells) and len(gaps) > 1:
             yield Objection(f"column {col + 1} may be two columns", gaps[0])
 
 
@@ -59,11 +62,13 @@ def figures_after_words(table: AuditedTable) -> Iterator[Objection]:
     """Most cells of a column end in a figure, and those figures are flush, though the words before differ."""
     words = table.part.page.words
     for col, cells in enumerate(table.columns):
-        if col in table.typed or len(cells) < 4:
+        if col in table.typed or len(cells) < FEWEST_CELLS:
             continue
         runs = [cell.runs[-1] for cell in cells]
         ends = [run for run in runs if len(run.words) > 1 and shapes.is_number(words[run.words[-1]].text)]
-        flush = len(ends) > 0.7 * len(cells) and max(r.x1 for r in ends) - min(r.x1 for r in ends) < 1
+        flush = (
+            len(ends) > ENDING_SHARE * len(cells) and max(r.x1 for r in ends) - min(r.x1 for r in ends) < 1
+        )
         if flush and len({round(words[run.words[-2]].box.x1) for run in ends}) > 2 > len(
             {round(r.x0) for r in ends}
         ):
@@ -82,7 +87,7 @@ def rule_within(table: AuditedTable) -> Iterator[Objection]:
 
 def unruled_border(table: AuditedTable) -> Iterator[Objection]:
     ruled = table.draft.columns.ruled
-    for col, drawn in enumerate(ruled if sum(ruled) >= MOSTLY_RULED * len(ruled) else ()):
+    for col, drawn in enumerate(ruled if sum(ruled) >= MOSTLY_RULED_SHARE * len(ruled) else ()):
         if not drawn and not all(
             path and path[-1].cols == 1 for path in table.paths[col : col + 2] if col or path
         ):
@@ -100,7 +105,7 @@ def one_space_apart(table: AuditedTable) -> Iterator[Objection]:
             if abs(a.y - b.y) < a.size / 2 and b.x0 - a.x1 <= space_width(words[b.words[0]]):
                 close.setdefault(right.col, []).append(b)
     for col, runs in close.items():
-        if 3 * len(runs) > len(table.columns[col]):
+        if OFTEN_ONE_IN_CELLS * len(runs) > len(table.columns[col]):
             yield Objection(f"columns {col} and {col + 1} may be one", runs[:1])
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from pdfexorcist_assets.core.arrange.audits.subject import FULL_SHARE, AuditedTable, Objection, quote
+from pdfexorcist_assets.core.arrange.audits.subject import AuditedTable, Objection, quote
 from pdfexorcist_assets.core.propose.draft import DraftCell
 from pdfexorcist_assets.core.propose.geometric.detect.zones import flows
+from pdfexorcist_assets.core.propose.ruling import FULL_SHARE
 from pdfexorcist_assets.core.propose.runs import Line, Run, to_lines
 from pdfexorcist_assets.core.text import shapes
 
@@ -16,9 +17,15 @@ LEVEL_EM = 0.6
 FLUSH_EM = 0.2
 SAME_SIZE_PT = 0.3
 NEXT_ROW_STEPS = 1.5  # times the step between its own rows, or columns
-LARGER = 1.15  # times the table's type: that of a title
+TITLE_SIZE_RATIO = 1.15  # times the table's type: that of a title
 SENTENCE_WORDS = 8
 APART_EM = 2.5  # of white between two rows, and so many times the usual white
+ROW_ONE_IN_COLUMNS = 3  # that a line fills, to be a row
+UNDERLINED_GAP_EM = 1.5  # from the table to an underlined name above it
+NOTE_SIZE_RATIO = 0.95  # to the table's type
+PROSE_WORDS = 5  # on the average line
+FULL_ROW_CELLS = 3
+USUAL_GAP_QUANTILE = 0.75
 
 
 def text_inside(table: AuditedTable) -> Iterator[Objection]:
@@ -44,7 +51,9 @@ def _is_row(table: AuditedTable, line: Line) -> bool:
         for run in runs
         if len(hit := columns.touched(run.x0, run.x1)) == 1 and columns.numeric[hit[0]] == run.value
     ]
-    return len(line.runs) > 1 and 2 * len(own) > len(runs) and 3 * len(own) >= len(columns) - 1
+    return (
+        len(line.runs) > 1 and 2 * len(own) > len(runs) and ROW_ONE_IN_COLUMNS * len(own) >= len(columns) - 1
+    )
 
 
 def row_below(table: AuditedTable) -> Iterator[Objection]:
@@ -114,7 +123,7 @@ def name_above(table: AuditedTable) -> Iterator[Objection]:
     run, box = runs[0], table.box
     centred = abs(run.middle - box.centre[0]) < 2 * run.size
     closed = table.part.ruling.cover(line.y, box.top + run.size / 2, box.x0, box.x1) >= FULL_SHARE
-    if not (centred or closed or shapes.is_unit_note(run.text) or run.size > LARGER * table.size):
+    if not (centred or closed or shapes.is_unit_note(run.text) or run.size > TITLE_SIZE_RATIO * table.size):
         yield Objection(f"{quote(run.text)} above it may be of its header", runs)
 
 
@@ -138,11 +147,15 @@ def name_cut_off(table: AuditedTable) -> Iterator[Objection]:
 def underlined_above(table: AuditedTable) -> Iterator[Objection]:
     """The line above has a rule under it that leaves out the labels, as the name of a group has."""
     line, columns = table.nearest_line(above=True), table.draft.columns
-    if not line or table.box.top - line.bottom > 1.5 * table.size or not (runs := _fitting(table, line)):
+    if (
+        not line
+        or table.box.top - line.bottom > UNDERLINED_GAP_EM * table.size
+        or not (runs := _fitting(table, line))
+    ):
         return
     rules = table.part.ruling.between(line.y, table.box.top + table.size / 2)
     if (
-        line.size < LARGER * table.size
+        line.size < TITLE_SIZE_RATIO * table.size
         and rules
         and all(columns.rights[0] <= rule.start < table.box.x1 for rule in rules)
     ):
@@ -164,7 +177,11 @@ def walled_in(table: AuditedTable) -> Iterator[Objection]:
 
 def line_below(table: AuditedTable) -> Iterator[Objection]:
     line, box = table.nearest_line(above=False), table.box
-    if not line or line.top - box.bottom > WRAP_GAP_EM * table.size or line.size < 0.95 * table.size:
+    if (
+        not line
+        or line.top - box.bottom > WRAP_GAP_EM * table.size
+        or line.size < NOTE_SIZE_RATIO * table.size
+    ):
         return
     closed = table.part.ruling.cover(box.bottom - table.size / 2, line.y, box.x0, box.x1) >= FULL_SHARE
     inside = all(len(table.draft.columns.touched(run.x0, run.x1)) == 1 for run in line.runs)
@@ -181,7 +198,7 @@ def column_beside(table: AuditedTable) -> Iterator[Objection]:
         ("right", [run for run in level if box.x1 - 1 <= run.x0 < box.x1 + reach]),
     ):
         met = sum(any(abs(run.y - y) < LEVEL_EM * run.size for run in runs) for y in heights)
-        wordy = sum(len(run.words) for run in runs) > 5 * len(runs)
+        wordy = sum(len(run.words) for run in runs) > PROSE_WORDS * len(runs)
         if (
             2 * met > len(heights)
             and met > 1
@@ -210,7 +227,7 @@ def note_as_row(table: AuditedTable) -> Iterator[Objection]:
 def sentence_as_row(table: AuditedTable) -> Iterator[Objection]:
     columns = table.draft.columns
     for row in table.rows:
-        for run in row[0].runs if 0 < len(row) < 3 else ():
+        for run in row[0].runs if 0 < len(row) < FULL_ROW_CELLS else ():
             aside = shapes.opens_caption(run.text) or shapes.opens_note(run.text)
             if aside or (len(run.words) >= SENTENCE_WORDS and len(columns.touched(run.x0, run.x1)) > 2):
                 yield Objection(f"{quote(run.text)} may be a title or a note, not a row", (run,))
@@ -229,7 +246,7 @@ def names_among_rows(table: AuditedTable) -> Iterator[Objection]:
 def gap_among_rows(table: AuditedTable) -> Iterator[Objection]:
     lines = table.draft.lines
     gaps = [b.top - a.bottom for a, b in zip(lines, lines[1:], strict=False)]
-    usual = sorted(gaps)[3 * len(gaps) // 4] if gaps else 0
+    usual = sorted(gaps)[int(USUAL_GAP_QUANTILE * len(gaps))] if gaps else 0
     for gap, line in zip(gaps, lines[1:], strict=True):
         if gap > APART_EM * max(table.size, usual) and not table.draft.ruling.walls(line.top - gap / 2):
             yield Objection(f"another table may start at {quote(line.text)}", line.runs)

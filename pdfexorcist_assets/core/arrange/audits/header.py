@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from pdfexorcist_assets.core.arrange.audits.subject import FULL_SHARE, AuditedTable, Objection, quote
+from pdfexorcist_assets.core.arrange.audits.subject import AuditedTable, Objection, quote
 from pdfexorcist_assets.core.propose import contrast
 from pdfexorcist_assets.core.propose.draft import DraftCell
 from pdfexorcist_assets.core.propose.geometric.header.end import holds_data
+from pdfexorcist_assets.core.propose.ruling import FULL_SHARE
 from pdfexorcist_assets.core.propose.runs import bounds
 from pdfexorcist_assets.core.text import shapes
 
@@ -16,15 +17,31 @@ CENTRED_EM = 1.5
 FLUSH_EM = 1 / 3
 NAME_GAP_EM = 1.2  # of white between two lines of one name
 JUSTIFIED_EM = 1.8  # the height of a name of three lines, whose spaces may be stretched
-APART = 1.2  # times the step to the first row
+APART_RATIO = 1.2  # times the step to the first row
 HEADER_REACH_EM = 7.0
 # The margins by which the columns of a name won.
-CLOSE, NARROW, CLEAR = 0.3, 1.0, 3.0
+CLOSE_MARGIN, NARROW_MARGIN, CLEAR_MARGIN = 0.3, 1.0, 3.0
+TITLE_COLUMNS = 3  # text over so many is no name
+RULED_ROWS_SHARE = 0.5  # from which a rule says nothing of where the header ends
+FIRST_CELLS = 3  # of a column, in which a name in other type counts as printed again
+FEWEST_STYLED_ROWS = 3
+STYLE_SAMPLE_ROWS = 6
+RULE_SEARCH_LINES = 3  # under the header
+NEXT_LINE_EM = 0.8  # the least from one line to the next
+UNDERLINE_DROP_EM = 1.5
+UNDERLINED_SHARE = 0.7  # of the width of a name's columns
+UNDERLINE_EXCESS_EM = 6  # by which the rule may be longer than they are wide
+FEW_COLUMNS = 3
+TITLE_OVERHANG_EM = 3  # past the first column
+SAME_SIZE_SHARE = 0.12
+NEAR_COLUMNS = 2
 
 
 def _starts_with_data(table: AuditedTable) -> bool:
     row = _first_full(table)
-    return table.typing(row).figures > table.typing(row).years or contrast.is_like_the_rest(table.body[:30])
+    return table.typing(row).figures > table.typing(row).years or contrast.is_like_the_rest(
+        table.body[: contrast.SAMPLE_ROWS]
+    )
 
 
 def missing(table: AuditedTable) -> Iterator[Objection]:
@@ -41,7 +58,7 @@ def left_out(table: AuditedTable) -> Iterator[Objection]:
     over = [
         run
         for run in above
-        if columns.rights[0] < run.x0 < box.x1 and len(columns.touched(run.x0, run.x1)) < 3
+        if columns.rights[0] < run.x0 < box.x1 and len(columns.touched(run.x0, run.x1)) < TITLE_COLUMNS
     ]
     if not table.names and len({columns.at(run.middle) for run in over}) >= max(len(columns) // 2, 1):
         yield Objection(f"{quote(over[0].text)} above it may be of its header", over)
@@ -64,7 +81,7 @@ def not_set_off(table: AuditedTable) -> Iterator[Objection]:
     if not leaves or table.typing(leaves).words or table.typing(leaves).years:
         return
     styled = contrast.style_of(table.part, leaves) != contrast.style_of(table.part, _first_full(table))
-    if not styled and not (_is_closed(table) and table.ruled_share < 0.5):
+    if not styled and not (_is_closed(table) and table.ruled_share < RULED_ROWS_SHARE):
         yield Objection(f"row {table.draft.header_rows} may be data, not header", leaves[0].runs)
 
 
@@ -117,7 +134,7 @@ def cells_as_names(table: AuditedTable) -> Iterator[Objection]:
         coded = "9" in shape and ("a" in shape or name.col not in table.typed)
         alike = coded and 2 * sum(shapes.pattern(text) == shape for text in texts) > len(texts)
         plain = name.runs[0].bold == cells[0].runs[0].bold
-        if alike or (name.col not in table.typed and name.text in (texts if plain else texts[:3])):
+        if alike or (name.col not in table.typed and name.text in (texts if plain else texts[:FIRST_CELLS])):
             yield Objection(f"{quote(name.text)} may be data, not header", name.runs)
 
 
@@ -133,9 +150,16 @@ def names_as_row(table: AuditedTable) -> Iterator[Objection]:
 
 
 def row_styled_as_names(table: AuditedTable) -> Iterator[Objection]:
-    if len(table.body) < 3 or len(table.body[0]) < 2 or table.typing(table.body[0]).figures and table.names:
+    if (
+        len(table.body) < FEWEST_STYLED_ROWS
+        or len(table.body[0]) < 2
+        or table.typing(table.body[0]).figures
+        and table.names
+    ):
         return
-    first, *rest = (contrast.style_of(table.part, row) for row in table.body[:6] if len(row) > 1)
+    first, *rest = (
+        contrast.style_of(table.part, row) for row in table.body[:STYLE_SAMPLE_ROWS] if len(row) > 1
+    )
     if rest and first not in rest:
         yield Objection(f"{table.row_name(table.body[0])} may be header, not data", table.body[0][0].runs)
 
@@ -146,11 +170,20 @@ def rule_elsewhere(table: AuditedTable) -> Iterator[Objection]:
     if not draft.header_lines or _is_closed(table):
         return
     titles = {run for name in table.names if name.cols == len(table.paths) for run in name.runs}
-    lines = [line for line in draft.lines[: draft.header_lines + 3] if not titles.issuperset(line.runs)]
+    lines = [
+        line
+        for line in draft.lines[: draft.header_lines + RULE_SEARCH_LINES]
+        if not titles.issuperset(line.runs)
+    ]
     for above, below in pairwise(lines):
         closed = draft.ruling.cover(above.y, below.y, table.box.x0, table.box.x1) >= FULL_SHARE
         units = all(shapes.is_unit_note(run.text) for run in below.runs)
-        if closed and not units and table.ruled_share < 0.5 and below.y - above.y > 0.8 * table.size:
+        if (
+            closed
+            and not units
+            and table.ruled_share < RULED_ROWS_SHARE
+            and below.y - above.y > NEXT_LINE_EM * table.size
+        ):
             yield Objection(f"its header may end at the rule above {quote(below.text)}", below.runs)
 
 
@@ -210,14 +243,22 @@ def same_names(table: AuditedTable) -> Iterator[Objection]:
 def _is_underlined(table: AuditedTable, name: DraftCell) -> bool:
     columns, bottom = table.draft.columns, bounds(name.runs).bottom
     x0, x1 = columns.lefts[name.col], columns.rights[name.col + name.cols - 1]
-    rules = table.draft.ruling.between(bottom - table.size / 2, bottom + 1.5 * table.size)
-    return any(r.shared(x0, x1) > 0.7 * (x1 - x0) and r.length < x1 - x0 + 6 * table.size for r in rules)
+    rules = table.draft.ruling.between(bottom - table.size / 2, bottom + UNDERLINE_DROP_EM * table.size)
+    return any(
+        r.shared(x0, x1) > UNDERLINED_SHARE * (x1 - x0)
+        and r.length < x1 - x0 + UNDERLINE_EXCESS_EM * table.size
+        for r in rules
+    )
 
 
 def no_name_its_own(table: AuditedTable) -> Iterator[Objection]:
     """Every column of figures has the names of another."""
     names = [tuple(cell.text for cell in table.paths[col]) for col in sorted(table.typed - {0})]
-    if len(names) > 3 and all(own and names.count(own) > 1 for own in names) and not table.in_blocks:
+    if (
+        len(names) > FEW_COLUMNS
+        and all(own and names.count(own) > 1 for own in names)
+        and not table.in_blocks
+    ):
         yield Objection(
             f"several columns are named {quote(' '.join(names[0]))}: names above them may be lost"
         )
@@ -230,7 +271,7 @@ def lines_apart(table: AuditedTable) -> Iterator[Objection]:
         return
     above, last, first = lines[count - 2 : count + 1]
     joined = any(len(name.runs) > 1 and name.runs[-1] in last.runs for name in table.names)
-    if (joined or len(last.runs) == 1) and last.y - above.y > APART * (first.y - last.y) > table.size:
+    if (joined or len(last.runs) == 1) and last.y - above.y > APART_RATIO * (first.y - last.y) > table.size:
         yield Objection(f"{quote(last.text)} may be data, not header", last.runs)
 
 
@@ -238,7 +279,7 @@ def guessed_reach(table: AuditedTable) -> Iterator[Objection]:
     """Nothing drawn shows how far a name reaches, and it is neither centred over its columns nor flush."""
     columns = table.draft.columns
     for name in () if table.proposal.drawn_spans else table.names:
-        if name.cols in (1, len(columns)) or name.margin >= CLEAR:
+        if name.cols in (1, len(columns)) or name.margin >= CLEAR_MARGIN:
             continue
         box, last = bounds(name.runs), name.col + name.cols - 1
         x0, x1 = columns.lefts[name.col], columns.rights[last]
@@ -258,11 +299,11 @@ def _won_by(table: AuditedTable, least: float, most: float) -> Iterator[Objectio
 
 
 def close_call(table: AuditedTable) -> Iterator[Objection]:
-    yield from _won_by(table, 0.0, CLOSE)
+    yield from _won_by(table, 0.0, CLOSE_MARGIN)
 
 
 def narrow_call(table: AuditedTable) -> Iterator[Objection]:
-    yield from _won_by(table, CLOSE, NARROW)
+    yield from _won_by(table, CLOSE_MARGIN, NARROW_MARGIN)
 
 
 def lost_reach(table: AuditedTable) -> Iterator[Objection]:
@@ -286,15 +327,17 @@ def repeated_leaf(table: AuditedTable) -> Iterator[Objection]:
     paths = table.paths
     grouped = {path[-1].text for path in paths if len(path) > 1 and path[0].cols > 1}
     for col, path in enumerate(() if table.proposal.drawn_spans else paths[1:], 1):
-        beside = [other[0] for other in paths[max(col - 2, 1) : col + 3] if len(other) > 1]
+        beside = [
+            other[0] for other in paths[max(col - NEAR_COLUMNS, 1) : col + 1 + NEAR_COLUMNS] if len(other) > 1
+        ]
         if (
             len(path) == 1 == path[0].cols
             and path[0].text in grouped
-            and any(n.margin < CLEAR for n in beside)
+            and any(n.margin < CLEAR_MARGIN for n in beside)
         ):
             yield Objection(f"{quote(path[-1].text)} may have lost the name above it", path[-1].runs)
     for name in () if table.proposal.drawn_spans else table.names:
-        if name.margin >= NARROW and " " not in name.text:
+        if name.margin >= NARROW_MARGIN and " " not in name.text:
             continue  # one word is not two names
         under = [
             path[-1].text
@@ -312,8 +355,10 @@ def title_as_name(table: AuditedTable) -> Iterator[Objection]:
         return
     first, second = lines[:2]
     apart = second.top - first.bottom > NAME_GAP_EM * table.size and not table.draft.ruling.walls(first.y)
-    wide = first.runs[0].x0 < table.draft.columns.rights[0] < first.runs[0].x1 - 3 * first.size
-    if apart or wide or abs(first.size - second.size) > 0.12 * second.size:
+    wide = (
+        first.runs[0].x0 < table.draft.columns.rights[0] < first.runs[0].x1 - TITLE_OVERHANG_EM * first.size
+    )
+    if apart or wide or abs(first.size - second.size) > SAME_SIZE_SHARE * second.size:
         yield Objection(f"{quote(first.text)} may be a title, not header", first.runs)
 
 
@@ -350,7 +395,7 @@ def tall(table: AuditedTable) -> Iterator[Objection]:
     if table.proposal.drawn_spans:
         return
     levels = max(map(len, table.paths))
-    for _ in range(1, levels if any(name.margin < CLEAR for name in table.names) else 1):
+    for _ in range(1, levels if any(name.margin < CLEAR_MARGIN for name in table.names) else 1):
         yield Objection("its header has several levels, and no rules show them")
 
 

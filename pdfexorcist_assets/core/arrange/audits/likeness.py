@@ -9,6 +9,13 @@ from pdfexorcist_assets.core.text import shapes
 MATHS = frozenset("=+−×|<>{}\ufffd") | {"<-", ":="}
 PROSE_WORDS = 7  # on a line
 FIGURE_EM = 2.5  # the least size of a curve or a picture that is no icon
+MANY_ROWS = 7  # more make it no likelier a table, and so for the next two
+MANY_RULES = 3
+MANY_SIZES = 3
+WORD_CHARACTERS = 3
+MANY_SIGNS_ONE_IN_WORDS = 4
+FEWEST_CONTENTS_ROWS = 4
+PAGE_NUMBER_DIGITS = 4  # a page number has fewer
 
 
 def likeness(table: AuditedTable) -> dict[str, float]:
@@ -25,7 +32,7 @@ def likeness(table: AuditedTable) -> dict[str, float]:
         table.part, full[0]
     )
     measures = {
-        "rows": math.log2(1 + min(len(full), 7)) / 3,
+        "rows": math.log2(1 + min(len(full), MANY_ROWS)) / math.log2(1 + MANY_ROWS),
         "two_columns": width == 2,
         "filled": sum(cell.cols for row in full for cell in row) / (len(rows) * width),
         "figures": min(
@@ -33,16 +40,16 @@ def likeness(table: AuditedTable) -> dict[str, float]:
         ),
         "named": len(leaves) / width,
         "styled_names": styled,
-        "ruled": min(len(draft.ruling.across), 3) / 3,
+        "ruled": min(len(draft.ruling.across), MANY_RULES) / MANY_RULES,
         "ruled_rows": table.ruled_share,
         "prose": sum(len(run.words) >= PROSE_WORDS for run in runs) / len(runs),
-        "letters": sum(len(run.text) < 3 and not run.value for run in runs) / len(runs),
+        "letters": sum(len(run.text) < WORD_CHARACTERS and not run.value for run in runs) / len(runs),
         "labels_with_colons": sum(cell.text.endswith(":") for cell in table.columns[0]) / len(table.body),
         "markers": sum(shapes.is_marker(cell.text) for cell in table.columns[0]) / len(table.body),
         "on_figure": bool(drawn),
         "from_pixels": not page.scanned and sum(word.from_pixels for word in words) / len(words),
-        "sizes": min(len({round(run.size) for run in runs}) - 1, 3) / 3,
-        "signs": min(4 * sum(word.text in MATHS for word in words) / len(words), 1),
+        "sizes": min(len({round(run.size) for run in runs}) - 1, MANY_SIZES) / MANY_SIZES,
+        "signs": min(MANY_SIGNS_ONE_IN_WORDS * sum(word.text in MATHS for word in words) / len(words), 1),
         "unnamed_words": not leaves and not table.typed - {0},
         "page_numbers": _ends_in_page_numbers(table),
         "wordless": all(run.value for line in draft.lines for run in line.runs),
@@ -55,6 +62,8 @@ def likeness(table: AuditedTable) -> dict[str, float]:
 def _ends_in_page_numbers(table: AuditedTable) -> bool:
     """Its only figures are small, whole and never fall, as in a list of contents."""
     texts = [run.text for cell in table.columns[-1] for run in cell.runs]
-    if len(texts) < 4 or table.typed - {0, len(table.columns) - 1}:
+    if len(texts) < FEWEST_CONTENTS_ROWS or table.typed - {0, len(table.columns) - 1}:
         return False
-    return all(text.isdecimal() and len(text) < 4 for text in texts) and texts == sorted(texts, key=int)
+    return all(text.isdecimal() and len(text) < PAGE_NUMBER_DIGITS for text in texts) and texts == sorted(
+        texts, key=int
+    )

@@ -11,6 +11,7 @@ PLAIN = "plain"
 GUTTER_EM = 0.9
 CLEAR_EM = 1.2  # of white around a table
 LEVEL_EM = 0.3
+FAR_EM = 4  # from a table, any line is other text
 
 
 def plainness(table: AuditedTable) -> dict[str, float]:
@@ -29,7 +30,7 @@ def _stands_clear(table: AuditedTable) -> bool:
             return True
         gap = table.box.top - line.bottom if above else line.top - table.box.bottom
         aside = shapes.opens_caption(line.text) or shapes.opens_note(line.text)
-        return aside or (len(line.runs) == 1 and gap > CLEAR_EM * table.size) or gap > 4 * table.size
+        return aside or (len(line.runs) == 1 and gap > CLEAR_EM * table.size) or gap > FAR_EM * table.size
 
     return all(is_other_text(table.nearest_line(above), above) for above in (True, False))
 

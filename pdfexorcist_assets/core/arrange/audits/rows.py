@@ -9,11 +9,16 @@ from pdfexorcist_assets.core.propose.draft import DraftCell
 from pdfexorcist_assets.core.propose.runs import Run
 from pdfexorcist_assets.core.text import shapes
 
-MOSTLY_RULED = 0.6  # of the borders between rows
+MOSTLY_RULED_SHARE = 0.6  # of the borders between rows
 TIGHT_EM = 1.45  # from one line of a cell to the next
-TIGHTER = 0.85  # of the usual step from row to row
+TIGHTER_RATIO = 0.85  # of the usual step from row to row
 LEVEL_EM = 0.2
 LINE_EM = 0.6  # the least from one line to the next
+RULE_MARGIN_EM = 0.25  # by which a rule passes the text that it parts
+THROUGH_SHARE = 0.95  # of that width
+FLUSH_EM = 1 / 3
+OFF_LEVEL_EM = 0.4
+ROW_STEP_RATIO = 1.1  # to the step within a cell, from which it shows a new row
 
 
 def _breaks(cell: DraftCell) -> list[tuple[Run, Run]]:
@@ -72,13 +77,13 @@ def level_with_another(table: AuditedTable) -> Iterator[Objection]:
 
 def rule_through_row(table: AuditedTable) -> Iterator[Objection]:
     for row, _, a, b in _wrapped(table):
-        x0, x1 = min(a.x0, b.x0) - a.size / 4, max(a.x1, b.x1) + a.size / 4
-        if table.draft.ruling.cover(a.y, b.y, x0, x1) > 0.95:
+        x0, x1 = min(a.x0, b.x0) - RULE_MARGIN_EM * a.size, max(a.x1, b.x1) + RULE_MARGIN_EM * a.size
+        if table.draft.ruling.cover(a.y, b.y, x0, x1) > THROUGH_SHARE:
             yield Objection(f"a rule runs through {table.row_name(row)}", (a, b))
 
 
 def unruled_row(table: AuditedTable) -> Iterator[Objection]:
-    if table.ruled_share >= MOSTLY_RULED:
+    if table.ruled_share >= MOSTLY_RULED_SHARE:
         for row, ruled in zip(table.body[1:], table.ruled, strict=True):
             if not ruled and 2 * len(row) <= len(table.columns) + 1:
                 yield Objection(f"{table.row_name(row)} may be the rest of the row above", row[0].runs)
@@ -131,7 +136,7 @@ def plain_heading(table: AuditedTable) -> Iterator[Objection]:
         if len(row) > 1 or row[0].cols > 1 or table.ruled[n]:
             continue
         run, below = row[0].runs[0], table.body[n + 1][0].runs[0]
-        flush = abs(run.x0 - below.x0) < run.size / 3
+        flush = abs(run.x0 - below.x0) < FLUSH_EM * run.size
         if (
             flush
             and run.bold == below.bold
@@ -147,7 +152,7 @@ def tight_heading(table: AuditedTable) -> Iterator[Objection]:
     for upper, lower in _unruled_pairs(table):
         above, run = upper[0].runs[-1], lower[0].runs[0]
         alike = len(lower) == 1 < len(upper) and lower[0].col == upper[0].col and run.bold == above.bold
-        if alike and run.y - above.y < TIGHTER * steps[len(steps) // 2]:
+        if alike and run.y - above.y < TIGHTER_RATIO * steps[len(steps) // 2]:
             yield Objection(f"{quote(run.text)} may be the rest of the label above", (run,))
 
 
@@ -160,9 +165,9 @@ def unlabelled_figures(table: AuditedTable) -> Iterator[Objection]:
 
 def label_between_rows(table: AuditedTable) -> Iterator[Objection]:
     """Text that is level with no other cell of its row, in a row that is one line high."""
-    for row in table.body if table.ruled_share < MOSTLY_RULED else ():
+    for row in table.body if table.ruled_share < MOSTLY_RULED_SHARE else ():
         first, last = row[0], row[-1]
-        apart = abs(first.runs[0].y - last.runs[0].y) > 0.4 * table.size
+        apart = abs(first.runs[0].y - last.runs[0].y) > OFF_LEVEL_EM * table.size
         if apart and first.rows == 1 and all(len(cell.runs) == 1 for cell in row):
             yield Objection(f"{quote(first.text)} stands between two rows", first.runs)
 
@@ -178,13 +183,13 @@ def _fresh_lines(table: AuditedTable) -> Iterator[Objection]:
 
 
 def fresh_line(table: AuditedTable) -> Iterator[Objection]:
-    if table.ruled_share < MOSTLY_RULED:
+    if table.ruled_share < MOSTLY_RULED_SHARE:
         yield from _fresh_lines(table)
 
 
 def fresh_line_in_band(table: AuditedTable) -> Iterator[Objection]:
     """Stripes and rules across may skip a row, as boxes seldom do."""
-    if table.ruled_share >= MOSTLY_RULED and not any(table.draft.columns.ruled):
+    if table.ruled_share >= MOSTLY_RULED_SHARE and not any(table.draft.columns.ruled):
         yield from _fresh_lines(table)
 
 
@@ -199,7 +204,7 @@ def heading_in_label(table: AuditedTable) -> Iterator[Objection]:
 def list_in_box(table: AuditedTable) -> Iterator[Objection]:
     """Between two rules, several cells have lines that end well short of their column."""
     words, rights = table.part.page.words, table.draft.columns.rights
-    for row in table.body if table.ruled_share >= MOSTLY_RULED else ():
+    for row in table.body if table.ruled_share >= MOSTLY_RULED_SHARE else ():
         lists = [
             cell
             for cell in row
@@ -213,18 +218,18 @@ def list_in_box(table: AuditedTable) -> Iterator[Objection]:
 
 def unruled_wrapping(table: AuditedTable) -> Iterator[Objection]:
     """Cells wrap, and neither rules nor extra white part the rows."""
-    if table.ruled_share >= MOSTLY_RULED:
+    if table.ruled_share >= MOSTLY_RULED_SHARE:
         return
     steps = [b.y - a.y for _, _, a, b in _wrapped(table)]
     for upper, lower in pairwise(table.body) if steps else ():
         step = min(r.y for cell in lower for r in cell.runs) - max(r.y for cell in upper for r in cell.runs)
         wraps = any(_breaks(cell) for cell in (*upper, *lower))
-        if wraps and step < 1.1 * max(steps):
+        if wraps and step < ROW_STEP_RATIO * max(steps):
             yield Objection(f"nothing shows where {table.row_name(lower)} starts", lower[0].runs)
 
 
 def only_text(table: AuditedTable) -> Iterator[Objection]:
-    if not table.typed and table.ruled_share < MOSTLY_RULED:
+    if not table.typed and table.ruled_share < MOSTLY_RULED_SHARE:
         yield Objection("it has neither figures nor rules to show its rows")
 
 

@@ -8,11 +8,12 @@ from typing import NamedTuple
 from pdfexorcist_assets.core.propose import contrast
 from pdfexorcist_assets.core.propose.draft import Draft, DraftCell
 from pdfexorcist_assets.core.propose.proposal import PagePart, Proposal
+from pdfexorcist_assets.core.propose.ruling import FULL_SHARE
 from pdfexorcist_assets.core.propose.runs import Line, Run, bounds, runs_of, to_lines
 from pdfexorcist_assets.model.geometry import Box
 
 QUOTED_CHARACTERS = 40
-FULL_SHARE = 0.85  # of a table's width, which a rule covers to part two rows
+NEAR_EM = 10  # above and below a table, where its nearest line is sought
 
 
 class Objection(NamedTuple):
@@ -131,9 +132,9 @@ class AuditedTable:
             run
             for run in self.outside
             if (
-                box.top - 5 * slack < run.y < box.top
+                box.top - NEAR_EM * self.size < run.y < box.top
                 if above
-                else box.bottom < run.y < box.bottom + 5 * slack
+                else box.bottom < run.y < box.bottom + NEAR_EM * self.size
             )
             and run.x1 > box.x0 - slack
             and run.x0 < box.x1 + slack

@@ -11,13 +11,15 @@ from pdfexorcist_assets.core.locate.by_line.columns import LineColumn, block_col
 from pdfexorcist_assets.core.locate.by_line.layout import block_layout, header_rows
 from pdfexorcist_assets.core.locate.by_line.rows import LineRow, RowMaker
 from pdfexorcist_assets.core.locate.follow import MASTHEAD_LINES, is_title, not_joined
-from pdfexorcist_assets.core.locate.header_match import SAME_TABLE, Header
+from pdfexorcist_assets.core.locate.header_match import SAME_TABLE_SHARE, Header
 from pdfexorcist_assets.core.locate.parts import ARRANGED, View
 from pdfexorcist_assets.core.locate.split_line import is_figure, shared_width
 from pdfexorcist_assets.core.locate.text import TextLine
 from pdfexorcist_assets.model.grid import Grid
 from pdfexorcist_assets.model.page import Page
 from pdfexorcist_assets.model.verdict import Problem
+
+TELLING_COLUMNS = 3  # fewer need only line up
 
 
 @dataclass(slots=True)
@@ -71,7 +73,7 @@ class _BlockReader:
         if is_skipped(view, grid, header):
             self.columns = []
             return True
-        if header is None or header.likeness < SAME_TABLE:
+        if header is None or header.likeness < SAME_TABLE_SHARE:
             if self._resembles(columns, header):
                 self._report(view, block)
             self.columns = []
@@ -117,7 +119,9 @@ class _BlockReader:
         """It has most of the table's headers, or follows it in the same two columns."""
         pairs = zip(columns, self.columns, strict=False)
         aligned = len(columns) == len(self.columns) and all(shared_width(a.box, b.box) for a, b in pairs)
-        return (aligned and len(columns) < 3) or bool(header and header.matched > max(len(header.missing), 2))
+        return (aligned and len(columns) < TELLING_COLUMNS) or bool(
+            header and header.matched > max(len(header.missing), 2)
+        )
 
     def _grid(self, view: View, columns: list[LineColumn], head: list[LineRow], rows: list[LineRow]) -> Grid:
         assert view.page is not None

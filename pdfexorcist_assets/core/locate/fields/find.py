@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 NEAREST_PAGES = 20  # that are searched for the text most like a missing label
 NEAREST_PHRASES = 12  # of each page
 VALUE_BONUS = 0.25  # in likeness, for text that has a fitting value beside it
+SHOWN_LABELS = 3
 
 
 @dataclass(slots=True)
@@ -172,7 +173,7 @@ def _from_file_name(name: str, col: int, document: Document, spec: "FieldSpec") 
 def _missing(name: str, col: int, forms: Sequence[Form], sought: Sought) -> Field:
     spec = sought.spec
     labels = [f'"{label}"' for label in spec.labels(name)]
-    asked = " or ".join(labels[:3]) + (" or the like" if labels[3:] else "")
+    asked = " or ".join(labels[:SHOWN_LABELS]) + (" or the like" if labels[SHOWN_LABELS:] else "")
     reason = f"nothing matches {spec.pattern}" if _by_pattern(spec) else f"no value is labelled {asked}"
     near = max(_near(name, forms, sought), key=lambda found: found[0], default=None)
     if near is None:

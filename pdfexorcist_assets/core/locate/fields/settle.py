@@ -16,6 +16,7 @@ CONFLICT = "the document gives different values"
 MISMATCH = "does not match the pattern"
 MAX_SHOWN = 4  # values in a conflict's reason
 ADJOINING_EMS = 1.0  # unread ink this near a value may be a part of it
+EDGE_SHARE = 0.25  # of a value's height, at its top and bottom, where ink is another line's
 
 
 def given(name: str, col: int, text: str, reason: str) -> Field:
@@ -93,7 +94,12 @@ def _adjoins_unread_ink(candidate: FieldCandidate) -> bool:
     page = candidate.page
     words = [page.words[index] for index in candidate.words]
     box, reach = enclosing(word.box for word in words), ADJOINING_EMS * words[0].size
-    around = Box(box.x0 - reach, box.top + box.height / 4, box.x1 + reach, box.bottom - box.height / 4)
+    around = Box(
+        box.x0 - reach,
+        box.top + EDGE_SHARE * box.height,
+        box.x1 + reach,
+        box.bottom - EDGE_SHARE * box.height,
+    )
     doubtful = (*page.unread, *(word.box for word in page.outvoted if word.from_pixels))
     return any(around.overlaps(other) for other in doubtful)
 

@@ -9,7 +9,6 @@ from pdfexorcist_assets.model.verdict import Problem
 
 SHAPE = "shape"  # a Problem's kind
 NO_ROW = -1
-DEFAULT_SIZE_POINTS = 10.0
 
 Cells = Sequence[Cell]
 

@@ -16,6 +16,7 @@ from pdfexorcist_assets.model.verdict import Problem
 
 USUAL_SHARE = 0.7  # of a column's rows
 MIN_ROWS = 2
+CENTS_PER_UNIT = 100
 
 _MINOR = (
     r"¢|cents?|cts?|cent[ia]v?[mo]\w*|c[eé]ntimos|pence|pais[ae]|ps|rappen|rp|öre|øre|pf(?:ennig|g)?|gr(?:oszy)?"
@@ -94,12 +95,12 @@ def _carries_over(rows: Matrix, col: int) -> bool:
     cents, plain = 0, 0
     for row in rows:
         whole, part = (int(re.sub(r"\D", "", cell.text) or 0) for cell in row[col - 1 : col + 1])
-        if cents == 100 * whole + part and plain != part:
+        if cents == CENTS_PER_UNIT * whole + part and plain != part:
             return True
         if any(mentions_total(cell.text) for cell in row[:col]):
             cents, plain = 0, 0
         else:
-            cents, plain = cents + 100 * whole + part, plain + part
+            cents, plain = cents + CENTS_PER_UNIT * whole + part, plain + part
     return False
 
 

@@ -13,6 +13,8 @@ from pdfexorcist_assets.model.grid import Cell, CellKey, Grid
 from pdfexorcist_assets.model.table import Table
 from pdfexorcist_assets.model.verdict import Problem
 
+SAMPLE_ROWS = 3
+
 
 class Reshaped(NamedTuple):
     """Plain grids of a table, whose cells are numbered anew."""
@@ -67,7 +69,9 @@ def _fitting(grids: Sequence[Grid], matcher: HeaderMatcher) -> Shaped:
         tables, problems = shaped(grids, expected)
         unsure = unsure if expected else problems
         fitting = [
-            c for c in tables if _fits(_as_grid(replace(c[0], body=c[0].body[:3]), c[0].header, {}), matcher)
+            c
+            for c in tables
+            if _fits(_as_grid(replace(c[0], body=c[0].body[:SAMPLE_ROWS]), c[0].header, {}), matcher)
         ]
         if not all(_fits(chain[0].grid, matcher) for chain in fitting):
             return Shaped(fitting, [])

@@ -8,14 +8,15 @@ from statistics import median
 from typing import Literal, NamedTuple
 
 from pdfexorcist_assets.core.locate.headers import Matrix, is_amount
-from pdfexorcist_assets.core.locate.shapes.cells import DEFAULT_SIZE_POINTS, printed_lines
+from pdfexorcist_assets.core.locate.shapes.cells import printed_lines
+from pdfexorcist_assets.core.locate.text import DEFAULT_SIZE_POINTS
 from pdfexorcist_assets.core.text.labels import is_bare_total, is_carried
 from pdfexorcist_assets.core.text.values import is_null
 from pdfexorcist_assets.core.text.values.dates import read_date
 from pdfexorcist_assets.model.grid import Cell
 
 LEVEL_EMS = 0.35  # within which two texts are on one line
-WIDER_GAP = 1.12  # times the step between the lines of a record, at least, from one record to the next
+WIDER_GAP_RATIO = 1.12  # times the step between the lines of a record, at least, from one record to the next
 CONFLICT_WEIGHT = 3  # a value of another kind, against one of the same
 BLANK_WEIGHT = 0.5
 
@@ -112,7 +113,7 @@ def by_spacing(lines: Sequence[PrintedLine], count: int) -> list[LineGroup] | No
         return None
     inner = [step for n, step in enumerate(steps, 1) if n % count]
     outer = [step for n, step in enumerate(steps, 1) if not n % count and step is not None]
-    if None in inner or not outer or min(outer) < WIDER_GAP * median(step or 0.0 for step in inner):
+    if None in inner or not outer or min(outer) < WIDER_GAP_RATIO * median(step or 0.0 for step in inner):
         return None
     return [LineGroup([[line] for line in lines[n : n + count]]) for n in range(0, len(lines), count)]
 

@@ -9,13 +9,13 @@ from typing import NamedTuple
 from pdfexorcist_assets.core.locate.continuation import Chain, header_words, same_caption
 from pdfexorcist_assets.core.locate.headers import Matrix, numeric_columns
 from pdfexorcist_assets.core.locate.shapes.cells import (
-    DEFAULT_SIZE_POINTS,
     Cells,
     blank,
     height_of,
     is_printed,
     unsettled,
 )
+from pdfexorcist_assets.core.locate.text import DEFAULT_SIZE_POINTS
 from pdfexorcist_assets.core.text.labels import mentions_continued, without_continued
 from pdfexorcist_assets.core.text.values.numbers import read_number
 from pdfexorcist_assets.core.text.wording import fold, quoted
@@ -25,7 +25,7 @@ MIN_ROWS = 2
 LABEL_COLUMNS = 3  # from the edge of a panel
 PANEL_GAP_EMS = 7  # more space than this between two panels has room for other matter
 ROW_DRIFT_EMS = 0.6  # between the two halves of a row on facing pages
-MOST_LABELS = 0.7  # share
+MOST_LABELS_SHARE = 0.7
 
 
 class Pairing(NamedTuple):
@@ -112,7 +112,7 @@ def _by_labels(left: Chain, right: Chain, said: bool, problems: list[Problem]) -
         if (
             alike
             and len(labels) >= MIN_ROWS
-            and len(labels & {*_labels(theirs, b)}) >= MOST_LABELS * len(labels)
+            and len(labels & {*_labels(theirs, b)}) >= MOST_LABELS_SHARE * len(labels)
         ):
             shared.setdefault(b, a)
     if not {0, 1}.intersection(shared.values()):
@@ -151,7 +151,9 @@ def _by_position(left: Chain, right: Chain, said: bool, problems: list[Problem])
     if len(full) == len(theirs) and _are_level(full, theirs, _size(left), anywhere=unlabelled):
         partners = iter(theirs)
         return Pairing([None if _is_heading(row) else next(partners) for row in ours], frozenset())
-    if unlabelled and (said or min(len(full), len(theirs)) >= MOST_LABELS * max(len(full), len(theirs))):
+    if unlabelled and (
+        said or min(len(full), len(theirs)) >= MOST_LABELS_SHARE * max(len(full), len(theirs))
+    ):
         what = f"the table has no labels, and may hold further columns of the one on page {left[0].grid.page}"
         why = "are not level" if len(full) == len(theirs) else f"number {len(theirs)} and {len(full)}"
         problems.append(unsettled(right[0].header[0], f"{what}, but their rows {why}"))

@@ -21,7 +21,7 @@ from pdfexorcist_assets.core.text.wording import fold, quoted
 from pdfexorcist_assets.model.verdict import Problem
 
 TOP_DRIFT_POINTS = 40  # between the tops of two blocks
-SHARED_LABELS = 0.5  # share from which two blocks are two views of the same things
+SHARED_LABELS_SHARE = 0.5  # share from which two blocks are two views of the same things
 MIN_ORDERED_ROWS = 3  # that show by their order that a list is read across
 
 Blocks = list[list[int]]  # the columns of each block of a wide grid
@@ -122,7 +122,7 @@ def _are_one_list(blocks: Sequence[Matrix]) -> bool:
             return False
         labels, later = ([fold(row[0].text) for row in block] for block in (left, right))
         distinct = len(set(labels)) == len(labels) > 1
-        if distinct and len(set(labels).intersection(later)) > SHARED_LABELS * len(labels):
+        if distinct and len(set(labels).intersection(later)) > SHARED_LABELS_SHARE * len(labels):
             return False
     return True
 

@@ -12,16 +12,21 @@ from pdfexorcist_assets.core.propose.geometric.header.end import count_header_li
 from pdfexorcist_assets.core.propose.geometric.header.levels import header_pieces
 from pdfexorcist_assets.core.propose.geometric.rows import Filled, fill, group_rows, ruled_columns
 from pdfexorcist_assets.core.propose.ruling import Ruling, Segment
-from pdfexorcist_assets.core.propose.runs import Line, Run, bounds, make_line, runs_of
+from pdfexorcist_assets.core.propose.runs import CELL_LEADING_EM, Line, Run, bounds, make_line, runs_of
 from pdfexorcist_assets.core.text import shapes
 from pdfexorcist_assets.model.geometry import Box
 from pdfexorcist_assets.model.page import Word
 
 MARGIN_EM = 1.2  # from a table's text to the rules that frame it
 LEVEL_EM = 0.1
-LEADING_EM = 1.6  # the most between two lines of one cell
 FEW_ROWS = 8  # one label may span so many, with no rule in its column to show that it could stop
 UNDERLINE_PT = 1.5  # by which an underline's ends may differ from its text's
+UNDERLINE_DROP_EM = 0.25
+TRAILING_SPACE_EM = 1 / 3  # that may be underlined too
+CLEAR_ONE_IN_LINES = 4  # a vertical that misses the text of more parts columns
+INDENT_EM = 3
+SHORT_HEADING_CHARACTERS = 6  # with one more counted for each word
+SNUG_RULE_RATIO = 1.5  # of its length to the width of the text
 
 
 def make_draft(
@@ -57,9 +62,10 @@ def own_ruling(lines: Sequence[Line], ruling: Ruling) -> Ruling:
     underlines = {
         rule
         for line in lines
-        for rule in ruling.between(line.y, line.bottom + line.size / 4)
+        for rule in ruling.between(line.y, line.bottom + UNDERLINE_DROP_EM * line.size)
         for run in line.runs
-        if rule.start >= run.x0 - UNDERLINE_PT and rule.end <= run.x1 + UNDERLINE_PT + run.size / 3
+        if rule.start >= run.x0 - UNDERLINE_PT
+        and rule.end <= run.x1 + UNDERLINE_PT + TRAILING_SPACE_EM * run.size
     }
     across = tuple(rule for rule in ruling.across if rule not in underlines)
     return Ruling(
@@ -73,7 +79,7 @@ def _strikes_text(rule: Segment, lines: Sequence[Line]) -> bool:
     for line in passed:
         n = bisect_left(line.runs, (rule.at - line.size / 2,))
         clear += not n or line.runs[n - 1].x1 < rule.at + line.size / 2
-        if 4 * clear > len(passed):
+        if CLEAR_ONE_IN_LINES * clear > len(passed):
             return False
     return bool(passed)
 
@@ -163,7 +169,7 @@ def is_one_text(pieces: Sequence[DraftCell], heights: Sequence[float]) -> bool:
         reads_on = (
             shapes.begins_midway(below.text) and not above.text[0].islower() or shapes.breaks_off(above.text)
         )
-        if below.y - above.y > LEADING_EM * above.size or (level and not reads_on):
+        if below.y - above.y > CELL_LEADING_EM * above.size or (level and not reads_on):
             return False
     return True
 
@@ -179,7 +185,7 @@ def _span_columns(grid: dict[tuple[int, int], DraftCell], columns: Columns, ruli
             continue
         run = max(piece.runs, key=lambda run: run.width)
         span = columns.touched(run.x0, run.x1)
-        if col == 0 and (counts[row] > 1 or abs(run.x0 - columns.lefts[0]) < 3 * run.size):
+        if col == 0 and (counts[row] > 1 or abs(run.x0 - columns.lefts[0]) < INDENT_EM * run.size):
             if counts[row] > 1 or not all(columns.ruled):
                 continue
             span = range(1)
@@ -201,14 +207,16 @@ def _centred_span(run: Run, columns: Columns) -> range:
     starts = [(columns.lefts[0], 0), (columns.rights[0], 1), (columns.lefts[1], 1)]
     off, first = min((abs(run.middle - (x + end) / 2), col) for x, col in starts)
     return (
-        range(first, len(columns)) if off < 2 * run.size and len(run.words) + len(run.text) > 6 else range(0)
+        range(first, len(columns))
+        if off < 2 * run.size and len(run.words) + len(run.text) > SHORT_HEADING_CHARACTERS
+        else range(0)
     )
 
 
 def framed(extent: Box, ruling: Ruling) -> Box:
     """The box of the text, out to the rules that run along it."""
     long = [rule for rule in ruling.across if rule.shared(extent.x0, extent.x1) > extent.width / 2]
-    snug = [rule for rule in long if rule.length < 1.5 * extent.width]
+    snug = [rule for rule in long if rule.length < SNUG_RULE_RATIO * extent.width]
     top = max((rule.at for rule in long if rule.at <= extent.top + 1), default=extent.top)
     bottom = min((rule.at for rule in long if rule.at >= extent.bottom - 1), default=extent.bottom)
     x0 = min(extent.x0, max((rule.start for rule in snug), default=extent.x0))

@@ -7,19 +7,36 @@ from typing import NamedTuple
 
 from pdfexorcist_assets.core.propose.draft import Columns
 from pdfexorcist_assets.core.propose.geometric.paint_order import PaintOrder, read_paint_order
-from pdfexorcist_assets.core.propose.ruling import Ruling
-from pdfexorcist_assets.core.propose.runs import Line, Run
+from pdfexorcist_assets.core.propose.ruling import RULED_COLUMN_SHARE, Ruling
+from pdfexorcist_assets.core.propose.runs import CELL_LEADING_EM, Line, Run
 from pdfexorcist_assets.core.text import shapes
 from pdfexorcist_assets.model.page import Word
 
-RULED_SHARE = 0.8  # of a column's width
 OVERLAP_EM = 0.8  # lines closer than this stand beside each other, not above
-TIGHTER = 0.9  # than the pitch of the rows: the leading inside a cell
-LEADING_EM = 1.6  # the most inside a cell
+TIGHTER_RATIO = 0.9  # than the pitch of the rows: the leading inside a cell
 INDENT_EM = 0.3
 PAINTED_PULL = 8.0  # between lines that the file paints as one row
 PAINTED_PUSH = 2.0  # and as two; less, since people wrap a label by typing it into two rows
 STACKED_SHARE = 0.34  # of a ruled table's bands may hold several rows, if the rules still count as row rules
+SHORT_BOX_LINES = 6  # a fully walled box with fewer may be one row
+FRESH_SHARE = 0.6  # of a band's lines begin anew, if it holds several rows
+TIGHT_ONE_IN_STEPS = 4  # the shortest, which show the pitch
+PITCH_SLACK_RATIO = 1.05
+LOOSER_RATIO = 1.12  # to the leading nearby
+NEAR_LINES = 3
+WHOLE_LINE_EM = 0.95  # the least step that is no half line
+SPACE_EM = 0.25
+BESIDE_PULL = 10
+TIE_BREAK_EM = 100  # a step this long would push by one
+TIGHT_PULL = 2.5
+WIDE_PUSH = 2.5
+LOOSER_PUSH = 1.5
+UNDER_FIGURE_PUSH = 4
+UNLABELLED_PULL = 1.5
+LABELLED_PUSH = 1.5
+WRAPPING_TABLE_PUSH = 0.8
+FULL_LINE_PULL = 0.9
+SHORT_LINE_PUSH = 0.6
 
 
 class Filled(NamedTuple):
@@ -40,7 +57,7 @@ def ruled_columns(above: Line, below: Line, columns: Columns, ruling: Ruling) ->
     for rule in ruling.between(above.y, below.y):
         for col in columns.touched(rule.start, rule.end):
             x0, x1 = columns.lefts[col], columns.rights[col]
-            if rule.shared(x0, x1) >= RULED_SHARE * (x1 - x0):
+            if rule.shared(x0, x1) >= RULED_COLUMN_SHARE * (x1 - x0):
                 ruled.add(col)
     return frozenset(ruled)
 
@@ -55,7 +72,11 @@ def group_rows(
     starts = [0, *(n + 1 for n, rule in enumerate(ruled) if rule)]
     bands = [range(start, stop) for start, stop in pairwise((*starts, len(lines)))]
     stacked = [_is_stacked(lines[band.start : band.stop], columns) for band in bands]
-    boxed = any(columns.ruled) and (len(bands) > 1 or all(columns.ruled) and len(lines) < 6) or len(bands) > 2
+    boxed = (
+        any(columns.ruled)
+        and (len(bands) > 1 or all(columns.ruled) and len(lines) < SHORT_BOX_LINES)
+        or len(bands) > 2
+    )
     by_rules = boxed and sum(stacked) <= STACKED_SHARE * len(bands)
     pitch = _row_pitch(lines)
     rows: list[range] = []
@@ -99,7 +120,7 @@ def _is_stacked(band: Sequence[Filled], columns: Columns) -> bool:
         lines, stub_end = [filled.line for filled in band], columns.rights[0]
         closes = len(lines[-1].runs) == 1 and lines[-1].bold > lines[-2].runs[0].bold
         return not any(columns.ruled) and (closes or opens_with_heading(lines, stub_end))
-    return len(fresh) > 1 + any(columns.ruled) and len(fresh) > 0.6 * len(band)
+    return len(fresh) > 1 + any(columns.ruled) and len(fresh) > FRESH_SHARE * len(band)
 
 
 def opens_with_heading(band: Sequence[Line], stub_end: float) -> bool:
@@ -131,7 +152,7 @@ def _row_pitch(lines: Sequence[Filled]) -> float:
     """The usual step from a row's last line to the next row's first, where the lines show it."""
     steps = [b.line.y - a.line.y for a, b in pairwise(lines) if a.figures & b.figures]
     if steps:
-        return min(median(steps), sorted(steps)[len(steps) // 4] * 1.05)
+        return min(median(steps), sorted(steps)[len(steps) // TIGHT_ONE_IN_STEPS] * PITCH_SLACK_RATIO)
     steps = sorted(b.line.y - a.line.y for a, b in pairwise(lines))
     anchors = sum(bool(filled.figures) for filled in lines) or sum(map(_starts_afresh, lines))
     return steps[-max(anchors // 2, 1)] if steps else 0.0
@@ -180,14 +201,14 @@ def _pull(
     a, b = lines[n], lines[n + 1]
     size, step = max(a.line.size, b.line.size), b.line.y - a.line.y
     if step < OVERLAP_EM * size and not a.cells.keys() & b.cells.keys():
-        return 10 - step / size
-    pull = -step / size / 100
-    if step < TIGHTER * pitch and step <= LEADING_EM * size:
-        pull += 2.5
-    elif step > LEADING_EM * size:
-        pull -= 2.5
-    elif step > 1.12 * min(_leading(lines, n), pitch or step):
-        pull -= 1.5
+        return BESIDE_PULL - step / size
+    pull = -step / size / TIE_BREAK_EM
+    if step < TIGHTER_RATIO * pitch and step <= CELL_LEADING_EM * size:
+        pull += TIGHT_PULL
+    elif step > CELL_LEADING_EM * size:
+        pull -= WIDE_PUSH
+    elif step > LOOSER_RATIO * min(_leading(lines, n), pitch or step):
+        pull -= LOOSER_PUSH
     if a.line.bold != b.line.bold and len(a.cells) == 1:
         pull -= 2
     readings = []
@@ -201,13 +222,15 @@ def _pull(
     if a.figures and b.figures:
         return pull - 1
     if a.figures & b.cells.keys() or b.figures & a.cells.keys():
-        return pull - 4  # words under a figure are a row of their own, or the figure would be lost
+        return (
+            pull - UNDER_FIGURE_PUSH
+        )  # words under a figure are a row of their own, or the figure would be lost
     if not b.figures and label not in b.cells and min(b.cells) > 0:
-        return pull + (1.5 if readings else -1)  # text with no label of its own
+        return pull + (UNLABELLED_PULL if readings else -1)  # text with no label of its own
     if b.figures and not a.figures and not a.cells.keys() & b.cells.keys():
-        return pull + 1.5  # figures with no label of their own
+        return pull + UNLABELLED_PULL  # figures with no label of their own
     if len(b.cells) > 1 and not b.figures and 0 in b.cells:
-        return pull - 1.5
+        return pull - LABELLED_PUSH
     if (
         readings
         and all(len(lines[k].cells) == 1 for k in range(n + 1, band.stop))
@@ -217,7 +240,7 @@ def _pull(
     if any(not lines[k].figures and len(lines[k].cells) == 1 and _heads_rows(lines, k) for k in (n, n + 1)):
         return pull - (2 if not a.figures else 1)
     # Where other labels plainly wrap, a line that is full is reason enough.
-    return pull - (0.8 if _wraps_elsewhere(lines, label) else 1)
+    return pull - (WRAPPING_TABLE_PUSH if _wraps_elsewhere(lines, label) else 1)
 
 
 def _wraps_elsewhere(lines: Sequence[Filled], col: int) -> bool:
@@ -226,9 +249,9 @@ def _wraps_elsewhere(lines: Sequence[Filled], col: int) -> bool:
 
 def _leading(lines: Sequence[Filled], n: int) -> float:
     """The smallest step between whole lines nearby."""
-    near = lines[max(n - 3, 0) : n + 5]
+    near = lines[max(n - NEAR_LINES, 0) : n + 2 + NEAR_LINES]
     steps = (b.line.y - a.line.y for a, b in pairwise(near))
-    return min((step for step in steps if step >= 0.95 * lines[n].line.size), default=1e9)
+    return min((step for step in steps if step >= WHOLE_LINE_EM * lines[n].line.size), default=1e9)
 
 
 def _reads_on(above: Run, below: Run, right: float, words: Sequence[Word]) -> float:
@@ -237,9 +260,9 @@ def _reads_on(above: Run, below: Run, right: float, words: Sequence[Word]) -> fl
     if shapes.is_marker(below.text.partition(" ")[0]) and not shapes.is_bullet(below.text[0]):
         return -2
     first = words[below.words[0]]
-    full = above.x1 + 0.25 * above.size + first.box.width > right and len(above.words) > 1
+    full = above.x1 + SPACE_EM * above.size + first.box.width > right and len(above.words) > 1
     midway = shapes.begins_midway(below.text) and not (above.text[0].islower() and not full)
-    return (0.9 if full else -0.6) + 2 * midway + 2 * shapes.breaks_off(above.text)
+    return (FULL_LINE_PULL if full else -SHORT_LINE_PUSH) + 2 * midway + 2 * shapes.breaks_off(above.text)
 
 
 def _heads_rows(lines: Sequence[Filled], n: int) -> bool:

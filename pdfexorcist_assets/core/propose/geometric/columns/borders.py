@@ -10,6 +10,9 @@ from pdfexorcist_assets.core.propose.runs import SPACE_EM, WIDE_SPACE_EM, Line, 
 from pdfexorcist_assets.core.text import shapes
 
 FEW_RUNS = 2
+TOUCHING_PT = 0.01
+CROSSING_WEIGHT = 1.5  # of a run that crosses a border, against a line with text on both sides
+FEW_ROWS = 3
 _GROUP = re.compile(r"\d{3}(?: \d{3})*(?:[.,]\d+)?\D{0,2}")
 
 
@@ -45,7 +48,9 @@ def _headed(left: Track, right: Track, head: Sequence[Line], walls: Sequence[flo
     """Whether each track has a header of its own. A name beyond a rule is another column's."""
     lane = bisect_left(walls, right.middle)
     runs = [run for run in runs_of(head) if lanes_of(run, walls)[0] <= lane <= lanes_of(run, walls)[1]]
-    over_left = [run for run in runs if run.x0 < left.x1 and left.x0 - run.size < run.x1 <= right.x0 + 0.01]
+    over_left = [
+        run for run in runs if run.x0 < left.x1 and left.x0 - run.size < run.x1 <= right.x0 + TOUCHING_PT
+    ]
     over_right = [run for run in runs if left.x1 <= run.x0 < right.x1 + run.size and run.x1 > right.x0]
     return any(a.x1 <= b.x0 for a in over_left for b in over_right)
 
@@ -54,7 +59,7 @@ def outweighs_crossing(left: Track, right: Track, rows: Sequence[Line], head: Se
     pairs, crossing = _meetings(left, right, rows)
     if right.numeric and not any(run.value for run in crossing):
         return bool(pairs) or left.numeric or _headed(left, right, head)
-    return len(pairs) + 2 * _headed(left, right, head) > 1.5 * len(crossing)
+    return len(pairs) + 2 * _headed(left, right, head) > CROSSING_WEIGHT * len(crossing)
 
 
 def merge(
@@ -113,6 +118,6 @@ def is_unconfirmed(border: Border) -> bool:
         figures = all(any(shapes.is_number(run.text) for run in track.runs) for track in (left, right))
         return not (right.numeric and not left.numeric) and (border.has_header or sparse or not figures)
     if right.numeric and not any(run.value for run in crossing) and len(pairs) > len(crossing):
-        return len(pairs) == 1 and border.rows > 3 and border.has_header and not left.numeric
+        return len(pairs) == 1 and border.rows > FEW_ROWS and border.has_header and not left.numeric
     filled = (max if border.boxed else min)(len(left.runs), len(right.runs))
     return len(pairs) <= len(crossing) or 2 * len(pairs) < filled or (len(pairs) == 1 and border.rows > 2)

@@ -18,6 +18,8 @@ from pdfexorcist_assets.core.propose.runs import Line, Run, runs_of
 
 DOUBLE_RULE_PT = 3.5
 RULED_SHARE = 0.3  # of the body's lines, which a vertical rule passes to part two columns
+INSIDE_WALL_PT = 0.01
+LABEL_ROOM_EM = 3  # the least that a label keeps before a column of figures
 
 
 def find_columns(head: Sequence[Line], body: Sequence[Line], ruling: Ruling) -> Columns:
@@ -70,12 +72,14 @@ def _gather(rows: Sequence[Line], head: Sequence[Line], walls: list[float]) -> l
         lane, last = lanes_of(run, walls)
         if lane != last:
             continue
-        own = Track(max(run.x0, edges[lane] + 0.01), min(run.x1, edges[lane + 1] - 0.01), [run])
+        own = Track(
+            max(run.x0, edges[lane] + INSIDE_WALL_PT), min(run.x1, edges[lane + 1] - INSIDE_WALL_PT), [run]
+        )
         hit = touched(tracks, own.x0, own.x1)
         if run.words in firsts and not run.value:
             # A label that runs over columns of figures claims only the space before them.
             over = (n for n in hit if tracks[n].numeric and tracks[n].runs[0].words not in firsts)
-            if (stop := next(over, None)) is not None and tracks[stop].x0 - own.x0 > 3 * run.size:
+            if (stop := next(over, None)) is not None and tracks[stop].x0 - own.x0 > LABEL_ROOM_EM * run.size:
                 own.x1 = min(own.x1, tracks[stop].x0 - run.size)
                 hit = touched(tracks, own.x0, own.x1)
         for n in reversed(hit[:-1]):

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from pdfexorcist_assets.core.propose.geometric.columns.tracks import OVERHANG_EM, Track, lanes_of, touched
 from pdfexorcist_assets.core.propose.runs import Line, Run, runs_of
 
-UNUSUAL_SIDE = 4.0  # times the distance, for a name on the side of its column where names seldom are
+UNUSUAL_SIDE_RATIO = 4.0  # times the distance, for a name on the side of its column where names seldom are
+NEXT_LINE_EM = 1.5
+CLEAR_EM = 3  # from the labels, and from their name, to the name of a column that they cover
 
 
 def attach_names(tracks: list[Track], head: Sequence[Line], walls: list[float]) -> None:
@@ -17,7 +19,7 @@ def attach_names(tracks: list[Track], head: Sequence[Line], walls: list[float]) 
     for depth, line in enumerate(reversed(head)):
         _free_covered_names(tracks, line, named)
         lower = set(named)
-        beside = runs_of(other for other in head if abs(other.y - line.y) < 1.5 * line.size)
+        beside = runs_of(other for other in head if abs(other.y - line.y) < NEXT_LINE_EM * line.size)
         claimed = {id(track) for track in tracks if any(_is_set_over(run, track) for run in beside)}
         strays = []
         for run in line.runs:
@@ -84,7 +86,7 @@ def _distance(name: Run, track: Track) -> float:
     """Figures are set to the right of their cell, and words to the left."""
     before = name.x1 <= track.x0
     gap = track.x0 - name.x1 if before else name.x0 - track.x1
-    return (gap + name.size) * (1 if before == track.numeric else UNUSUAL_SIDE)
+    return (gap + name.size) * (1 if before == track.numeric else UNUSUAL_SIDE_RATIO)
 
 
 def _free_covered_names(tracks: list[Track], line: Line, named: set[int]) -> None:
@@ -94,7 +96,7 @@ def _free_covered_names(tracks: list[Track], line: Line, named: set[int]) -> Non
             continue
         start = max(run.x0 for run in track.runs)
         before = [run for run in line.runs if run.x0 <= start + run.size]
-        covered = [run for run in line.runs if start + 3 * run.size < run.x0 < track.x1]
+        covered = [run for run in line.runs if start + CLEAR_EM * run.size < run.x0 < track.x1]
         own = before and (track is tracks[0] or before[-1].x1 > track.x0)
-        if own and covered and covered[0].x0 - before[-1].x1 > 3 * line.size:
+        if own and covered and covered[0].x0 - before[-1].x1 > CLEAR_EM * line.size:
             track.x1 = covered[0].x0 - line.size / 2

@@ -8,6 +8,7 @@ from pdfexorcist_assets.core.propose.runs import Run
 from pdfexorcist_assets.core.text import shapes
 
 OVERHANG_EM = 0.3  # by which text may cross a rule and still be on one side of it
+WORDS_ONE_IN_RUNS = 4  # a column with fewer words is one of figures
 
 
 @dataclass(slots=True)
@@ -25,7 +26,7 @@ class Track:
             return bool(self.runs) and not texts
         return sum(
             run.value and not shapes.is_nothing(run.text) for run in self.runs
-        ) > texts or 4 * texts < len(self.runs)
+        ) > texts or WORDS_ONE_IN_RUNS * texts < len(self.runs)
 
     @property
     def middle(self) -> float:

@@ -9,7 +9,7 @@ from pdfexorcist_assets.model.page import Fill
 
 BARS = 3
 THINNEST_PT = 2.0
-PALEST = 230  # of 255: anything paler is a ground, such as grainy paper between the rules of a scan
+PALEST_LEVEL = 230  # of 255: anything paler is a ground, such as grainy paper between the rules of a scan
 JOINT_PT = 1.5  # between two parts of a stacked bar
 GAP_SHARE = 0.15  # of their thickness: the least white between bars, or between their clusters
 FARTHEST_BARS = 12  # times their thickness, from one bar of a chart to the next
@@ -19,7 +19,9 @@ UNEVEN_SHARE = 0.6  # of a chart's bars differ from all before them, while a tab
 def find_bars(fills: Sequence[Fill], area: Box) -> list[Box]:
     """The box of each set of bars that reaches into the area."""
     near = area.padded(max(area.width, area.height))
-    shown = [fill for fill in fills if min(fill.colour.to_bytes(3)) <= PALEST and fill.box.overlaps(near)]
+    shown = [
+        fill for fill in fills if min(fill.colour.to_bytes(3)) <= PALEST_LEVEL and fill.box.overlaps(near)
+    ]
     boxes = [fill.box for fill in shown if min(fill.box.width, fill.box.height) >= THINNEST_PT]
     # Upright bars are turned to lie like the others, with their base on the left.
     turned = [Box(-box.bottom, box.x0, -box.top, box.x1) for box in boxes]

@@ -14,6 +14,9 @@ MEETING_PT = 3.0  # two rules this close touch
 ALIGNED_EM = 0.4
 OUTSIDE_SHARE = 0.6  # of the lines have text beside the frame, if that text is a column of the table
 UNPARTED_LINES = 4  # in a row, which no vertical rule parts, end a table
+FEWEST_LINES = 3  # of a frame that may be widened
+OUTSIDE_LINE_RUNS = 1.5  # the most on the average line of a column beside the frame
+WALL_ONE_IN_LINES = 3  # of those that the longest vertical parts, for another to count
 
 
 def find_frames(ruling: Ruling) -> list[tuple[Box, Ruling]]:
@@ -48,11 +51,17 @@ def widen(box: Box, runs: Sequence[Run], others: Sequence[Box]) -> Box:
     lines = to_lines(run for run in level if box.x0 <= run.middle <= box.x1)
     for left in (True, False):
         side = [run for run in level if (run.middle < box.x0 if left else run.middle > box.x1)]
-        if not side or len(lines) < 3 or any(o.contains(r.middle, r.y) for o in others for r in side):
+        if (
+            not side
+            or len(lines) < FEWEST_LINES
+            or any(o.contains(r.middle, r.y) for o in others for r in side)
+        ):
             continue
         met = [line for line in lines if any(abs(run.y - line.y) <= ALIGNED_EM * line.size for run in side)]
         beside = to_lines(side)
-        if len(met) < OUTSIDE_SHARE * max(len(lines), len(beside)) or len(side) > 1.5 * len(beside):
+        if len(met) < OUTSIDE_SHARE * max(len(lines), len(beside)) or len(side) > OUTSIDE_LINE_RUNS * len(
+            beside
+        ):
             continue
         if left:
             belongs = 2 * sum(line.runs[0].value for line in met) > len(met) and not flows(side)
@@ -77,7 +86,7 @@ def parted_stretches(lines: Sequence[Line], box: Box, frame: Ruling) -> Iterator
         for step in {round(x / MEETING_PT) + near for x in xs for near in (-1, 0, 1)}:
             lines_at[step] += 1
     # A box around the date in a title block is no column.
-    least = max(lines_at.values(), default=0) / 3
+    least = max(lines_at.values(), default=0) / WALL_ONE_IN_LINES
     parted = [n for n in inside if any(lines_at[round(x / MEETING_PT)] >= least for x in walls[n])]
     if not parted:
         return

@@ -16,6 +16,16 @@ LOOSE_LINES = 8  # between two rows: headings and the rest of wrapped cells
 WIDE_LINES = 2  # of them may cross the columns
 SENTENCE_WORDS = 9
 FULL_SHARE = 0.8  # of a table's width, which a rule covers to close it
+PLACEHOLDER_CHARACTERS = 5  # a sign for nothing has fewer
+ALIGNED_EM = 1.5
+COLUMNS_PER_CROSSING = 3  # that a row fills, for each run that crosses columns
+USUAL_GAP_RATIO = 1.3  # the most white between two rows, against the usual
+FIRST_GAP_RATIO = 1.5  # times ROW_GAP_EM: the most that is taken for the usual white
+MATCHED_SHARE = 0.75  # of the runs of a line that matches the columns closely
+SURE_FIGURES_SCORE = 4  # of a lane, in which a figure counts two and a word minus two
+FLUSH_EM = 1 / 3
+FEW_COLUMNS = 3
+SAME_SIZE_SHARE = 0.08
 
 
 class LineFit(Enum):
@@ -51,7 +61,11 @@ class Lanes:
                 n = hit.start
                 self.lefts[n], self.rights[n] = min(self.lefts[n], run.x0), max(self.rights[n], run.x1)
                 self.values[n] += (
-                    -2 if not run.value else 1 if len(run.text) < 5 and shapes.is_nothing(run.text) else 2
+                    -2
+                    if not run.value
+                    else 1
+                    if len(run.text) < PLACEHOLDER_CHARACTERS and shapes.is_nothing(run.text)
+                    else 2
                 )
                 self.inner[n] += -1 if run is line.runs[0] else 1
         # Labels at several indents are one column.
@@ -72,7 +86,7 @@ class Lanes:
     def aligns(self, run: Run) -> bool:
         edges = ((run.x0 - self.lefts[n], run.x1 - self.rights[n]) for n in self.hits(run))
         return any(
-            min(abs(left), abs(right), abs(left + right) / 2) < 1.5 * run.size for left, right in edges
+            min(abs(left), abs(right), abs(left + right) / 2) < ALIGNED_EM * run.size for left, right in edges
         )
 
     def fit(self, line: Line) -> LineFit:
@@ -94,7 +108,7 @@ class Lanes:
         figures = sum(run.value and self.over_values(run) for run in line.runs)
         if figures and (crossing == [first] or figures > len(crossing)):
             return LineFit.ROW
-        return LineFit.ROW if len(used) >= 3 * len(crossing) + 1 else LineFit.WIDE
+        return LineFit.ROW if len(used) >= COLUMNS_PER_CROSSING * len(crossing) + 1 else LineFit.WIDE
 
     def _crosses(self, run: Run, hit: range) -> bool:
         if len(hit) < 2 or all(shapes.is_value(word) for word in run.text.split()):
@@ -131,7 +145,7 @@ def grow_rows(lines: Sequence[Line], edge: int, step: int, lanes: Lanes, ruling:
         line, fit = lines[n], lanes.fit(lines[n])
         gap = white(lines[n - 1], line) if step > 0 else white(line, lines[n + 1])
         widest = max(widest, gap)
-        if fit is LineFit.END or gap > max(SECTION_GAP_EM, 1.3 * usual):
+        if fit is LineFit.END or gap > max(SECTION_GAP_EM, USUAL_GAP_RATIO * usual):
             break
         if fit is LineFit.WIDE:
             wide += 1
@@ -140,7 +154,7 @@ def grow_rows(lines: Sequence[Line], edge: int, step: int, lanes: Lanes, ruling:
         elif fit is LineFit.ROW:
             upper, lower = sorted((lines[edge], line))
             closed = widest > usual + 1 and lanes.ruled(ruling, upper.y, lower.y)
-            apart = bool(wide) or closed or widest > max(ROW_GAP_EM, 1.3 * usual)
+            apart = bool(wide) or closed or widest > max(ROW_GAP_EM, USUAL_GAP_RATIO * usual)
             if lanes.names_columns(line):
                 if step < 0 or apart or _heads_another(lines, n, edge, lanes, gap > usual + WRAP_GAP_EM):
                     break
@@ -149,7 +163,11 @@ def grow_rows(lines: Sequence[Line], edge: int, step: int, lanes: Lanes, ruling:
             if step < 0 and wide and _is_header_band(lines[n + 1 : edge], lanes):
                 break
             lanes.add(line)
-            usual = max(usual, min(widest, ROW_GAP_EM * 1.5)) if abs(n - edge) == 1 and not usual else usual
+            usual = (
+                max(usual, min(widest, ROW_GAP_EM * FIRST_GAP_RATIO))
+                if abs(n - edge) == 1 and not usual
+                else usual
+            )
             edge, wide, widest = n, 0, 0.0
         n += step
     return edge
@@ -157,7 +175,7 @@ def grow_rows(lines: Sequence[Line], edge: int, step: int, lanes: Lanes, ruling:
 
 def _matches(line: Line, lanes: Lanes) -> bool:
     matched = min(lanes.matched(line), 1 + sum(lanes.aligns(run) for run in line.runs[1:]))
-    return matched >= max(2, 0.75 * len(line.runs)) and 2 * matched >= len(lanes.lefts)
+    return matched >= max(2, MATCHED_SHARE * len(line.runs)) and 2 * matched >= len(lanes.lefts)
 
 
 def is_sentence(line: Line, lanes: Lanes) -> bool:
@@ -175,7 +193,7 @@ def _heads_another(lines: Sequence[Line], n: int, edge: int, lanes: Lanes, space
     named = sum(
         lanes.over_values(run) and (not run.value or shapes.is_year(run.text)) for run in lines[n].runs
     )
-    sure = sum(count > 4 for count in lanes.values[1:])
+    sure = sum(count > SURE_FIGURES_SCORE for count in lanes.values[1:])
     whole = sure > 0 and 2 * named > sure
     return whole and (spaced or n - edge > 1 or lines[n].bold > lines[edge].bold)
 
@@ -185,11 +203,11 @@ def _is_closing_figure(line: Line, lanes: Lanes) -> bool:
     label = line.runs[0]
     lone = len(line.runs) == 2 and line.runs[1].value and not label.value
     aligned = any(
-        abs(label.x0 - left) < label.size / 3
+        abs(label.x0 - left) < FLUSH_EM * label.size
         for left, count in zip(lanes.lefts, lanes.values, strict=True)
         if count < 0
     )
-    return lone and len(lanes.lefts) > 3 and not aligned and lanes.hits(label).start > 1
+    return lone and len(lanes.lefts) > FEW_COLUMNS and not aligned and lanes.hits(label).start > 1
 
 
 def grow_tail(lines: Sequence[Line], last: int, lanes: Lanes, ruling: Ruling) -> int:
@@ -205,7 +223,7 @@ def grow_tail(lines: Sequence[Line], last: int, lanes: Lanes, ruling: Ruling) ->
         reads_on = (
             run.x0 > lanes.rights[0] or shapes.begins_midway(run.text) or above.runs[0].text.count(" ") > 1
         )
-        alike = abs(line.size - above.size) < 0.08 * above.size and bool(lanes.hits(run))
+        alike = abs(line.size - above.size) < SAME_SIZE_SHARE * above.size and bool(lanes.hits(run))
         wrapping = wrapping and alike and reads_on and white(above, line) <= WRAP_GAP_EM
         floor = min(line.y + 2 * line.size, lines[n + 1].y if n + 1 < len(lines) else line.y + 2 * line.size)
         if wrapping or lanes.ruled(ruling, line.y, floor):

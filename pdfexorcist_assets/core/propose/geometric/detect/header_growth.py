@@ -20,9 +20,13 @@ HEADER_LINES = 12
 HEADER_GAP_EM = 1.7  # the most white between two lines of a header, with no rule in it
 LONE_GAP_EM = 1.2  # and under a name that is alone on its line
 ROOF_EM = 1.5  # from a header's top line to the rule above it
-TITLE_SIZE = 1.44  # times the table's type
+TITLE_SIZE_RATIO = 1.44  # times the table's type
 NAME_WORDS = 5
 FAR_EM = 8.0  # past the last column: no longer over the table
+ROW_RUNS = 3  # a line with fewer may be an aside
+LEVEL_SIZE_PARTS = 10  # the type of two levels differs by less than one of so many
+LONE_TITLE_SIZE_RATIO = 1.2  # to the line below
+WRAP_SIZE_PARTS = 20  # and that of two lines of one name
 
 
 class Step(NamedTuple):
@@ -88,9 +92,9 @@ def _is_foreign(step: Step, lanes: Lanes, named: bool, size: float) -> bool:
     return (
         step.gap > (HEADER_GAP_EM if named and not step.rules else SECTION_GAP_EM)
         or lanes.fit(line) is LineFit.END
-        or any(run.size > TITLE_SIZE * size for run in line.runs)
+        or any(run.size > TITLE_SIZE_RATIO * size for run in line.runs)
         or (named and holds_data(line) and (step.labelled or step.gap > WRAP_GAP_EM))
-        or (line.runs[-1].x0 > lanes.rights[-1] + FAR_EM * size and len(line.runs) < 3)
+        or (line.runs[-1].x0 > lanes.rights[-1] + FAR_EM * size and len(line.runs) < ROW_RUNS)
     )
 
 
@@ -106,7 +110,7 @@ def _is_upper_level(step: Step) -> bool:
     """Whether a line that is ruled off from the names below it is still of the header."""
     if not step.names or (len(step.line.runs) == 2 and shapes.is_unit_note(step.names[-1].text)):
         return False
-    if len(step.names) > 1 and abs(step.line.size - step.below.size) < step.below.size / 10:
+    if len(step.names) > 1 and abs(step.line.size - step.below.size) < step.below.size / LEVEL_SIZE_PARTS:
         return step.gap <= HEADER_GAP_EM + 1
     return step.gap <= HEADER_GAP_EM and (step.roofed or (len(step.names) > 1 and not step.labelled))
 
@@ -119,7 +123,7 @@ def _is_lone_name(step: Step, lanes: Lanes, named: bool) -> bool:
     )
     if step.roofed or underlined or run.angle:
         return True
-    if shapes.is_unit_note(run.text) or run.size > 1.2 * step.below.size:
+    if shapes.is_unit_note(run.text) or run.size > LONE_TITLE_SIZE_RATIO * step.below.size:
         return False
     over_one = len(lanes.hits(run)) <= 1 and (step.gap <= WRAP_GAP_EM or lanes.aligns(run))
     if step.gap > (HEADER_GAP_EM if over_one and not named else LONE_GAP_EM):
@@ -133,5 +137,5 @@ def _is_lone_name(step: Step, lanes: Lanes, named: bool) -> bool:
 def _wraps(step: Step) -> bool:
     """Whether a line in the first column is the start of that column's name."""
     run, under, gap = step.line.runs[0], step.below.runs[0], white(step.line, step.below)
-    alike = run.bold == under.bold and abs(run.size - under.size) < run.size / 20
+    alike = run.bold == under.bold and abs(run.size - under.size) < run.size / WRAP_SIZE_PARTS
     return alike and (gap < 0 or (gap <= WRAP_GAP_EM and shapes.begins_midway(under.text)))

@@ -21,6 +21,37 @@ TICK_EM = 1.5
 BAR_LABEL_EM = 1.5  # from a bar to the middle of its figure
 PROSE_WORDS = 5  # on the average line of a column
 ALIGNED_SHARE = 0.6  # of an unruled table's cells share an edge with another in their column
+BACKGROUND_SHARE = 0.9  # of a table's area, which a picture behind it covers
+FILLED_ON_BACKGROUND_SHARE = 0.8  # of its places
+ICON_EM = 2.5
+FULL_GRID_SHARE = 0.9  # of its places
+GRID_ROWS = 3
+GRID_COLUMNS = 3
+SPARSE_SHARE = 0.75  # of its places: the labels of a chart fill fewer
+AXIS_MARGIN_EM = AXIS_REACH_EM / 3
+EVEN_TICKS_RATIO = 0.9  # of the least space between ticks to the greatest
+TICK_DIGITS = 16  # a tick has fewer
+EVEN_STEPS_SHARE = 0.6
+FEW_RULED_ROWS = 3
+PAGE_NUMBER_DIGITS = 5  # a page number has fewer
+MOST_CONTENTS_COLUMNS = 5
+FEWEST_CONTENTS_ROWS = 3
+PAGE_NUMBERS_SHARE = 0.6  # of the last column of a list of contents
+UNORDERED_ONE_IN_PAGES = 10
+NUMBERING_CHARACTERS = 7  # the number of a list's item has fewer
+MARKER_CHARACTERS = 3  # and so has its letter or bullet
+HEADER_RULE_SHARE = 0.6  # of a table's width
+LABELLED_SHARE = 0.7  # of the rows have a label, and of the columns a name
+TOTALLED_SHARE = 0.9  # of the rows have their first cell and their last
+DENSE_SHARE = 0.7  # of its places
+SHORT_TABLE_ROWS = 6
+FEWEST_FULL_ROWS = 3  # with several cells, unless names or figures make up for them
+TWO_ROW_FIGURES = 6  # that make a table of two rows with no header
+FEWEST_FIGURES = 3
+WORD_TABLE_ROWS = 4  # of a table with neither figures nor a header that is set off
+TWO_COLUMN_WORD_TABLE_ROWS = 6
+NEAR_ROWS = 3
+ALIGNED_EM = 0.5
 
 
 def lookalike(draft: Draft, page: Page, framed: bool) -> str | None:
@@ -50,7 +81,9 @@ def is_plot(box: Box, page: Page, runs: Sequence[Run]) -> bool:
     if sum(run.width * run.size for run in inside) > PLOT_TEXT_SHARE * area:
         return False
     curves = sum(
-        _shared_area(figure, box) for figure in page.figures if _shared_area(figure, box) < 0.9 * area
+        _shared_area(figure, box)
+        for figure in page.figures
+        if _shared_area(figure, box) < BACKGROUND_SHARE * area
     )
     return curves > FIGURE_SHARE * area / 2 or bool(find_bars(page.fills, box))
 
@@ -73,13 +106,17 @@ def _is_chart(draft: Draft, page: Page, texts: Sequence[list[Run]]) -> bool:
     drawn = [
         f
         for f in page.figures
-        if f.overlaps(box) and not (filled > 0.8 and _shared_area(f, box) > 0.9 * box.width * box.height)
+        if f.overlaps(box)
+        and not (
+            filled > FILLED_ON_BACKGROUND_SHARE
+            and _shared_area(f, box) > BACKGROUND_SHARE * box.width * box.height
+        )
     ]
     covered = sum(
-        _shared_area(figure, box) for figure in drawn if max(figure.width, figure.height) > 2.5 * size
+        _shared_area(figure, box) for figure in drawn if max(figure.width, figure.height) > ICON_EM * size
     )
     if covered > FIGURE_SHARE * box.width * box.height and (
-        filled < 0.9 or rows < 3 or cols < 3 or not any(draft.columns.numeric)
+        filled < FULL_GRID_SHARE or rows < GRID_ROWS or cols < GRID_COLUMNS or not any(draft.columns.numeric)
     ):
         return True
     curves = sum(figure.width > 2 * size for figure in drawn)
@@ -93,12 +130,12 @@ def _is_chart(draft: Draft, page: Page, texts: Sequence[list[Run]]) -> bool:
     ):
         return True  # a picture's texture, read as text
     axes = [n for n, runs in enumerate(texts) if _is_axis(runs)]
-    if axes and (filled < 0.75 or len(axes) == sum(map(bool, texts))):
+    if axes and (filled < SPARSE_SHARE or len(axes) == sum(map(bool, texts))):
         return True
-    if (drawn or filled < 0.75) and _has_axis(box, size, page):
+    if (drawn or filled < SPARSE_SHARE) and _has_axis(box, size, page):
         return True
     if (
-        filled > 0.9
+        filled > FULL_GRID_SHARE
         and all(draft.columns.ruled)
         and _rules_across(page, box.padded(size)) >= draft.n_rows - 1 > 1
     ):
@@ -106,7 +143,7 @@ def _is_chart(draft: Draft, page: Page, texts: Sequence[list[Run]]) -> bool:
     bars = [found.padded(BAR_LABEL_EM * size) for found in find_bars(page.fills, box)]
     figures = [run for runs in texts for run in runs if run.value]
     on_bars = sum(any(found.contains(run.middle, run.y) for found in bars) for run in figures)
-    return bool(bars) and (filled < 0.75 or cols < 3 or 2 * on_bars > len(figures))
+    return bool(bars) and (filled < SPARSE_SHARE or cols < GRID_COLUMNS or 2 * on_bars > len(figures))
 
 
 def _rules_across(page: Page, box: Box) -> int:
@@ -116,7 +153,7 @@ def _rules_across(page: Page, box: Box) -> int:
 
 def _has_axis(box: Box, size: float, page: Page) -> bool:
     """Whether a scale stands at the left: evenly spaced ticks, farther apart than lines of text."""
-    reach = Box(box.x0 - AXIS_REACH_EM * size, box.top, box.x0, box.bottom).padded(AXIS_REACH_EM * size / 3)
+    reach = Box(box.x0 - AXIS_REACH_EM * size, box.top, box.x0, box.bottom).padded(AXIS_MARGIN_EM * size)
     stacks: dict[int, list[Word]] = {}
     for word in page.words:
         if reach.overlaps(word.box) and shapes.is_number(word.text):
@@ -124,7 +161,7 @@ def _has_axis(box: Box, size: float, page: Page) -> bool:
     for stack in stacks.values():
         stack.sort(key=lambda word: word.box.top)
         steps = [b.box.top - a.box.top for a, b in pairwise(stack)]
-        if _is_axis(stack) and min(steps) > max(TICK_EM * size, 0.9 * max(steps)):
+        if _is_axis(stack) and min(steps) > max(TICK_EM * size, EVEN_TICKS_RATIO * max(steps)):
             return True
     return False
 
@@ -136,19 +173,19 @@ def _is_axis(runs: Sequence[Run] | Sequence[Word]) -> bool:
         for run in runs
         if shapes.is_number(run.text)
     ]
-    ticks = [int(text) for text in digits if 0 < len(text) < 16]
+    ticks = [int(text) for text in digits if 0 < len(text) < TICK_DIGITS]
     steps = [a - b for a, b in pairwise(ticks)]
     step = max(set(steps), key=steps.count, default=0)
     if len({run.text for run in runs}) < AXIS_TICKS or 0 in steps:
         return False  # small counts often fall by one
     years = all(shapes.is_year(run.text) for run in runs)
-    even = steps.count(step) + steps.count(-step) >= max(AXIS_TICKS - 1, 0.6 * len(steps))
+    even = steps.count(step) + steps.count(-step) >= max(AXIS_TICKS - 1, EVEN_STEPS_SHARE * len(steps))
     return step > 0 and even and not years and all(tick % step == 0 for tick in ticks[1:AXIS_TICKS])
 
 
 def _is_prose(draft: Draft, texts: Sequence[list[Run]]) -> bool:
     running = [runs for runs in texts if len(runs) > 2 and flows(runs) and _wordy(runs)]
-    if draft.n_rows > 3 and len(draft.ruling.across) >= draft.n_rows - 1:
+    if draft.n_rows > FEW_RULED_ROWS and len(draft.ruling.across) >= draft.n_rows - 1:
         return False
     return sum(len(run.words) for runs in running for run in runs) > 0 and (
         len(running) == sum(len(runs) > 2 for runs in texts) and not any(draft.columns.numeric)
@@ -162,19 +199,21 @@ def _wordy(runs: Sequence[Run]) -> bool:
 def _is_contents(draft: Draft, page: Page, texts: Sequence[list[Run]], framed: bool) -> bool:
     """Titles, each with a page number: in order, or under the heading of an index."""
     pages = [
-        int(run.text) for run in texts[-1] if run.text.isascii() and run.text.isdigit() and len(run.text) < 5
+        int(run.text)
+        for run in texts[-1]
+        if run.text.isascii() and run.text.isdigit() and len(run.text) < PAGE_NUMBER_DIGITS
     ]
     worded = next((n for n, numeric in enumerate(draft.columns.numeric) if n and not numeric), 0)
     # The numbers of the sections may stand in several columns, before the titles.
     if (
-        len(texts) > 5
-        or len(pages) < max(3, 0.6 * len(texts[-1]))
+        len(texts) > MOST_CONTENTS_COLUMNS
+        or len(pages) < max(FEWEST_CONTENTS_ROWS, PAGE_NUMBERS_SHARE * len(texts[-1]))
         or any(draft.columns.numeric[worded + 1 : -1])
     ):
         return False
     head = runs_of(draft.lines[: draft.header_lines])
     names = [run.text.lower() for run in head if run.x0 > draft.columns.dividers[-1] and not run.value]
-    rising = sum(a > b for a, b in pairwise(pages)) <= len(pages) // 10
+    rising = sum(a > b for a, b in pairwise(pages)) <= len(pages) // UNORDERED_ONE_IN_PAGES
     if names or framed:
         headed = any(piece.text.lower() in ("contents", "table of contents") for piece in draft.pieces)
         return rising and (headed or any(name.startswith("page") for name in names))
@@ -189,7 +228,8 @@ def _is_list(draft: Draft, texts: Sequence[list[Run]]) -> bool:
         return False
     marked = [sum(shapes.is_marker(run.text.partition(" ")[0]) for run in runs) for runs in texts]
     if len(texts) == 2 and 2 * sum(
-        len(run.text) < 7 and (run.value or len(run.text) < 3) for run in texts[0]
+        len(run.text) < NUMBERING_CHARACTERS and (run.value or len(run.text) < MARKER_CHARACTERS)
+        for run in texts[0]
     ) > len(texts[0]):
         return not _named(draft)
     return all(2 * count >= len(runs) for count, runs in zip(marked, texts, strict=True) if runs)
@@ -200,7 +240,7 @@ def _named(draft: Draft) -> bool:
     if not draft.header_lines:
         return False
     last, first = draft.lines[draft.header_lines - 1 : draft.header_lines + 1]
-    ruled = draft.ruling.cover(last.y, first.y, draft.box.x0, draft.box.x1) > 0.6
+    ruled = draft.ruling.cover(last.y, first.y, draft.box.x0, draft.box.x1) > HEADER_RULE_SHARE
     return sum(piece.row < draft.header_rows for piece in draft.pieces) > 1 and (
         ruled or last.bold > first.runs[-1].bold
     )
@@ -214,29 +254,37 @@ def _has_substance(draft: Draft, by_column: Sequence[list[DraftCell]], framed: b
     full = sum(count > 1 for count in counts[draft.header_rows :])
     names = sum(piece.row < draft.header_rows for piece in draft.pieces)
     rows = draft.n_rows - draft.header_rows
-    labelled = len(by_column[0]) >= 0.7 * rows and names >= 0.7 * cols
-    totalled = min(len(by_column[0]), len(by_column[-1])) >= 0.9 * rows
+    labelled = len(by_column[0]) >= LABELLED_SHARE * rows and names >= LABELLED_SHARE * cols
+    totalled = min(len(by_column[0]), len(by_column[-1])) >= TOTALLED_SHARE * rows
     if len(body) < FILLED_SHARE * rows * cols and not (labelled or totalled):
         return False
     if framed:
         return sum(count > 1 for count in counts) >= 2 or (labelled and rows > 1)
-    if len(body) < 0.7 * rows * cols and (names < cols - 1 or not by_column[0]) and rows < 6:
+    if (
+        len(body) < DENSE_SHARE * rows * cols
+        and (names < cols - 1 or not by_column[0])
+        and rows < SHORT_TABLE_ROWS
+    ):
         return False
     figures = sum(shapes.is_number(piece.runs[0].text) for piece in body if piece.col)
-    if full < 3:
+    if full < FEWEST_FULL_ROWS:
         return (
             full > 0
             and names >= max(cols - 1, 2)
             and (cols > 2 or full > 1)
             and (figures >= 2 * full or (_named(draft) and (figures > 0 or full > 1)))
-            or (full == 2 and figures >= 6)
+            or (full == 2 and figures >= TWO_ROW_FIGURES)
         )
     if _aligned_share(by_column) < ALIGNED_SHARE:
         return False
-    if any(draft.columns.numeric[1:]) and figures >= 3:
+    if any(draft.columns.numeric[1:]) and figures >= FEWEST_FIGURES:
         return True
     keyed = 2 * sum(piece.runs[-1].text.endswith(":") for piece in by_column[0]) >= len(by_column[0])
-    return _named(draft) or (not keyed and full >= (4 if cols > 2 else 6) and len(body) >= 0.7 * rows * cols)
+    return _named(draft) or (
+        not keyed
+        and full >= (WORD_TABLE_ROWS if cols > 2 else TWO_COLUMN_WORD_TABLE_ROWS)
+        and len(body) >= DENSE_SHARE * rows * cols
+    )
 
 
 def _aligned_share(by_column: Sequence[list[DraftCell]]) -> float:
@@ -244,7 +292,7 @@ def _aligned_share(by_column: Sequence[list[DraftCell]]) -> float:
     for column in by_column:
         runs = [piece.runs[0] for piece in column]
         for n, run in enumerate(runs):
-            near = (*runs[max(n - 3, 0) : n], *runs[n + 1 : n + 4])
-            aligned += any(run.offset(other.x0, other.x1) < 0.5 for other in near)
+            near = (*runs[max(n - NEAR_ROWS, 0) : n], *runs[n + 1 : n + 1 + NEAR_ROWS])
+            aligned += any(run.offset(other.x0, other.x1) < ALIGNED_EM for other in near)
         total += len(runs)
     return aligned / max(total, 1)

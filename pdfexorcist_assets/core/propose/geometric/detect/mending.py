@@ -9,13 +9,12 @@ from pdfexorcist_assets.core.propose.geometric.detect.rule_stacks import RuleSta
 from pdfexorcist_assets.core.propose.geometric.drafting import make_draft
 from pdfexorcist_assets.core.propose.geometric.header.end import holds_data
 from pdfexorcist_assets.core.propose.ruling import Ruling
-from pdfexorcist_assets.core.propose.runs import Line, Run, bounds, runs_of, to_lines
+from pdfexorcist_assets.core.propose.runs import CELL_LEADING_EM, Line, Run, bounds, runs_of, to_lines
 from pdfexorcist_assets.model.page import Word
 
 MARGIN_EM = 1.5  # by which a row may be wider than those above it
-PITCH_SLACK = 1.25  # times the table's widest step between lines
+PITCH_SLACK_RATIO = 1.25  # times the table's widest step between lines
 LEVEL_EM = 0.3
-LEADING_EM = 1.6  # the most between two lines of one cell
 
 
 def mend(
@@ -51,7 +50,7 @@ def _in_step(draft: Draft, runs: Sequence[Run]) -> list[Line]:
     """The draft's lines, and the rows of figures that follow them at the same pitch."""
     lines = list(draft.lines)
     box = draft.box.padded(MARGIN_EM * lines[-1].size)
-    step = PITCH_SLACK * max(b.y - a.y for a, b in pairwise(lines))
+    step = PITCH_SLACK_RATIO * max(b.y - a.y for a, b in pairwise(lines))
     below = to_lines(run for run in runs if run.y > lines[-1].bottom and box.x0 < run.middle < box.x1)
     if below and below[0].y - lines[-1].y <= step:
         lanes = Lanes(lines[draft.header_lines :])
@@ -76,10 +75,13 @@ def _painted_within(own: set[Run], free: Sequence[Run]) -> list[Run]:
     near = [run for run in free if run not in own and run.order is not None and box.x0 < run.middle < box.x1]
     for step in (1, -1):
         edge = max(own, key=lambda run: step * run.y)
-        row = [run.order or 0 for run in own if abs(run.y - edge.y) < 2 * LEADING_EM * edge.size]
+        row = [run.order or 0 for run in own if abs(run.y - edge.y) < 2 * CELL_LEADING_EM * edge.size]
         y = edge.y
         for run in sorted(near, key=lambda run: step * run.y):
-            if min(row) < (run.order or 0) < max(row) and 0 <= step * (run.y - y) <= LEADING_EM * run.size:
+            if (
+                min(row) < (run.order or 0) < max(row)
+                and 0 <= step * (run.y - y) <= CELL_LEADING_EM * run.size
+            ):
                 found.append(run)
                 y = run.y
     return found

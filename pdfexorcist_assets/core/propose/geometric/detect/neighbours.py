@@ -13,6 +13,9 @@ APART_EM = 1.5  # the least white between two tables
 LEVEL_EM = 0.15
 SCANNED_LEVEL_EM = 0.3
 SHARED_SHARE = 0.6  # of its lines, which each part of one table shares with the other
+PROSE_WORDS = 3  # on the average line
+TWO_LINE_CELL_EM = 1.3  # between its lines
+BY_ROW_ONE_IN_RUNS = 3  # are level with the one before, where the file paints by row
 
 
 def find_seam(draft: Draft, words: Sequence[Word]) -> float | None:
@@ -69,7 +72,7 @@ def _clear_x(runs: Sequence[Run], end: float, start: float) -> float | None:
 
 
 def _is_prose(runs: Sequence[Run]) -> bool:
-    return len(runs) > 2 and sum(len(run.words) for run in runs) > 3 * len(runs) and flows(runs)
+    return len(runs) > 2 and sum(len(run.words) for run in runs) > PROSE_WORDS * len(runs) and flows(runs)
 
 
 def _shared_lines(left: Sequence[Run], right: Sequence[Run], words: Sequence[Word]) -> float:
@@ -77,7 +80,7 @@ def _shared_lines(left: Sequence[Run], right: Sequence[Run], words: Sequence[Wor
     few, many = sorted(([line.y for line in to_lines(side)] for side in (left, right)), key=len)
     slack = left[0].size * (SCANNED_LEVEL_EM if words[left[0].words[0]].from_pixels else LEVEL_EM)
     # A cell of two lines stands half a line off its row.
-    levels = many + [(a + b) / 2 for a, b in pairwise(many) if b - a < 1.3 * left[0].size]
+    levels = many + [(a + b) / 2 for a, b in pairwise(many) if b - a < TWO_LINE_CELL_EM * left[0].size]
     return sum(any(abs(y - level) <= slack for level in levels) for y in few) / len(few)
 
 
@@ -90,7 +93,7 @@ def _painted_apart(left: Sequence[Run], right: Sequence[Run], words: Sequence[Wo
         [run.y for _, run in sorted(zip(order, side, strict=True))]
         for order, side in zip(orders, (left, right), strict=True)
     ]
-    return any(3 * sum(abs(a - b) < 1 for a, b in pairwise(ys)) > len(ys) for ys in turns)
+    return any(BY_ROW_ONE_IN_RUNS * sum(abs(a - b) < 1 for a, b in pairwise(ys)) > len(ys) for ys in turns)
 
 
 def _ruled_apart(draft: Draft, col: int) -> bool:

@@ -13,6 +13,7 @@ GUTTER_EM = 1.0
 ROWS = 3
 PROSE_WORDS = 4.5  # on the average line
 LEVEL_EM = 0.15
+MID_SENTENCE_ONE_IN_LINES = 3  # of prose begin in lower case
 
 
 def split_painted(runs: Sequence[Run], words: Sequence[Word], ruling: Ruling) -> list[Sequence[Run]]:
@@ -74,7 +75,7 @@ def _stand_alone(left: Sequence[Run], right: Sequence[Run]) -> bool:
         lines = to_lines(side)
         rows = [line for line in lines if len(line.runs) > 1]
         wordy = [run for run in side if len(run.words) >= PROSE_WORDS]
-        prose = len(wordy) >= max(ROWS, len(side) / 2) and 3 * sum(
+        prose = len(wordy) >= max(ROWS, len(side) / 2) and MID_SENTENCE_ONE_IN_LINES * sum(
             run.text[0].islower() for run in wordy
         ) > len(wordy)
         if len(rows) < ROWS and not prose:

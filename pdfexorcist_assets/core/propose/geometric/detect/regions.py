@@ -22,9 +22,18 @@ from pdfexorcist_assets.model.page import Page
 
 SEED_LINES = 6  # from one row to the next, with wrapped text between
 SEED_GAP_EM = 3.0
-PLOT_FILL = 0.6  # of its places, which a table fills if its frame also holds bars or curves
+PLOT_FILL_SHARE = 0.6  # of its places, which a table fills if its frame also holds bars or curves
 NAME_PITCH_EM = 12.0  # the most between two vertical names
 OUTSIDE_GAP_EM = 1.5  # from a frame to a row or a header that it leaves out
+FEWEST_FRAME_RULES = 3
+LOWEST_FRAME_PT = 10
+NAME_REACH_EM = 4  # from a vertical name to the figure under it
+FEWEST_FRAMED_RUNS = 3
+HEADER_FRAME_RULES = 6  # the most in a frame that holds only a header
+HEADER_FRAME_LINES = 7
+TRIED_LINES = 3  # under a frame, for rows that it leaves out
+ROOF_SHARE = 0.5  # of the figures' width, which a rule covers to close a table above
+SEED_PARTNER_LINES = 2  # of several runs each, that are tried as the next row
 
 
 def find_drafts(page: Page, runs: Sequence[Run], ruling: Ruling) -> list[Draft]:
@@ -33,12 +42,12 @@ def find_drafts(page: Page, runs: Sequence[Run], ruling: Ruling) -> list[Draft]:
     frames = find_frames(ruling)
     charts: list[Box] = []
     for box, frame in frames:
-        if len(frame.across) + len(frame.down) < 3 or box.height < 10:
+        if len(frame.across) + len(frame.down) < FEWEST_FRAME_RULES or box.height < LOWEST_FRAME_PT:
             continue
         others = [other for other, _ in frames if not other.overlaps(box)] + list(page.figures)
         charted = False
         for draft in _framed_drafts(page, free, box, frame, ruling, others):
-            sparse = len(draft.pieces) < PLOT_FILL * draft.n_rows * len(draft.columns)
+            sparse = len(draft.pieces) < PLOT_FILL_SHARE * draft.n_rows * len(draft.columns)
             kind = "chart" if sparse and is_plot(box, page, free) else lookalike(draft, page, framed=True)
             if kind is None:
                 drafts.append(draft)
@@ -90,7 +99,7 @@ def _with_neighbours(runs: Sequence[Run]) -> list[Run]:
         )
         and not any(
             other.value
-            and 0 < other.y - run.bottom < 4 * run.size
+            and 0 < other.y - run.bottom < NAME_REACH_EM * run.size
             and other.x0 < run.x1 + run.size
             and other.x1 > run.x0 - run.size
             for other in runs
@@ -107,7 +116,7 @@ def _without(runs: Sequence[Run], drafts: Sequence[Draft]) -> list[Run]:
 def _framed_drafts(
     page: Page, free: Sequence[Run], box: Box, frame: Ruling, ruling: Ruling, others: Sequence[Box]
 ) -> list[Draft]:
-    if sum(box.contains(run.middle, run.y) for run in free) < 3:
+    if sum(box.contains(run.middle, run.y) for run in free) < FEWEST_FRAMED_RUNS:
         return []
     box = widen(box, [run for run in free if not run.angle], others)
     across = [run for run in free if box.x0 <= run.middle <= box.x1]
@@ -137,11 +146,15 @@ def _beyond_frame(
     if stop < len(lines):
         below = lines[stop]
         near = growth.white(lines[stop - 1], below) <= OUTSIDE_GAP_EM
-        alone = not has_data and len(ruling.between(box.top - 1, box.bottom + 1)) <= 6 and stop - start <= 7
+        alone = (
+            not has_data
+            and len(ruling.between(box.top - 1, box.bottom + 1)) <= HEADER_FRAME_RULES
+            and stop - start <= HEADER_FRAME_LINES
+        )
         one_band = not ruling.between(lines[start].y, lines[stop - 1].y)
         rows = sum(
             holds_data(line) or (one_band and lanes.fit(line) is LineFit.ROW)
-            for line in lines[stop : stop + 3]
+            for line in lines[stop : stop + TRIED_LINES]
         )
         if alone and near and rows:
             return start, start  # the header's box: the rows beneath will find it
@@ -165,7 +178,10 @@ def _beyond_frame(
         if holds_data(first):
             start = growth.grow_rows(lines, start, -1, lanes, ruling)
         start = grow_header(lines, start, lanes, ruling)
-    elif start and ruling.cover(first.top - 2 * first.size, first.y, lanes.lefts[1], lanes.rights[-1]) < 0.5:
+    elif (
+        start
+        and ruling.cover(first.top - 2 * first.size, first.y, lanes.lefts[1], lanes.rights[-1]) < ROOF_SHARE
+    ):
         start = grow_header(lines, start, lanes, ruling)
     return start, stop
 
@@ -231,7 +247,7 @@ def _seeds(lines: Sequence[Line]) -> list[tuple[float, int, int]]:
     several = [n for n, line in enumerate(lines) if len(line.runs) > 1]
     for k, upper in enumerate(several):
         lanes = Lanes([lines[upper]])
-        for lower in several[k + 1 : k + 3]:
+        for lower in several[k + 1 : k + 1 + SEED_PARTNER_LINES]:
             gaps = (growth.white(lines[n], lines[n + 1]) for n in range(upper, lower))
             if lower - upper > SEED_LINES or max(gaps) > SEED_GAP_EM:
                 break

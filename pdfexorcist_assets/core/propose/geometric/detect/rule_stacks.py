@@ -22,7 +22,7 @@ SAME_END_PT = 3.0
 SHORTEST_PT = 60.0
 DOUBLE_RULE_PT = 4.0
 MARGIN_EM = 2.0  # the most white between a rule and a table's text
-SMALLER = 0.92  # than the table's type: that of a note
+NOTE_SIZE_RATIO = 0.92  # than the table's type: that of a note
 
 
 class Band(NamedTuple):
@@ -135,7 +135,9 @@ def _is_foreign(line: Line, lanes: Lanes, size: float) -> bool:
     fit = lanes.fit(line)
     if len(line.runs) > 1:
         return fit is LineFit.END
-    return fit in (LineFit.END, LineFit.WIDE) or line.size < SMALLER * size or is_sentence(line, lanes)
+    return (
+        fit in (LineFit.END, LineFit.WIDE) or line.size < NOTE_SIZE_RATIO * size or is_sentence(line, lanes)
+    )
 
 
 def stretches(stack: RuleStack, runs: Sequence[Run]) -> Iterator[list[Line]]:

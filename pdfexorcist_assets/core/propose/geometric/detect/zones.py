@@ -17,13 +17,19 @@ INDENT_EM = 3.0
 FLOWING_SHARE = 0.55  # of a paragraph's lines begin in mid-sentence
 FULL_SHARE = 0.75  # of the paragraph's width is filled by each line but the last
 NEIGHBOURS = 2  # lines beside a paragraph, from which the page has another column there
+CUT_EM = 0.25  # from a paragraph's edge
+MARKER_CHARACTERS = 3
+LONG_CELL_BAND_LINES = 24  # a ruled row has fewer
+LEVEL_EM = 0.25
+LEVEL_SHARE = 0.8  # of the runs beside a paragraph, if they are of its rows
+UNEVEN_STEP_RATIO = 1.2
 
 
 def split_zones(runs: Sequence[Run], words: Sequence[Word], ruling: Ruling) -> list[list[Line]]:
     lines = to_lines(runs)
     for paragraph in sorted(paragraphs(lines), key=len, reverse=True):
         box, size = bounds(paragraph), paragraph[0].size
-        for x in (box.x1 + size / 4, box.x0 - size / 4):
+        for x in (box.x1 + CUT_EM * size, box.x0 - CUT_EM * size):
             if reach := _wall(lines, paragraph, box, x, words, ruling):
                 start, stop = reach
                 beside = runs_of(lines[start:stop])
@@ -74,7 +80,7 @@ def _wall(
     beside = [run for run in runs_of(lines[start:stop]) if (run.middle > x) == on_right]
     if any(run.x0 < x < run.x1 for run in runs_of(lines[start:stop])):
         return None
-    if len(to_lines(run for run in beside if len(run.text) > 3 or run.value)) < NEIGHBOURS:
+    if len(to_lines(run for run in beside if len(run.text) > MARKER_CHARACTERS or run.value)) < NEIGHBOURS:
         return None
     if _shares_rows(paragraph, beside, words):
         return None
@@ -99,7 +105,11 @@ def _wall(
     while stop < len(lines) and passes(lines[stop]) and not ruled(lines[stop - 1], lines[stop]):
         stop += 1
     boxed = start > 0 and stop < len(lines) and ruled(*lines[start - 1 : start + 1])
-    if boxed and ruled(*lines[stop - 1 : stop + 1]) and stop - start <= 2 * len(paragraph) < 24:
+    if (
+        boxed
+        and ruled(*lines[stop - 1 : stop + 1])
+        and stop - start <= 2 * len(paragraph) < LONG_CELL_BAND_LINES
+    ):
         return None  # a long cell of a table whose rows are ruled
     return start, stop
 
@@ -110,7 +120,7 @@ def _shares_rows(paragraph: list[Run], beside: list[Run], words: Sequence[Word])
     short = sum(
         len(run.words) if any(map(str.isalpha, run.text)) else 1 for run in beside
     ) < PROSE_WORDS * len(beside)
-    level = sum(any(abs(run.y - own.y) < size / 4 for own in paragraph) for run in beside)
+    level = sum(any(abs(run.y - own.y) < LEVEL_EM * size for own in paragraph) for run in beside)
     first, last = words[paragraph[0].words[0]].order, words[paragraph[-1].words[0]].order
     if first is not None and last is not None:
         # A file paints a table row by row, and a page column by column.
@@ -120,4 +130,8 @@ def _shares_rows(paragraph: list[Run], beside: list[Run], words: Sequence[Word])
         if between and short and level == len(beside):
             return True
     steps = [below.y - above.y for above, below in pairwise(paragraph)]
-    return short and level >= 0.8 * len(beside) and (first is None or max(steps) > 1.2 * min(steps))
+    return (
+        short
+        and level >= LEVEL_SHARE * len(beside)
+        and (first is None or max(steps) > UNEVEN_STEP_RATIO * min(steps))
+    )

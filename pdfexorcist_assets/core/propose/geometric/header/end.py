@@ -5,13 +5,31 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from pdfexorcist_assets.core.propose.geometric.paint_order import followers
-from pdfexorcist_assets.core.propose.ruling import Ruling
+from pdfexorcist_assets.core.propose.ruling import FULL_SHARE, Ruling
 from pdfexorcist_assets.core.propose.runs import Line, Run, bounds, runs_of
 from pdfexorcist_assets.core.text import shapes
 
-FULL_SHARE = 0.85  # of a table's width, which a rule covers to close the header
 MOST_LINES = 12
 WRAP_PITCH_EM = 1.4
+LONE_YEAR_CELLS = 3  # among so many, a single year is data
+FEWEST_SERIES_YEARS = 3
+YEAR_DIGITS = 4
+FIGURE_ONE_IN_CELLS = 5  # of a row of data
+COLUMN_NUMBER_DIGITS = 3  # the number of a column has fewer
+FEWEST_NUMBERED_COLUMNS = 3  # for 1 2 3 to be their numbers
+FEWEST_LABELLED_NUMBERED_COLUMNS = 5  # where a label stands before their numbers
+NUMBERED_SHARE = 0.6  # of the columns
+LONG_COUNT_COLUMNS = 6  # from which one number may be out of step
+OVERLAP_EM = 0.9  # lines closer than this stand beside each other
+SAME_STEP_RATIO = 1.05
+HEADING_FLUSH_EM = 0.25
+FLUSH_EM = 1 / 3
+HEADING_STEP_RATIO = 1.2  # of the step above a heading to that below
+STUB_INDENT_EM = 4
+LEVEL_LINES = 4  # of a further level of the header
+NAME_WORDS = 4  # on average
+MOST_LABELLED_LINES = 3  # of an unruled header
+NAME_TO_RULE_LINES = 4
 
 # The thousands of tight columns. Possessive, since the groups can be parted in many ways.
 _RUN_TOGETHER = re.compile(r"\d{1,3}(?:[ ,]\d{3})++(?: \d{1,3}(?:[ ,]\d{3})++)+")
@@ -23,28 +41,43 @@ def holds_data(line: Line) -> bool:
     if any(_RUN_TOGETHER.fullmatch(run.text) for run in cells if not run.value):
         return True
     values = [run.text for run in cells if run.value]
-    if not values or all(shapes.is_year(text) for text in values) and (len(values) > 1 or len(cells) < 3):
+    if (
+        not values
+        or all(shapes.is_year(text) for text in values)
+        and (len(values) > 1 or len(cells) < LONE_YEAR_CELLS)
+    ):
         return False
-    if len(values) >= 3 and all(text.isdigit() and len(text) == 4 for text in values):
+    if len(values) >= FEWEST_SERIES_YEARS and all(
+        text.isdigit() and len(text) == YEAR_DIGITS for text in values
+    ):
         return len({int(b) - int(a) for a, b in pairwise(values)}) > 1
     if len(values) == len(cells) or any(
         not text.isdigit() and not shapes.is_nothing(text) for text in values
     ):
         return not numbers_columns(line)
-    return not numbers_columns(line) and any(map(shapes.is_number, values)) and 5 * len(values) >= len(cells)
+    return (
+        not numbers_columns(line)
+        and any(map(shapes.is_number, values))
+        and FIGURE_ONE_IN_CELLS * len(values) >= len(cells)
+    )
 
 
 def numbers_columns(line: Line) -> bool:
     """`(1) (2) (3)`, or the grades of a school: a row that counts up by one."""
     counts = [(n, run.text.strip("()[]")) for n, run in enumerate(line.runs)]
-    offsets = [int(text) - n for n, text in counts if text.isascii() and text.isdigit() and len(text) < 3]
+    offsets = [
+        int(text) - n
+        for n, text in counts
+        if text.isascii() and text.isdigit() and len(text) < COLUMN_NUMBER_DIGITS
+    ]
     steady = max(map(offsets.count, offsets), default=0)
-    unlabelled = (line.runs[0].value and len(line.runs[0].text.strip("()[]")) < 3) or line.runs[-1].text[
-        0
-    ] in "(["
-    return steady >= max(3 if unlabelled else 5, 0.6 * (len(line.runs) - 1)) and steady >= len(
-        offsets
-    ) - 1 + (steady < 6)
+    unlabelled = (
+        line.runs[0].value and len(line.runs[0].text.strip("()[]")) < COLUMN_NUMBER_DIGITS
+    ) or line.runs[-1].text[0] in "(["
+    return steady >= max(
+        FEWEST_NUMBERED_COLUMNS if unlabelled else FEWEST_LABELLED_NUMBERED_COLUMNS,
+        NUMBERED_SHARE * (len(line.runs) - 1),
+    ) and steady >= len(offsets) - 1 + (steady < LONG_COUNT_COLUMNS)
 
 
 def count_header_lines(lines: Sequence[Line], ruling: Ruling) -> int:
@@ -90,8 +123,8 @@ def _opens_first_row(lines: Sequence[Line], n: int) -> bool:
     if n + 1 == len(lines) or 2 * len(line.runs) > len(names.runs) or any(run.angle for run in line.runs):
         return False
     up, down = line.y - lines[n - 1].y, lines[n + 1].y - line.y
-    return down < 0.9 * line.size < up or (
-        names.bold and not line.bold and down < 1.05 * up and _is_plain(line)
+    return down < OVERLAP_EM * line.size < up or (
+        names.bold and not line.bold and down < SAME_STEP_RATIO * up and _is_plain(line)
     )
 
 
@@ -130,9 +163,9 @@ def without_heading(lines: Sequence[Line], end: int) -> int:
         return end - 1
     for above, line, below in zip(lines[end:], lines[end + 1 :], lines[end + 2 :], strict=False):
         other = line.runs[0]
-        flush = min(abs(other.x0 - run.x0), abs(other.middle - run.middle)) < run.size / 4
-        set_off = other.bold != below.runs[0].bold or abs(other.x0 - below.runs[0].x0) > run.size / 3
-        set_off |= other.x0 > below.runs[0].x1 or other.y - above.y > 1.2 * (below.y - other.y)
+        flush = min(abs(other.x0 - run.x0), abs(other.middle - run.middle)) < HEADING_FLUSH_EM * run.size
+        set_off = other.bold != below.runs[0].bold or abs(other.x0 - below.runs[0].x0) > FLUSH_EM * run.size
+        set_off |= other.x0 > below.runs[0].x1 or other.y - above.y > HEADING_STEP_RATIO * (below.y - other.y)
         alike = (other.bold, other.size) == (run.bold, run.size) and len(below.runs) > 1
         if len(line.runs) == 1 and flush and alike and set_off and not shapes.begins_midway(other.text):
             return end - 1
@@ -142,7 +175,10 @@ def without_heading(lines: Sequence[Line], end: int) -> int:
 def _stub_end(lines: Sequence[Line]) -> float:
     """An x that the first column's text starts before, and the second's after."""
     left = min(line.runs[0].x0 for line in lines)
-    fullest = max(reversed(lines), key=lambda line: (len(line.runs), line.runs[0].x0 < left + 4 * line.size))
+    fullest = max(
+        reversed(lines),
+        key=lambda line: (len(line.runs), line.runs[0].x0 < left + STUB_INDENT_EM * line.size),
+    )
     return (min(fullest.runs[0].x1, fullest.runs[1].x0) + fullest.runs[1].x0) / 2 - fullest.size / 2
 
 
@@ -169,14 +205,20 @@ def _goes_on(above: Sequence[Line], band: Sequence[Line], stub_end: float) -> bo
     most_above = max(_count_stacks(above, stub_end), *(_count_stacks([line], stub_end) for line in above))
     finer = max(_count_stacks([line], stub_end) for line in band) > most_above
     no_stub = all(line.runs[0].x0 > stub_end for line in band)
-    terse = len(band) <= 4 and sum(len(run.words) for run in runs_of(band)) <= 4 * len(runs_of(band))
-    return (finer and terse) or no_stub or (all(line.bold for line in (*above, *band)) and len(band) < 4)
+    terse = len(band) <= LEVEL_LINES and sum(len(run.words) for run in runs_of(band)) <= NAME_WORDS * len(
+        runs_of(band)
+    )
+    return (
+        (finer and terse)
+        or no_stub
+        or (all(line.bold for line in (*above, *band)) and len(band) < LEVEL_LINES)
+    )
 
 
 def _unruled_end(lines: Sequence[Line], data: int | None, stub_end: float) -> int:
     labelled = [n for n, line in enumerate(lines) if len(line.runs) > 1 and line.runs[0].x0 < stub_end]
     first = next(n for n, line in enumerate(lines) if len(line.runs) > 1)
-    if data is not None and sum(n < data for n in labelled) <= 3:
+    if data is not None and sum(n < data for n in labelled) <= MOST_LABELLED_LINES:
         end = data
         while end > first + 1 and _is_text_row(
             lines[end - 1], lines[first], min(labelled, default=end) < end - 1, stub_end
@@ -206,7 +248,9 @@ def _is_carried_over(lines: Sequence[Line], n: int) -> bool:
     if len(line.runs) > 1 or not names or n + 1 == len(lines) or shapes.is_unit_note(line.text):
         return False
     run = line.runs[0]
-    flush = any(abs(other.x0 - run.x0) < run.size / 3 and not other.value for other in lines[n + 1].runs)
+    flush = any(
+        abs(other.x0 - run.x0) < FLUSH_EM * run.size and not other.value for other in lines[n + 1].runs
+    )
     spaced = line.y - lines[n - 1].y > WRAP_PITCH_EM * line.size
     return flush and not line.bold and (names[-1].bold or spaced)
 
@@ -224,7 +268,7 @@ def _is_heading(lines: Sequence[Line], n: int, stub_end: float) -> bool:
 
 def _ends_a_name(lines: Sequence[Line], n: int, closed: list[int]) -> bool:
     """A figure among the names, above the first rule, is part of one: `Under` over `18`."""
-    if not n or not closed or not n < closed[0] <= min(n + 4, len(lines) - 2):
+    if not n or not closed or not n < closed[0] <= min(n + NAME_TO_RULE_LINES, len(lines) - 2):
         return False
     line, row = lines[n], lines[closed[0]]
     worded = 2 * sum(run.value for run in line.runs) <= len(line.runs)

@@ -6,13 +6,14 @@ from pdfexorcist_assets.core.propose.draft import Columns, DraftCell
 from pdfexorcist_assets.core.propose.geometric.columns.cutting import cut, cut_at_spaces
 from pdfexorcist_assets.core.propose.geometric.header.end import numbers_columns
 from pdfexorcist_assets.core.propose.geometric.header.reach import name_spans
-from pdfexorcist_assets.core.propose.ruling import Ruling
-from pdfexorcist_assets.core.propose.runs import Line, Run, make_line, runs_of
+from pdfexorcist_assets.core.propose.ruling import RULED_COLUMN_SHARE, Ruling
+from pdfexorcist_assets.core.propose.runs import SAME_LINE_EM, Line, Run, make_line, runs_of
 from pdfexorcist_assets.core.text import shapes
 from pdfexorcist_assets.model.page import Word
 
 ALIGNED_EM = 0.15
-RULED_SHARE = 0.8  # of a column's width
+COUNT_DIGITS = 3  # a count has fewer
+LEVEL_REACH_EM = 3  # a name farther above the next level does not move down to it
 
 
 def header_pieces(
@@ -80,7 +81,7 @@ def _cut_line(head: Sequence[Line], n: int, columns: Columns, ruling: Ruling, wo
 
 def _is_count(run: Run) -> bool:
     """As in "Model 2", which is one name."""
-    return len(run.text) < 3 and run.text.isdecimal()
+    return len(run.text) < COUNT_DIGITS and run.text.isdecimal()
 
 
 def _in_line(a: Run, b: Run) -> bool:
@@ -89,7 +90,7 @@ def _in_line(a: Run, b: Run) -> bool:
 
 def _ruled_off(upper: Run, lower: Run, span: range, columns: Columns, ruling: Ruling) -> bool:
     x0, x1 = columns.lefts[span.start], columns.rights[span.stop - 1]
-    return ruling.cover(upper.y, lower.y, x0, x1) >= RULED_SHARE
+    return ruling.cover(upper.y, lower.y, x0, x1) >= RULED_COLUMN_SHARE
 
 
 def _same_cell(
@@ -98,7 +99,7 @@ def _same_cell(
     last = piece.runs[-1]
     if (piece.col, piece.cols) != (span.start, len(span)):
         return False
-    if abs(last.y - run.y) < 0.4 * run.size or (last.angle and run.angle):
+    if abs(last.y - run.y) < SAME_LINE_EM * run.size or (last.angle and run.angle):
         return True
     return not (counting and any(c.isdigit() for c in run.text)) and not _ruled_off(
         last, run, span, columns, ruling
@@ -118,12 +119,15 @@ def _stretch(pieces: list[DraftCell], columns: Columns, ruling: Ruling) -> int:
             free += 1
         x0, x1 = columns.lefts[span.start], columns.rights[span.stop - 1]
         taken.difference_update(piece.places)
-        while piece.row + 1 < free and ruling.cover(min(heights[piece.row]), first.y, x0, x1) >= RULED_SHARE:
-            if first.y < max(heights[piece.row + 1]) - 3 * first.size and not first.angle:
+        while (
+            piece.row + 1 < free
+            and ruling.cover(min(heights[piece.row]), first.y, x0, x1) >= RULED_COLUMN_SHARE
+        ):
+            if first.y < max(heights[piece.row + 1]) - LEVEL_REACH_EM * first.size and not first.angle:
                 break
             piece.row += 1
         end = piece.row + 1
-        while end < free and ruling.cover(piece.runs[-1].y, max(heights[end]), x0, x1) < RULED_SHARE:
+        while end < free and ruling.cover(piece.runs[-1].y, max(heights[end]), x0, x1) < RULED_COLUMN_SHARE:
             end += 1
         piece.rows = end - piece.row
         taken.update(piece.places)

@@ -22,6 +22,11 @@ LEADING_EM = 1.55  # the most between two lines of one name
 UNDERLINE_EM = 2.0  # from the middle of a name to the rule that shows its reach
 PADDING_EM = 0.7  # of two neighbouring cells together
 WIDEST_GROUPS = 40
+OVERLAP_SHARE = 1 / 3  # the most of a name's width that may do so
+MOST_UNDERLINED_COST = 3.0
+MOST_APART_SIGNS = 1.5  # that count towards SET_APART
+RULED_OFF_SHARE = 0.5  # of a name's width
+MOST_SPANNING_COST = 5.0
 
 DRAWN, UNDERLINED, BOXED = -6.0, -3.5, -1.0
 FAR = 6.0  # a choice that costs so much more than the best is no rival to it
@@ -161,7 +166,7 @@ class LineReach:
         return next(n for n, group in enumerate(self.groups) if col < group.cols.stop)
 
     def _touched(self, run: Run) -> range:
-        slack = min(OVERLAP_EM * run.size, run.width / 3)
+        slack = min(OVERLAP_EM * run.size, OVERLAP_SHARE * run.width)
         hit = [n for n, g in enumerate(self.groups) if g.x0 < run.x1 - slack and g.x1 > run.x0 + slack]
         boxed = ruled_span(run, self.columns, self.walls, 0.0) if self.walls else range(len(self.columns))
         hit = [n for n in hit if self.groups[n].cols.start in boxed or self.groups[n].cols[-1] in boxed]
@@ -217,7 +222,7 @@ class LineReach:
             if cols == boxed:
                 cost = min(cost, 2.0) + boxed_cost if boxed_cost == DRAWN else cost + boxed_cost
             if cols == underlined:
-                cost = min(cost, 3.0) + UNDERLINED
+                cost = min(cost, MOST_UNDERLINED_COST) + UNDERLINED
             if stop - start > 1 == len(own) and not shapes.is_unit_note(run.text):
                 cost += UNDER_SEVERAL * self._is_under_several(start, stop)
             yield Option(cost, start, stop)
@@ -289,15 +294,19 @@ class LineReach:
             and not shapes.begins_midway(below.text),
         )
         return (0.0 if offset < FLUSH_EM else ASTRAY + min(offset, 2.0) / 2) + SET_APART * min(
-            sum(apart), 1.5
+            sum(apart), MOST_APART_SIGNS
         )
 
     def _is_ruled_off(self, run: Run, below: Run) -> bool:
-        return self.ruling.cover(run.y, below.y, run.x0, run.x1) > 0.5
+        return self.ruling.cover(run.y, below.y, run.x0, run.x1) > RULED_OFF_SHARE
 
     def _several(self, run: Run, last: Run, start: int, stop: int, own: range) -> float:
         groups = self.groups[start:stop]
-        cost = min(SPANNING + self._off_centre(run, start, stop), self._flush(run, start, stop, own), 5.0)
+        cost = min(
+            SPANNING + self._off_centre(run, start, stop),
+            self._flush(run, start, stop, own),
+            MOST_SPANNING_COST,
+        )
         below = self.groups[own.start].top
         if len(own) == 1 and below and run.width != below.width:
             left, right = (
