@@ -12,12 +12,12 @@ from pdfexorcist_assets.core.text.direction import has_right_to_left
 from pdfexorcist_assets.core.words.page import INK, sketch
 from pdfexorcist_assets.core.words.pairing import overprinted, undoubled
 from pdfexorcist_assets.engines.ink import pictures, signs, ticks
-from pdfexorcist_assets.engines.ink.glyph_cache import GlyphCache
+from pdfexorcist_assets.engines.ink.glyph_cache import GlyphCache, is_private
 from pdfexorcist_assets.engines.ink.outlined import outlined_words
 from pdfexorcist_assets.engines.ink.renderer import Renderer
 from pdfexorcist_assets.engines.ink.rules import showing_fills, showing_rules
 from pdfexorcist_assets.engines.ink.strikes import struck_traits
-from pdfexorcist_assets.engines.ink.visibility import Exposure, printed_glyphs
+from pdfexorcist_assets.engines.ink.visibility import OPAQUE_SHARE, Exposure, printed_glyphs
 from pdfexorcist_assets.engines.scene.marks import is_rule, marks, without
 from pdfexorcist_assets.engines.scene.open_pdf import release, scene_of
 from pdfexorcist_assets.engines.scene.trace import Scene
@@ -31,6 +31,9 @@ SCALE_RANGE = (1.0, 2.5)  # pixels per point
 PICTURE_SCALE = 1.5  # at least, where a picture may have text in it
 MOST_MEGAPIXELS = 16
 GARBLED_SHARE = 0.35  # of the characters, past which the text layer is of no use
+SMALL_TYPE_PERCENTILE = 25
+COVERS_PER_PAGE = 20  # a shape that covers words of a scan is smaller
+COVER_INSET_EM = 0.25
 
 
 class InkReader:
@@ -108,7 +111,9 @@ class InkReader:
 def _expose(scene: Scene, renderer: Renderer) -> Exposure:
     sizes = scene.text.table.size
     scale = (
-        float(np.clip(PIXELS_PER_EM / max(float(np.percentile(sizes, 25)), 1), *SCALE_RANGE))
+        float(
+            np.clip(PIXELS_PER_EM / max(float(np.percentile(sizes, SMALL_TYPE_PERCENTILE)), 1), *SCALE_RANGE)
+        )
         if len(sizes)
         else 1.0
     )
@@ -128,7 +133,7 @@ def _is_garbled(table: GlyphTable, shown: Ints) -> bool:
 
 def _restored(table: GlyphTable, shown: Ints) -> Mask:
     """The glyphs whose shape adds to what their font says and does not contradict it."""
-    unnamed = (table.codes == UNKNOWN) | ((table.codes >= 0xE000) & (table.codes < 0xF900))
+    unnamed = (table.codes == UNKNOWN) | is_private(table.codes)
     seen = replace(table, codes=shown)
     # From right to left a font may name a bracket for its meaning, and so for the other's shape.
     mirrored = table.among("()") & seen.among("()") & (shown != table.codes) & has_right_to_left(table.text)
@@ -161,13 +166,13 @@ def _ocr_layer(scene: Scene, unprinted: Mask, exposure: Exposure) -> tuple[Token
         shape.box
         for shape in scene.shapes
         if shape.step > scanned
-        and shape.opacity > 0.9
+        and shape.opacity > OPAQUE_SHARE
         and not is_rule(shape)
-        and shape.box.width * shape.box.height < page / 20
+        and shape.box.width * shape.box.height < page / COVERS_PER_PAGE
     ]
     return tuple(
         Token(word.text, word.box)
         for word in words
         if pictures.written(exposure.view.crop(exposure.full, word.box))
-        and not any(cover.overlaps(word.box.padded(-0.25 * word.size)) for cover in covers)
+        and not any(cover.overlaps(word.box.padded(-COVER_INSET_EM * word.size)) for cover in covers)
     )

@@ -12,7 +12,13 @@ from pdfexorcist_assets.engines.scene.spans import Text
 from pdfexorcist_assets.model.glyphs import DIGITS, SPACE, UNKNOWN, Floats, Ints, Mask
 
 MOST_FONTS = 500  # remembered at a time: some files embed new ones on every page
+FIRST_SYMBOL_CODE = 0x2000
+PRIVATE_CODES = range(0xE000, 0xF900)
 _SYMBOLS = list(map(ord, SYMBOLS))
+
+
+def is_private(codes: Ints) -> Mask:
+    return (codes >= PRIVATE_CODES.start) & (codes < PRIVATE_CODES.stop)
 
 
 class GlyphCache:
@@ -64,8 +70,7 @@ class GlyphCache:
         """The tick, cross or box that each glyph shows, or 0."""
         codes, addresses = text.table.codes, self._addresses(text)
         pictorial = np.array([is_pictorial(font) for font in text.fonts], bool)[text.font]
-        private = (codes >= 0xE000) & (codes < 0xF900)
-        misnamed = private | (pictorial & (codes > SPACE) & (codes < 0x2000))
+        misnamed = is_private(codes) | (pictorial & (codes > SPACE) & (codes < FIRST_SYMBOL_CODE))
         rows = np.flatnonzero((misnamed | (codes == UNKNOWN) | np.isin(codes, _SYMBOLS)) & (text.gid >= 0))
         found = np.zeros(len(codes), int)
         for row in rows.tolist():

@@ -20,7 +20,7 @@ from pdfexorcist_assets.model.glyphs import DIGITS, UNKNOWN, Floats
 SIDE_PX = 20
 SAMPLES = 12  # each way, of the blurred picture
 MARGIN_PX = 2
-ALIKE = 0.80  # a likeness from which a glyph is taken to be that character
+ALIKE_SCORE = 0.80  # a likeness from which a glyph is taken to be that character
 CLEARLY_MORE = {
     "digit": 0.07,
     "point": 0.15,
@@ -28,6 +28,9 @@ CLEARLY_MORE = {
     "other": 0.25,
 }  # by which another character must be the likelier
 COMMA_FOOT_EM = -0.08
+UNKNOWN_EXTRA_SCORE = 0.05  # more, to overrule a character that has no portrait
+DIGIT_ALLOWANCE_SCORE = 0.1  # less, for a digit
+DASH_ALLOWANCE_SCORE = 0.05  # less, for a bullet or a dash whose code means nothing
 LIGATURES = "ﬁﬂ"
 KNOWN = string.digits + string.ascii_letters + ".,-+()%$/:=<>*•" + LIGATURES
 REFERENCE_FONTS = (
@@ -99,23 +102,26 @@ def _verdict(glyph: Glyph, claim: str, scores: Floats) -> str | None:
     if _meaningless(claim) and (named := _named_letter(glyph)):
         return named
     if claim not in KNOWN:
-        if _meaningless(claim) and best in "•-" and scores.max() >= ALIKE - 0.05:
+        if _meaningless(claim) and best in "•-" and scores.max() >= ALIKE_SCORE - DASH_ALLOWANCE_SCORE:
             return best
         # Many a symbol resembles one of these, and an accented character its plain form.
         plain = best in DIGITS[2:] or (_meaningless(claim) and best not in "*oO:=+")
         lookalike = best in unicodedata.normalize("NFKD", claim)
-        return best if plain and not lookalike and scores.max() >= ALIKE + 0.05 else None
+        return best if plain and not lookalike and scores.max() >= ALIKE_SCORE + UNKNOWN_EXTRA_SCORE else None
     same = {claim, claim.swapcase()}.union(*(twins for twins in TWINS if claim in twins))
     if glyph.among_digits and claim in string.ascii_letters and best in DIGITS:
         own = max(scores[KNOWN.index(character)] for character in (claim, claim.swapcase()))
-        return best if scores.max() >= ALIKE and scores.max() - own >= CLEARLY_MORE["digit"] else None
+        return best if scores.max() >= ALIKE_SCORE and scores.max() - own >= CLEARLY_MORE["digit"] else None
     own = max(scores[KNOWN.index(character)] for character in same if character in KNOWN)
     if claim in DIGITS:
         digit = DIGITS[scores[: len(DIGITS)].argmax()]
         named = DIGIT_NAMES.get(glyph.font.fz_get_glyph_name2(glyph.gid), claim)
         if named != claim and named == digit:
             return named
-        if scores[int(digit)] >= ALIKE - 0.1 and scores[int(digit)] - own >= CLEARLY_MORE["digit"]:
+        if (
+            scores[int(digit)] >= ALIKE_SCORE - DIGIT_ALLOWANCE_SCORE
+            and scores[int(digit)] - own >= CLEARLY_MORE["digit"]
+        ):
             return digit
     if claim in ".," and best in ".," and best != claim:
         # In heavy type both are blots, but only a comma hangs below the line.
@@ -125,7 +131,7 @@ def _verdict(glyph: Glyph, claim: str, scores: Floats) -> str | None:
     if best == "•" and claim not in DIGITS:  # symbol fonts keep their bullets at the codes of letters
         return None
     margin = CLEARLY_MORE["letter" if claim.isalpha() and best in string.ascii_letters else "other"]
-    return best if scores.max() >= ALIKE and scores.max() - own >= margin else None
+    return best if scores.max() >= ALIKE_SCORE and scores.max() - own >= margin else None
 
 
 @cache

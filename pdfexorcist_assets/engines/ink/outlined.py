@@ -18,6 +18,7 @@ SLACK_PX = 2  # by which a stroke around the outlines thickens them
 MARGIN_EM = 0.06
 SAME_SHARE = 0.98  # of the pixels, each way
 MOST_WORDS = 500
+INKED_LEVEL = 127
 
 
 def outlined_words(scene: Scene, unprinted: Mask, ink: Floats, renderer: Renderer) -> tuple[Mask, list[Box]]:
@@ -50,7 +51,7 @@ def _shows(text: Text, word: Ints, box: Box, scale: float, renderer: Renderer) -
         place = text.table.x[row] - box.x0, text.table.y[row] - box.top
         matrix = mupdf.FzMatrix(*(np.append(text.matrix[row], place) * view.scale).tolist())
         mupdf.fz_show_glyph(glyphs, text.fonts[text.font[row]], matrix, int(text.gid[row]), 0, 0, 0, 0, 0)
-    own = draw(glyphs, *view.shape[::-1]) > 127
+    own = draw(glyphs, *view.shape[::-1]) > INKED_LEVEL
     near = _thickened(own, SLACK_PX)
     if near.all() or not own.any():
         return False

@@ -19,8 +19,8 @@ LONE_PICTURE_COVER = 0.12  # of a page without text
 LINE_PT = (3.5, 26.0)  # the height of a line of text
 LINE_GAP_PT = 40  # between the outlined lines of one block
 RULE_PT = 22  # a longer straight stroke is no part of a character
-USUAL_HEIGHT = 1.7  # times the median line, at most
-WRAPPED_HEIGHT = 2.4  # the same for a table's row, whose cells need not share their baselines
+USUAL_HEIGHT_RATIO = 1.7  # times the median line, at most
+WRAPPED_HEIGHT_RATIO = 2.4  # the same for a table's row, whose cells need not share their baselines
 UNBROKEN_HEIGHTS = 5  # times the height of its line: more than most words
 WORD_GAP_PT = 4
 LEAST_MARK_PT = 0.6  # smaller squares are the joints of rules
@@ -28,6 +28,28 @@ STRIP_PT = 100
 TABLE_ROWS = 3
 CELL_PIXELS_PER_PT = 4
 NEIGHBOUR_EM = 6  # how far above or below the next number of a column may be
+SAMPLE_STEP_PX = 4
+SCAN_PAPER_SHARE = 0.6  # of a scan is bare paper
+PASTED_PAPER_SHARE = 0.85
+FEWEST_OUTLINED_CHARACTERS = 10
+CELL_PICTURE_LINES = 1.5  # the most, in the tallest lines; a table is taller
+EDGE_ONE_IN_PX = 4  # of a word's height, left out at its top and bottom
+LONGEST_MARK_LINES = 3  # in the lowest lines
+FEWEST_BUSY_EDGES = 3  # in a row of pixels
+BUSY_SHARE = 0.12  # of the edges in a crowded row
+CROWDED_PERCENTILE = 90
+USED_SHARE = 0.25  # of a line's height
+COLUMN_GAP_HEIGHTS = 1.2
+FEWEST_ROW_STROKES = 5
+COLUMN_ROWS_SHARE = 0.7  # of the rows have text where a column is
+COLUMNS_WIDTH_SHARE = 0.12
+MARGIN_PT = 0.5
+SLENDER_HEIGHTS = 0.9  # the width of a character
+SOLID_HEIGHTS = 0.36
+LOWEST_PHRASE_EM = 0.55
+TALLEST_PHRASE_EM = 1.6
+LEAST_INK_SHARE = 0.15
+MOST_INK_SHARE = 0.72
 
 
 def is_scan(scene: Scene, printed: int, exposure: Exposure) -> bool:
@@ -38,14 +60,22 @@ def is_scan(scene: Scene, printed: int, exposure: Exposure) -> bool:
         return True
     if cover >= PASTED_SCAN_COVER:
         ground = exposure.view.crop(exposure.bare, enclosing(pictures))
-        paper = np.mean(np.abs(ground[::4, ::4] - np.median(ground[::4, ::4])) < INK_LEVELS / 2)
+        paper = np.mean(
+            np.abs(
+                ground[::SAMPLE_STEP_PX, ::SAMPLE_STEP_PX]
+                - np.median(ground[::SAMPLE_STEP_PX, ::SAMPLE_STEP_PX])
+            )
+            < INK_LEVELS / 2
+        )
         drawn = _strokes(exposure.bare)
-        if paper > (0.6 if cover >= SCAN_COVER else 0.85) and drawn > 2 * (_strokes(exposure.full) - drawn):
+        if paper > (SCAN_PAPER_SHARE if cover >= SCAN_COVER else PASTED_PAPER_SHARE) and drawn > 2 * (
+            _strokes(exposure.full) - drawn
+        ):
             return _lettered_share(ground, exposure.view.scale) > (
                 0 if cover >= SCAN_COVER else LETTERED_SHARE
             )
     outlines = _outlines(scene)
-    if sum(box.width / box.height for box in outlines) < max(printed, 10):
+    if sum(box.width / box.height for box in outlines) < max(printed, FEWEST_OUTLINED_CHARACTERS):
         return False
     ground = exposure.view.crop(exposure.bare, enclosing(outlines))
     return _lettered_share(ground, exposure.view.scale) > LETTERED_SHARE
@@ -56,13 +86,15 @@ def patches(
 ) -> tuple[Box, ...]:
     """The areas worth reading from their pixels: a picture of a table, or of one cell's text."""
     pictures = [shape.box for shape in scene.shapes if shape.form == "picture"]
-    small = [box for box in pictures if LINE_PT[0] <= min(box.width, box.height) <= 1.5 * LINE_PT[1]]
+    small = [
+        box for box in pictures if LINE_PT[0] <= min(box.width, box.height) <= CELL_PICTURE_LINES * LINE_PT[1]
+    ]
     phrases = _phrases(scene)
     regions = blocks(pictures, 1, 1) + blocks(phrases, scene.width, LINE_GAP_PT)
     tables = [
         box
         for box in regions
-        if min(box.width, box.height) > 1.5 * LINE_PT[1]
+        if min(box.width, box.height) > CELL_PICTURE_LINES * LINE_PT[1]
         and _holds_table(exposure.view.crop(exposure.bare, box), exposure.view.scale)
     ]
     # A lone outline within a graph is one of its markers.
@@ -82,7 +114,7 @@ def patches(
 
 def written(pixels: Pixels) -> bool:
     """Whether a word's place has strokes in it: it is neither blank nor blacked out."""
-    core = pixels[len(pixels) // 4 : len(pixels) - len(pixels) // 4, 1:-1]
+    core = pixels[len(pixels) // EDGE_ONE_IN_PX : len(pixels) - len(pixels) // EDGE_ONE_IN_PX, 1:-1]
     return core.size > 0 and _strokes(core, INK_LEVELS // 2) >= len(core)
 
 
@@ -106,7 +138,7 @@ def _phrases(scene: Scene) -> list[Box]:
         for shape in scene.shapes
         if shape.form in ("outline", "rectangle")
         and min(shape.box.width, shape.box.height) < LINE_PT[0]
-        and LEAST_MARK_PT < max(shape.box.width, shape.box.height) < 3 * LINE_PT[0]
+        and LEAST_MARK_PT < max(shape.box.width, shape.box.height) < LONGEST_MARK_LINES * LINE_PT[0]
     ]
     return [box for box in blocks(outlines + marks, WORD_GAP_PT, 0) if box.height >= LINE_PT[0]]
 
@@ -150,7 +182,11 @@ def _lettering(pixels: Pixels, scale: float) -> Mask:
 def _text_lines(edges: Mask, scale: float) -> list[Mask]:
     """The bands that are as high as a line of text and as busy."""
     counts = edges.sum(axis=1)
-    busy = counts > max(3, 0.12 * np.percentile(counts, 90)) if len(counts) else counts > 0
+    busy = (
+        counts > max(FEWEST_BUSY_EDGES, BUSY_SHARE * np.percentile(counts, CROWDED_PERCENTILE))
+        if len(counts)
+        else counts > 0
+    )
     bands = [edges[top:bottom] for top, bottom in zip(*_runs(busy), strict=True)]
     return [band for band in bands if LINE_PT[0] <= len(band) / scale <= LINE_PT[1] and not _hatched(band)]
 
@@ -176,7 +212,7 @@ def _lettered_share(pixels: Pixels, scale: float) -> float:
             lines = [line for strip in strips for line in strip]
             usual = np.median([len(line) for line in lines])  # the bands of a hatched chart have any height
             shares.append(
-                sum(np.count_nonzero(line) for line in lines if len(line) < USUAL_HEIGHT * usual)
+                sum(np.count_nonzero(line) for line in lines if len(line) < USUAL_HEIGHT_RATIO * usual)
                 / edges.sum()
             )
     return max(shares)
@@ -188,21 +224,25 @@ def _holds_table(pixels: Pixels, scale: float) -> bool:
         edges = _lettering(turned, scale)
         lines = _text_lines(edges, scale)
         usual = np.median([len(line) for line in lines]) if lines else 0
-        lines = [line for line in lines if len(line) < WRAPPED_HEIGHT * usual]
+        lines = [line for line in lines if len(line) < WRAPPED_HEIGHT_RATIO * usual]
         if len(lines) < TABLE_ROWS or sum(map(np.count_nonzero, lines)) < LETTERED_SHARE * np.count_nonzero(
             edges
         ):
             continue
         rows = []
         for line in lines:
-            starts, ends = _runs(used := line.sum(axis=0) >= 0.25 * len(line))
-            if (starts[1:] - ends[:-1] > 1.2 * len(line)).any() and len(starts) >= 5:
+            starts, ends = _runs(used := line.sum(axis=0) >= USED_SHARE * len(line))
+            if (starts[1:] - ends[:-1] > COLUMN_GAP_HEIGHTS * len(line)).any() and len(
+                starts
+            ) >= FEWEST_ROW_STROKES:
                 rows.append(used)
         if len(rows) >= max(TABLE_ROWS, len(lines) / 2):
             reach = np.ones(len(lines[0]))
-            shared = np.mean([np.convolve(row, reach, "same") > 0 for row in rows], axis=0) >= 0.7
+            shared = (
+                np.mean([np.convolve(row, reach, "same") > 0 for row in rows], axis=0) >= COLUMN_ROWS_SHARE
+            )
             starts, ends = _runs(shared)
-            if len(starts) >= 2 and (ends - starts).sum() >= 0.12 * len(shared):
+            if len(starts) >= 2 and (ends - starts).sum() >= COLUMNS_WIDTH_SHARE * len(shared):
                 return True
     return False
 
@@ -232,7 +272,7 @@ def _place_of_a_value(box: Box, printed: GlyphTable, hidden: Floats) -> tuple[fl
 
 def _holds_phrase(box: Box, em: float, sideways: bool, renderer: Renderer) -> bool:
     """Whether the marks in it have the height, the weight and the gaps of characters."""
-    view = renderer.view(box.padded(0.5), CELL_PIXELS_PER_PT)
+    view = renderer.view(box.padded(MARGIN_PT), CELL_PIXELS_PER_PT)
     pixels = renderer.shoot(view, text=False).astype(int)
     marked = np.abs(pixels - np.median(pixels)) > INK_LEVELS
     marked = marked.T if sideways else marked
@@ -246,8 +286,15 @@ def _holds_phrase(box: Box, em: float, sideways: bool, renderer: Renderer) -> bo
     line = marked[tops[tallest] : bottoms[tallest]]
     starts, ends = _runs(line.any(axis=0))
     widths = ends - starts
-    slender = np.median(widths) < 0.9 * len(line) or (len(starts) > 1 and widths.sum() > 2 * len(line))
+    slender = np.median(widths) < SLENDER_HEIGHTS * len(line) or (
+        len(starts) > 1 and widths.sum() > 2 * len(line)
+    )
     weight = np.count_nonzero(line) / (widths.sum() * len(line))
-    core = max(round(0.36 * len(line)), 2)  # no stroke of a character is this thick, but an icon is
+    core = max(round(SOLID_HEIGHTS * len(line)), 2)  # no stroke of a character is this thick, but an icon is
     solid = min(line.shape) >= core and sliding_window_view(line, (core, core)).all(axis=(2, 3)).any()
-    return bool(not solid and 0.55 <= len(line) / view.scale / em <= 1.6 and slender and 0.15 < weight < 0.72)
+    return bool(
+        not solid
+        and LOWEST_PHRASE_EM <= len(line) / view.scale / em <= TALLEST_PHRASE_EM
+        and slender
+        and LEAST_INK_SHARE < weight < MOST_INK_SHARE
+    )

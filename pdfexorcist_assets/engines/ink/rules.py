@@ -13,6 +13,10 @@ RULE_STATIONS = np.linspace(0.1, 0.9, 5)
 INSIDE_PT = 2.0  # from a fill's edge; a rule that is nearer is its border
 SHORTEST_PART_PT = 4.0
 MOST_PAIRS = 4_000_000  # of a rule and a fill; a page with more is a map or a chart
+ACROSS_SAMPLES = 7
+BESIDE_PX = 1.5
+NEAR_WHITE_LEVEL = 250
+FILL_STATIONS = np.linspace(0.02, 0.98, 5)  # shares of its width and height
 
 
 def showing_rules(rules: Sequence[Rule], exposure: Exposure, fills: Sequence[Fill] = ()) -> tuple[Rule, ...]:
@@ -36,8 +40,8 @@ def showing_rules(rules: Sequence[Rule], exposure: Exposure, fills: Sequence[Fil
 def _stations_showing(boxes: np.ndarray, exposure: Exposure) -> np.ndarray:
     x0, top, x1, bottom = boxes.T[:, :, None, None]
     level = x1 - x0 >= bottom - top
-    along, across = RULE_STATIONS[:, None], np.linspace(-1, 1, 7)
-    reach = np.minimum(x1 - x0, bottom - top) / 2 + 1.5 / exposure.view.scale
+    along, across = RULE_STATIONS[:, None], np.linspace(-1, 1, ACROSS_SAMPLES)
+    reach = np.minimum(x1 - x0, bottom - top) / 2 + BESIDE_PX / exposure.view.scale
     x = np.where(level, x0 + (x1 - x0) * along, (x0 + x1) / 2 + reach * across)
     y = np.where(level, (top + bottom) / 2 + reach * across, top + (bottom - top) * along)
     return (np.ptp(exposure.view.sample(exposure.bare, x, y), axis=2) >= RULE_LEVELS).sum(axis=1)
@@ -78,11 +82,11 @@ def showing_fills(fills: Sequence[Fill], exposure: Exposure) -> tuple[Fill, ...]
     if not fills:
         return ()
     x0, top, x1, bottom = np.array([fill.box for fill in fills]).T[:, :, None, None]
-    stations = np.linspace(0.02, 0.98, 5)
+    stations = FILL_STATIONS
     x, y = np.broadcast_arrays(x0 + (x1 - x0) * stations[:, None], top + (bottom - top) * stations)
     darkest = exposure.view.sample(exposure.bare, x, y).min(axis=(1, 2)).tolist()
     return tuple(
         fill
         for fill, level in zip(fills, darkest, strict=True)
-        if level < 255 or min(fill.colour.to_bytes(3)) > 250
+        if level < 255 or min(fill.colour.to_bytes(3)) > NEAR_WHITE_LEVEL
     )

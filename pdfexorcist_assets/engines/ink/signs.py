@@ -27,12 +27,30 @@ NUMBER_STARTS = f"{DIGITS}.{CURRENCY_SYMBOLS}"
 POINT_EM = (0.06, 0.26)  # across
 POINT_HEIGHT_EM = (-0.05, 0.18)  # of its centre above the baseline
 POINT_ROOM_EM = 0.6  # between the digits around it, at most
+APART_EM = 0.8  # from the character before, for a dash to begin something
+MOST_SHIFT_EM = 0.9
+SMALLEST_SIZE_PT = 0.1
+LOWEST_DASH_EM = 0.15
+HIGHEST_DASH_EM = 0.75
+SAME_LINE_EM = 0.5
+TALLEST_BRACKET_EM = 1.4
+SHORTEST_BRACKET_EM = 0.7
+NARROWEST_BRACKET_EM = 0.1
+BRACKET_RISE_EM = 0.5
+SMALLEST_MARK_PT = 0.3
+TOUCHING_PT = 0.05
+SAME_THICKNESS_RATIO = 1.2
+PICTURE_PIXELS_PER_PT = 4
+PIXELS_PER_EM = 40
+MARK_MARGIN_EM = 0.08
+END_PX = 6  # of a dash, where a line through it is a tick's axis
+SHOWING_SHARE = 0.4  # of a mark's length
 
 
 def with_seated_dashes(table: GlyphTable) -> GlyphTable:
     """A dash or an underscore that is raised to serve as a minus sign, put on the line of its number."""
     # One that ends a raised range or formula is no sign.
-    first = np.hypot(np.diff(table.x, prepend=-1e9), np.diff(table.y, prepend=0)) > 0.8 * table.size
+    first = np.hypot(np.diff(table.x, prepend=-1e9), np.diff(table.y, prepend=0)) > APART_EM * table.size
     first |= table.y != np.roll(table.y, 1)
     dashes = np.flatnonzero(table.among("".join(DASH_HEIGHTS_EM)) & first)
     heads = np.flatnonzero(table.among(NUMBER_STARTS)) if len(dashes) else dashes
@@ -42,7 +60,7 @@ def with_seated_dashes(table: GlyphTable) -> GlyphTable:
         x, y, em = table.x[row], table.y[row], table.size[row]
         near = heads[slice(*lefts.searchsorted((x - 2 * em, x + 2 * em)))]
         rise = np.abs((table.x[near] - x) * dy - (table.y[near] - y) * dx)
-        near = near[(rise > SHIFT_EM * em) & (rise < 0.9 * em)]
+        near = near[(rise > SHIFT_EM * em) & (rise < MOST_SHIFT_EM * em)]
         if len(near) and (seat := _seat(table[row : row + 1], table[near])):
             head, start = int(near[seat[0]]), seat[1]
             table = table[np.arange(len(table))]
@@ -56,11 +74,16 @@ def with_seated_dashes(table: GlyphTable) -> GlyphTable:
 def _seat(dash: GlyphTable, numbers: GlyphTable) -> tuple[int, float] | None:
     """The number that the dash stands before, and how far before it starts."""
     dx, dy = numbers.direction()
-    x, y, em = dash.x - numbers.x, dash.y - numbers.y, np.maximum(numbers.size, 0.1)
+    x, y, em = dash.x - numbers.x, dash.y - numbers.y, np.maximum(numbers.size, SMALLEST_SIZE_PT)
     rise, start = (x * dy - y * dx) / em, x * dx + y * dy
     height = rise + DASH_HEIGHTS_EM[dash.text] * dash.size / em
     gap = (-start - dash.advance) / em
-    fits = (np.abs(rise) > SHIFT_EM) & (np.abs(gap) < 2 * GAP_EM) & (height > 0.15) & (height < 0.75)
+    fits = (
+        (np.abs(rise) > SHIFT_EM)
+        & (np.abs(gap) < 2 * GAP_EM)
+        & (height > LOWEST_DASH_EM)
+        & (height < HIGHEST_DASH_EM)
+    )
     return (int(fits.argmax()), float(start[fits.argmax()])) if fits.any() else None
 
 
@@ -71,7 +94,7 @@ def with_drawn_signs(table: GlyphTable, scene: Scene, renderer: Renderer) -> tup
     dx, dy = table.direction()
     step_x, step_y = table.x - np.roll(table.x, 1), table.y - np.roll(table.y, 1)
     gap = step_x * dx + step_y * dy - np.roll(table.advance, 1)
-    follows = (np.abs(step_x * dy - step_y * dx) < 0.5 * table.size) & (gap > -GAP_EM * table.size)
+    follows = (np.abs(step_x * dy - step_y * dx) < SAME_LINE_EM * table.size) & (gap > -GAP_EM * table.size)
     heads = np.flatnonzero(table.among(NUMBER_STARTS) & ~(follows & (gap < GAP_EM * table.size)))
     numbers, digit = table[heads], table.among(DIGITS)
     inner = (follows & (gap < POINT_ROOM_EM * table.size) & digit & np.roll(digit, 1))[heads]
@@ -111,9 +134,17 @@ def _after_a_bracket(scene: Scene, numbers: GlyphTable) -> Mask:
     found, em = np.zeros(len(numbers), bool), numbers.size
     for shape in scene.shapes:
         box = shape.box
-        if shape.form in ("curve", "outline") and 2 * box.width < box.height < 1.4 * em.max(initial=0):
-            sized = (box.height > 0.7 * em) & (box.height < 1.4 * em) & (box.width > 0.1 * em)
-            level = (box.top < numbers.y - 0.5 * em) & (box.bottom > numbers.y) & (numbers.angle == 0)
+        if shape.form in ("curve", "outline") and 2 * box.width < box.height < TALLEST_BRACKET_EM * em.max(
+            initial=0
+        ):
+            sized = (
+                (box.height > SHORTEST_BRACKET_EM * em)
+                & (box.height < TALLEST_BRACKET_EM * em)
+                & (box.width > NARROWEST_BRACKET_EM * em)
+            )
+            level = (
+                (box.top < numbers.y - BRACKET_RISE_EM * em) & (box.bottom > numbers.y) & (numbers.angle == 0)
+            )
             found |= sized & level & (np.abs(numbers.x - box.x1) < 2 * GAP_EM * em)
     return found
 
@@ -134,7 +165,7 @@ def _small_marks(scene: Scene, em: float, renderer: Renderer) -> list[Shape]:
     boxes = np.array([shape.box for shape in scene.shapes])
     longest = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
     marks: list[Shape] = []
-    for row in np.flatnonzero((longest > 0.3) & (longest <= PICTURE_EM * em)).tolist():
+    for row in np.flatnonzero((longest > SMALLEST_MARK_PT) & (longest <= PICTURE_EM * em)).tolist():
         shape = scene.shapes[row]
         if shape.form == "picture" and min(shape.box.width, shape.box.height) > MINUS_THICKNESS_EM * em:
             shape = shape._replace(box=_inked_part(shape.box, renderer))
@@ -147,11 +178,14 @@ def _small_marks(scene: Scene, em: float, renderer: Renderer) -> list[Shape]:
 def _continues(one: Box, other: Box) -> bool:
     whole = enclosing((one, other))
     thickness = min(one.width, one.height)
-    return one.padded(0.05).overlaps(other) and min(whole.width, whole.height) < 1.2 * thickness
+    return (
+        one.padded(TOUCHING_PT).overlaps(other)
+        and min(whole.width, whole.height) < SAME_THICKNESS_RATIO * thickness
+    )
 
 
 def _inked_part(box: Box, renderer: Renderer) -> Box:
-    view = renderer.view(box, 4)
+    view = renderer.view(box, PICTURE_PIXELS_PER_PT)
     pixels = renderer.shoot(view, text=False)[1:-1, 1:-1].astype(int)
     rows, columns = np.nonzero(np.abs(pixels - np.median(pixels)) > CLEAR_LEVELS) if pixels.size else ((), ())
     if not len(rows):
@@ -195,10 +229,10 @@ def _in_its_colour(line: Shape, scene: Scene, x: float, y: float) -> bool:
 
 def _stands_alone(box: Box, em: float, renderer: Renderer) -> bool:
     """It shows, and is not the tick of an axis, the stroke of a plus sign or one dash of many."""
-    view = renderer.view(box.padded(MINUS_CLEARANCE_EM * em), 40 / em)
+    view = renderer.view(box.padded(MINUS_CLEARANCE_EM * em), PIXELS_PER_EM / em)
     pixels = renderer.shoot(view, text=False).astype(int)
     marked = np.abs(pixels - np.median(pixels)) > 2 * VISIBLE_LEVELS
-    x0, top, x1, bottom = view.pixel_boxes(np.array([box.padded(0.08 * em)]))[0]
+    x0, top, x1, bottom = view.pixel_boxes(np.array([box.padded(MARK_MARGIN_EM * em)]))[0]
     if box.width < box.height:
         marked, x0, top, x1, bottom = marked.T, top, x0, bottom, x1
     own = marked[top:bottom, x0:x1]
@@ -206,7 +240,9 @@ def _stands_alone(box: Box, em: float, renderer: Renderer) -> bool:
     # A cell's own border may pass near it or through it. That reaches further than a cross does.
     through = marked[0] & marked[-1]
     crossed = (
-        ((above | below) & ~through[x0:x1]).any() or through[x0 : x0 + 6].any() or through[x1 - 6 : x1].any()
+        ((above | below) & ~through[x0:x1]).any()
+        or through[x0 : x0 + END_PX].any()
+        or through[x1 - END_PX : x1].any()
     )
     beside = np.delete(marked[top:bottom].any(axis=0) & ~through, np.s_[x0:x1])
-    return bool(own.any(axis=0).mean() > 0.4 and not crossed and not beside.any())
+    return bool(own.any(axis=0).mean() > SHOWING_SHARE and not crossed and not beside.any())

@@ -22,7 +22,16 @@ STROKE_WIDTH_SHARE = 0.65  # of a word's width, that a slanted strike runs throu
 STROKE_AREA_SHARE = 0.6  # more of a word's place is covered by a shade, not by strokes
 PIXELS_PER_EM = 24
 CROSS_SLACK_PT = 2.0
-ON_DIAGONALS = 0.94  # share of the points along them at which a line shows
+ON_DIAGONALS_SHARE = 0.94  # share of the points along them at which a line shows
+LINE_SAMPLES = 5
+BESIDE_PX = 0.5
+GROUND_SAMPLES = 11
+INSET_EM = 0.4  # from a word's top and bottom to where a stroke must reach
+SHARED_WIDTH_SHARE = 0.6  # of a word
+CROSS_SAMPLES = 9
+DESCENT_EM = 0.15
+HEART_WIDTH_SHARE = 0.5
+DIAGONAL_STATIONS = np.linspace(0.05, 0.95, 19)  # shares of its length
 OVERLAYS = "\u0335\u0336"  # combining characters that strike the one before
 
 
@@ -60,8 +69,10 @@ def _showing(scene: Scene, rows: Ints, exposure: Exposure, line: Box, chosen: In
     x, y = (centre[:, None] for centre in glyphs.centres())
     level = line.width >= line.height
     middle = line.centre[level]
-    near = np.linspace(-1, 1, 5) * (min(line.width, line.height) / 2 + 0.5 / exposure.view.scale)
-    across = middle + np.append(near, np.linspace(-0.5, 0.5, 11) * glyphs.size.max())
+    near = np.linspace(-1, 1, LINE_SAMPLES) * (
+        min(line.width, line.height) / 2 + BESIDE_PX / exposure.view.scale
+    )
+    across = middle + np.append(near, np.linspace(-0.5, 0.5, GROUND_SAMPLES) * glyphs.size.max())
     places = np.broadcast_arrays(x, across) if level else np.broadcast_arrays(across, y)
     shades = exposure.view.sample(exposure.bare, *places).astype(int)
     ground = np.median(shades[:, len(near) :], axis=1, keepdims=True)
@@ -81,8 +92,8 @@ def _mark_slanted(
     owners: dict[int, list[Box]] = {}
     for box in strokes:
         shared = np.minimum(x1, box.x1) - np.maximum(x0, box.x0)
-        level = (box.top < bottom - 0.4 * sizes) & (box.bottom > top + 0.4 * sizes)
-        fits = upright & level & (shared > 0.6 * (x1 - x0)) & (box.height < TALLEST_EM * sizes)
+        level = (box.top < bottom - INSET_EM * sizes) & (box.bottom > top + INSET_EM * sizes)
+        fits = upright & level & (shared > SHARED_WIDTH_SHARE * (x1 - x0)) & (box.height < TALLEST_EM * sizes)
         for word in np.flatnonzero(fits).tolist():
             owners.setdefault(word, []).append(box)
     lines: set[Box] = set()
@@ -105,18 +116,18 @@ def _mark_slanted(
 def _large_crosses(scene: Scene, least: float, exposure: Exposure) -> Iterator[Box]:
     """The places that two straight lines cross from corner to corner, as over a table that is void."""
     curves = [s.box for s in scene.shapes if s.form == "curve" and min(s.box.width, s.box.height) >= least]
-    along, across = np.linspace(0.05, 0.95, 19)[:, None], np.linspace(-CROSS_SLACK_PT, CROSS_SLACK_PT, 9)
+    along, across = DIAGONAL_STATIONS[:, None], np.linspace(-CROSS_SLACK_PT, CROSS_SLACK_PT, CROSS_SAMPLES)
     for box in dict.fromkeys(curves):
         x = np.repeat(box.x0 + along * box.width, len(across), axis=1)
         diagonals = (box.top + along * box.height + across, box.bottom - along * box.height + across)
         steps = [np.ptp(exposure.view.sample(exposure.bare, x, y), axis=1) for y in diagonals]
-        if (np.array(steps) > LINE_LEVELS).mean() > ON_DIAGONALS:
+        if (np.array(steps) > LINE_LEVELS).mean() > ON_DIAGONALS_SHARE:
             yield box
 
 
 def _runs_through(word: Box, em: float, renderer: Renderer) -> bool:
     """Whether strokes cross the word from end to end and through its heart, as a frame's do not."""
-    view = renderer.view(word._replace(bottom=word.bottom - 0.15 * em), PIXELS_PER_EM / em)
+    view = renderer.view(word._replace(bottom=word.bottom - DESCENT_EM * em), PIXELS_PER_EM / em)
     pixels = renderer.shoot(view, text=False).astype(int)
     marked = np.abs(pixels - np.median(pixels)) > CLEAR_LEVELS
     height, width = marked.shape
@@ -124,6 +135,6 @@ def _runs_through(word: Box, em: float, renderer: Renderer) -> bool:
     return bool(
         marked.any(axis=0).mean() > STROKE_WIDTH_SHARE
         and heart.size
-        and heart.any(axis=0).mean() > 0.5
+        and heart.any(axis=0).mean() > HEART_WIDTH_SHARE
         and marked.mean() < STROKE_AREA_SHARE
     )

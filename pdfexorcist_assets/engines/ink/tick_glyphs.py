@@ -14,6 +14,8 @@ from pdfexorcist_assets.engines.scene.bounds import draw
 SIDE_PX = 160  # of its declared box, which may be that of the whole font
 MARK_PX = 32
 SMALLEST_EM = 0.4  # a smaller box is a bullet
+SYMBOL_FONT_FIRST_CODE = 0xF000
+INKED_LEVEL = 64
 
 _PICTORIAL = re.compile(r"dingbat|wingding|webding|marlett|awesome|icons|zadb|monotype ?sorts", re.IGNORECASE)
 # Files often name these fonts without embedding them. What is drawn in their place says nothing.
@@ -32,7 +34,7 @@ def tick_of(glyph: Glyph, claim: str) -> str | None:
     """The mark that a glyph shows, if any."""
     if claim in SYMBOLS:
         return claim
-    code = chr(ord(claim) - 0xF000) if "\uf020" <= claim <= "\uf0ff" else claim
+    code = chr(ord(claim) - SYMBOL_FONT_FIRST_CODE) if "\uf020" <= claim <= "\uf0ff" else claim
     name = glyph.font.fz_font_name()
     known = next((codes for font, codes in _KNOWN.items() if re.search(font, name, re.IGNORECASE)), {})
     if code in known:
@@ -51,4 +53,4 @@ def tick_of(glyph: Glyph, claim: str) -> str | None:
         return None
     step = max(extent // MARK_PX, 1)
     ink = ink[::step, ::step]
-    return tick_shown(255 - ink.astype(np.float32), ink > 64)
+    return tick_shown(255 - ink.astype(np.float32), ink > INKED_LEVEL)

@@ -38,6 +38,11 @@ BULLET_EM = 2.0  # the same for an empty box, which is a common bullet
 TALLEST_DRAWING_EM = 12
 GRAPH_EM = 4  # a taller curve is a graph, and the marks on it are its points
 MOST_MARKS = 3000
+TOUCHING_PT = 0.3
+LETTER_GAP_EM = 0.25
+FEW_ROWS = 4
+MARGIN_PT = 0.5
+INSETS_PER_SIDE = 6  # of a large shape, whose border is left out
 
 
 class WithTicks(NamedTuple):
@@ -89,7 +94,7 @@ def _clusters(scene: Scene, em: float) -> list[Box]:
     for form, box, _, colour, *_ in scene.shapes:
         if box[2] - box[0] > largest or box[3] - box[1] > largest or (colour == WHITE and form != "curve"):
             continue
-        if runs and runs[-1].padded(0.3).overlaps(box):
+        if runs and runs[-1].padded(TOUCHING_PT).overlaps(box):
             runs[-1] = enclosing((runs[-1], box))
         else:
             runs.append(box)
@@ -98,7 +103,9 @@ def _clusters(scene: Scene, em: float) -> list[Box]:
         return []
     # Outlined letters stand closer together than marks do, and so make one block that is too wide.
     return [
-        box for box in blocks(runs, 0.25 * em, 0) if SIZE_EM[0] * em < max(box.width, box.height) <= largest
+        box
+        for box in blocks(runs, LETTER_GAP_EM * em, 0)
+        if SIZE_EM[0] * em < max(box.width, box.height) <= largest
     ]
 
 
@@ -162,7 +169,7 @@ def _in_columns(marks: dict[Box, str], table: GlyphTable, em: float, angle: int)
     places = Counter(round(box.centre[angle % 180 != 0] / em) for box in kept)
     rows = {round(box.centre[angle % 180 == 0] / em) for box in kept}
     lone = sum(places[at - 1] + count + places[at + 1] == 1 for at, count in places.items())
-    return {} if len(rows) > 4 and 2 * lone > len(kept) else kept
+    return {} if len(rows) > FEW_ROWS and 2 * lone > len(kept) else kept
 
 
 def _placed(
@@ -213,5 +220,7 @@ def with_tick_glyphs(table: GlyphTable, ticks: np.ndarray) -> GlyphTable:
 def _shows(box: Box, em: float, exposure: Exposure) -> bool:
     """A large shape of one shade is a cell's ground, not its content."""
     small = max(box.width, box.height) <= SIZE_EM[1] * em
-    pixels = exposure.view.crop(exposure.bare, box.padded(0.5 if small else -min(box.width, box.height) / 6))
+    pixels = exposure.view.crop(
+        exposure.bare, box.padded(MARGIN_PT if small else -min(box.width, box.height) / INSETS_PER_SIDE)
+    )
     return bool(pixels.size and np.ptp(pixels) > INK_LEVELS)

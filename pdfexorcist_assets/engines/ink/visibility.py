@@ -20,7 +20,7 @@ SPECK_PT, SPECK_SHARE = 1.5, 1 / 6  # and so is text under both this size and th
 PRINTED_SHARE = 0.35  # of a glyph's extent; less is the sliver that shows beside a cover
 WHOLE_SHARE = 0.55  # below which a digit could be another
 STEM_SHARE = 0.15  # what a clip above and below leaves of a 1
-NARROWEST = 0.1  # of its natural width: narrower text is a stroke
+NARROWEST_SHARE = 0.1  # of its natural width: narrower text is a stroke
 BLACK_LEVEL = 24  # of 255: darker shades look alike
 CUT_EM = 0.25  # how far beyond the cut a label's last letter may start
 LAST_LETTERS = 2  # that a clip may take from a word which is still read whole
@@ -30,6 +30,14 @@ REPLACED_EM = 0.15  # between a covered digit and the one that corrects it
 SAME_SPOT_EM = 0.01
 CLOSE_PIXELS_PER_EM = 20
 MOST_LAYERS = 6
+CLIPPED_HEIGHT_SHARE = 0.95
+OPAQUE_SHARE = 0.9
+BOX_EXCESS_PX = 1.5
+COVER_CELL_PX = 3
+CROWD_CELL_EM = 0.6
+CROWDED_SHARE = 0.35  # of two glyphs' advances, between their centres
+CLOSE_LEAST_SIZE_PT = 5
+FOLLOWS_EM = 0.2
 BLOCKS = "█▇▉■▮"  # drawn over text to black it out
 SMALL_MARKS = ".,'’_"
 
@@ -49,7 +57,7 @@ def printed_glyphs(scene: Scene, ink: Floats, renderer: Renderer, exposure: Expo
     # A font may call any glyph a space. Its glyph for a missing character is not meant to be read.
     inked = (ink[:, 2] > ink[:, 0]) & ((table.codes != SPACE) | (text.gid > 0))
     a, b, c, d = text.matrix.T
-    squeezed = np.hypot(a, b) <= NARROWEST * np.hypot(c, d)
+    squeezed = np.hypot(a, b) <= NARROWEST_SHARE * np.hypot(c, d)
     usual = float(np.median(table.size)) if len(table) else 0.0
     legible = table.size >= max(SMALLEST_PT, min(SPECK_PT, SPECK_SHARE * usual))
     drawn = inked & (text.opacity > 0) & legible & ~squeezed
@@ -72,10 +80,12 @@ def printed_glyphs(scene: Scene, ink: Floats, renderer: Renderer, exposure: Expo
     if len(suspects := rows[doubtful]):
         share[suspects] = _close_look(text, suspects, clipped[suspects], word[suspects], renderer, pale.any())
     # A clip may leave only the stem of a glyph, which spans little of its box.
-    stem = (clipped[:, 3] - clipped[:, 1] < 0.95 * (ink[:, 3] - ink[:, 1])) & (share >= STEM_SHARE)
+    stem = (clipped[:, 3] - clipped[:, 1] < CLIPPED_HEIGHT_SHARE * (ink[:, 3] - ink[:, 1])) & (
+        share >= STEM_SHARE
+    )
     share = np.where(stem, 1, share) * unclipped
     printed = share >= PRINTED_SHARE
-    erasers = rows[pale & ~printed[rows] & (text.opacity[rows] > 0.9) & ~text.stroked[rows]]
+    erasers = rows[pale & ~printed[rows] & (text.opacity[rows] > OPAQUE_SHARE) & ~text.stroked[rows]]
     printed &= ~_typed_over(text, erasers[unclipped[erasers] == 1])
     follows = _follows(table)
     printed |= _cut_letters(text, printed, follows, drawn & (unclipped < 1))
@@ -116,8 +126,8 @@ def extent(changed: Mask, boxes: Ints) -> Floats:
     high = np.minimum.reduceat(np.where(hit, row, len(changed)), firsts)
     low = np.maximum.reduceat(np.where(hit, row + 1, 0), firsts)
     # A box of whole pixels is about one larger each way than the glyph in it.
-    across = np.clip((right - left) / np.maximum(x1 - x0 - 1.5, 1), 0, 1)
-    return across * np.clip((low - high) / np.maximum(heights - 1.5, 1), 0, 1)
+    across = np.clip((right - left) / np.maximum(x1 - x0 - BOX_EXCESS_PX, 1), 0, 1)
+    return across * np.clip((low - high) / np.maximum(heights - BOX_EXCESS_PX, 1), 0, 1)
 
 
 def _area(boxes: Floats) -> Floats:
@@ -136,7 +146,9 @@ def _painted_over(scene: Scene, rows: Ints, x: Floats, y: Floats, page: Viewport
     covers = [
         (shape.step, *shape.box)
         for shape in scene.shapes
-        if shape.step > first and shape.opacity > 0.9 and min(shape.box.width, shape.box.height) > THIN_PT
+        if shape.step > first
+        and shape.opacity > OPAQUE_SHARE
+        and min(shape.box.width, shape.box.height) > THIN_PT
     ]
     blocks = scene.text.table.among(BLOCKS)
     covers += map(
@@ -144,7 +156,7 @@ def _painted_over(scene: Scene, rows: Ints, x: Floats, y: Floats, page: Viewport
     )
     if not covers:
         return np.zeros(len(rows), bool)
-    view = Viewport(page.area, page.scale / 3)
+    view = Viewport(page.area, page.scale / COVER_CELL_PX)
     latest = np.zeros(view.shape, np.int32)
     placed = np.array(sorted(covers))
     for step, (x0, top, x1, bottom) in zip(
@@ -169,7 +181,7 @@ def _crowded(table: GlyphTable, word: Ints) -> Mask:
     if not len(table):
         return np.zeros(0, bool)
     x, y = table.centres()
-    cell = 0.6 * float(np.median(table.size))
+    cell = CROWD_CELL_EM * float(np.median(table.size))
     crowded = np.zeros(word.max() + 1, bool)
     for shift in (0, 0.5):
         keys = (
@@ -177,7 +189,7 @@ def _crowded(table: GlyphTable, word: Ints) -> Mask:
         )
         order = np.argsort(keys, kind="stable")
         one, other = order[:-1], order[1:]
-        near = np.hypot(x[one] - x[other], y[one] - y[other]) < 0.35 * (
+        near = np.hypot(x[one] - x[other], y[one] - y[other]) < CROWDED_SHARE * (
             table.advance[one] + table.advance[other]
         )
         shared = (keys[one] == keys[other]) & (word[one] != word[other]) & near
@@ -190,7 +202,9 @@ def _close_look(
 ) -> Floats:
     """Renders the glyphs finely and with no other text, a set that does not overlap at a time."""
     area = Box(*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist()).padded(1)
-    view = renderer.view(area, CLOSE_PIXELS_PER_EM / max(float(np.median(text.table.size[rows])), 5))
+    view = renderer.view(
+        area, CLOSE_PIXELS_PER_EM / max(float(np.median(text.table.size[rows])), CLOSE_LEAST_SIZE_PT)
+    )
     blocks = text.table.among(BLOCKS)
     ground = renderer.shoot_only(view, blocks, colour)
     layers, share = _layers(boxes, word), np.zeros(len(rows))
@@ -220,7 +234,9 @@ def _follows(table: GlyphTable) -> Mask:
     """Whether each glyph starts where the one before it ends."""
     dx, dy = table.direction()
     end_x, end_y = np.roll(table.x + dx * table.advance, 1), np.roll(table.y + dy * table.advance, 1)
-    return (np.hypot(table.x - end_x, table.y - end_y) < 0.2 * table.size) & (np.arange(len(table)) > 0)
+    return (np.hypot(table.x - end_x, table.y - end_y) < FOLLOWS_EM * table.size) & (
+        np.arange(len(table)) > 0
+    )
 
 
 def _cut_letters(text: Text, printed: Mask, follows: Mask, clipped: Mask) -> Mask:

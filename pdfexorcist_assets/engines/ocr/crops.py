@@ -48,6 +48,10 @@ NOTE_SIZE_CAPS = 0.62  # the least size that a note is read at
 STRONG_PERCENTILE = 90  # of a crop's ink
 GRAIN_SHARE = 0.08  # of that strength
 GRAIN_LEVELS = 4
+VALLEY_PIXELS = 3
+STEPS_PER_CAP = 12  # of the coarse picture in which glyphs are chained
+HALO_PIXELS = 5  # the side of the square by which ink is grown
+LEAST_INK_TO_GRAIN_RATIO = 3
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -149,7 +153,9 @@ def _part_lines(ink: np.ndarray, blobs: Blobs, cap: float) -> bool:
             continue
         profile = np.isin(beside, others + 1).sum(axis=1)
         margin = int(VALLEY_MARGIN_CAPS * cap)
-        valley = margin + int(np.convolve(profile[margin:-margin], np.ones(3), "valid").argmin()) + 1
+        valley = (
+            margin + int(np.convolve(profile[margin:-margin], np.ones(VALLEY_PIXELS), "valid").argmin()) + 1
+        )
         if profile[valley] < VALLEY_SHARE * profile.max():
             ink[top + valley, left:right] &= ~blobs.shape(int(blob))[valley]
             parted = True
@@ -167,7 +173,7 @@ def _upward(boxes: np.ndarray, among: np.ndarray, walls: np.ndarray, cap: float)
     glyphs = among[sizes.max(axis=1) > TURNED_GLYPH_CAPS * cap] if len(among) else among
     if not len(glyphs):
         return []
-    step = max(1, int(cap / 12))
+    step = max(1, int(cap / STEPS_PER_CAP))
     small = boxes[glyphs] // step
     canvas = np.zeros(small[:, :1:-1].max(axis=0) + 1, np.uint8)
     for left, top, right, bottom in small.tolist():
@@ -251,11 +257,11 @@ def _crop(darkness: np.ndarray, blobs: Blobs, phrase: InkPhrase, angle: int) -> 
     foreign = (labels > 0) & ~ink
     if foreign.any():
         # Dust right beside a glyph may be the tip of a faint stroke.
-        tips = (blobs.areas[labels - 1] < (DUST_CAPS * phrase.cap) ** 2) & (_grown(ink, 5) > 0)
-        picture[(_grown(foreign & ~tips, 5) > 0) & ~ink] = 0
+        tips = (blobs.areas[labels - 1] < (DUST_CAPS * phrase.cap) ** 2) & (_grown(ink, HALO_PIXELS) > 0)
+        picture[(_grown(foreign & ~tips, HALO_PIXELS) > 0) & ~ink] = 0
     # The grain of the paper goes, and pale ink becomes as dark as any.
     strength = float(np.percentile(picture[ink], STRONG_PERCENTILE))
-    grain = min(GRAIN_SHARE * strength + GRAIN_LEVELS, strength / 3)
+    grain = min(GRAIN_SHARE * strength + GRAIN_LEVELS, strength / LEAST_INK_TO_GRAIN_RATIO)
     picture = cv2.convertScaleAbs(
         cv2.subtract(picture, np.array(grain)), alpha=255 / max(strength - grain, 1)
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from pdfexorcist_assets.engines.ocr.blobs import block, closed, find_blobs, opened
 
-DIMMEST_PAPER = 48  # grey level
+DIMMEST_PAPER_LEVEL = 48
 DIM_GROUND_SHARE = (
     0.7  # of the paper: contrast is not raised further on a darker ground, nor its grain with it
 )
@@ -17,8 +17,8 @@ BLACK_SHADE_SHARE = 0.5  # one this dark may do so whatever its shape
 CELL_REACHES = 5  # the least length of a paler one that is a rectangle
 BAND_REACHES = 25  # and of one that is not
 LEVEL_TOLERANCE = 14  # grey levels within one fill
-FAINTEST_INK = 30  # darkness, of 255
-SURE_INK = 120  # however grainy the page, since what is dropped here is missed by nobody
+FAINTEST_INK_LEVEL = 30  # darkness, of 255
+SURE_INK_LEVEL = 120  # however grainy the page, since what is dropped here is missed by nobody
 SCREEN_SHARE = 0.025  # of the pixels of a halftone are specks, and fewer of any text
 BLUR_CAPS = 0.09
 SHARPENING = 0.9
@@ -39,6 +39,16 @@ LIGHT_TEXT_SHARE = 0.35  # of the way from a fill to white
 DARK_TEXT_SHARE = 0.65  # of a fill's level
 LIGHT_STROKE_REACHES = 0.6
 SPECK_LEVELS = 128  # by which a halftone's dot is darker than its surroundings
+STEPS_PER_REACH = 8  # of the coarse picture in which paper and fills are found
+SAMPLE_STEP_PIXELS = 3
+GRAIN_QUANTILE = 0.75  # whose distance from the median is one spread
+NEARBY_PER_REACH = 3  # windows, in each of which the threshold follows the darkest ink
+PAPER_FIT_ROUNDS = 4
+FILL_EDGE_REACHES = 0.25
+SCREEN_STEPS_PER_REACH = 4
+SCREEN_WIDTH_STEPS = 15
+SCREEN_HEIGHT_STEPS = 5
+SCREEN_BLURS_PER_REACH = 14
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +63,7 @@ def find_darkness(grey: np.ndarray, reach: int) -> tuple[np.ndarray, list[Shade]
     """Ink as 0 to 255 on a ground of 0, and the fills. `reach` is wider than any stroke, in pixels."""
     grey = _descreened(grey, reach)
     smooth = cv2.blur(grey, (3, 3))
-    step = max(1, reach // 8)
+    step = max(1, reach // STEPS_PER_REACH)
     small = _shrunk(grey, step)
     paper = _paper(small)
     ground = closed(smooth, reach, reach)
@@ -86,14 +96,14 @@ def find_darkness(grey: np.ndarray, reach: int) -> tuple[np.ndarray, list[Shade]
 
 def find_ink(darkness: np.ndarray, reach: int) -> np.ndarray:
     """Ink as 1 and paper as 0. The threshold follows the ink nearby, so that pale text keeps its shape."""
-    sample = darkness[::3, ::3]
+    sample = darkness[::SAMPLE_STEP_PIXELS, ::SAMPLE_STEP_PIXELS]
     counts = np.bincount(sample.ravel(), minlength=256).cumsum()
-    middle, upper = np.searchsorted(counts, [0.5 * counts[-1], 0.75 * counts[-1]])
-    floor = min(max(FAINTEST_INK, middle + GRAIN_SPREADS * (upper - middle)), SURE_INK)
+    middle, upper = np.searchsorted(counts, [0.5 * counts[-1], GRAIN_QUANTILE * counts[-1]])
+    floor = min(max(FAINTEST_INK_LEVEL, middle + GRAIN_SPREADS * (upper - middle)), SURE_INK_LEVEL)
     marks = sample[sample > floor]
     if marks.size:
         floor = max(floor, PAGE_INK_SHARE * np.percentile(marks, INK_PERCENTILE))
-    nearby = cv2.dilate(darkness, block(reach / 3, reach / 3))
+    nearby = cv2.dilate(darkness, block(reach / NEARBY_PER_REACH, reach / NEARBY_PER_REACH))
     threshold = np.clip(INK_SHARE * np.arange(256), floor, None).astype(np.uint8)
     return (darkness > cv2.LUT(nearby, threshold)).view(np.uint8)
 
@@ -116,10 +126,10 @@ def _paper(small: np.ndarray) -> np.ndarray:
     y, x = (axis.ravel() / max(tops.shape) for axis in np.indices(tops.shape))
     terms, levels = np.column_stack([x**0, x, y, x * x, x * y, y * y]), tops.ravel()
     bright = levels >= BRIGHT_SHARE * levels.max()
-    for _ in range(4):
+    for _ in range(PAPER_FIT_ROUNDS):
         surface = terms @ np.linalg.lstsq(terms[bright], levels[bright])[0]
         bright &= levels >= SHADE_SHARE * surface
-    lowest = max(DIMMEST_PAPER, BRIGHT_SHARE * levels.max())
+    lowest = max(DIMMEST_PAPER_LEVEL, BRIGHT_SHARE * levels.max())
     surface = np.clip(surface, lowest, max(lowest, levels.max())).reshape(tops.shape)
     return cv2.resize(surface.astype(np.uint8), small.shape[::-1])
 
@@ -166,7 +176,7 @@ def _fills(lit: np.ndarray, level: int, reach: float) -> list[tuple[tuple[slice,
 def _has_light_text(pixels: np.ndarray, level: int) -> bool:
     lighter = np.count_nonzero(pixels > level + LIGHT_TEXT_SHARE * (255 - level))
     darker = np.count_nonzero(pixels < min(DARK_TEXT_SHARE * level, level - 2 * LEVEL_TOLERANCE))
-    return bool(lighter > darker) or level < DIMMEST_PAPER
+    return bool(lighter > darker) or level < DIMMEST_PAPER_LEVEL
 
 
 def _invert(
@@ -184,9 +194,9 @@ def _invert(
         cv2.dilate(opened(smooth, LIGHT_STROKE_REACHES * reach, LIGHT_STROKE_REACHES * reach), block(3, 3)),
     )
     # The mask is coarse, so along its edge lies paper, which would turn into a ragged line.
-    core = cv2.erode(mask, block(reach / 4, reach / 4), borderValue=0) > 0
-    darkness[cv2.dilate(mask, block(reach / 4, reach / 4)) > 0] = 0
-    darkness[core] = cv2.convertScaleAbs(light, alpha=255 / max(contrast, DIMMEST_PAPER))[core]
+    core = cv2.erode(mask, block(FILL_EDGE_REACHES * reach, FILL_EDGE_REACHES * reach), borderValue=0) > 0
+    darkness[cv2.dilate(mask, block(FILL_EDGE_REACHES * reach, FILL_EDGE_REACHES * reach)) > 0] = 0
+    darkness[core] = cv2.convertScaleAbs(light, alpha=255 / max(contrast, DIMMEST_PAPER_LEVEL))[core]
 
 
 def _descreened(grey: np.ndarray, reach: int) -> np.ndarray:
@@ -196,10 +206,12 @@ def _descreened(grey: np.ndarray, reach: int) -> np.ndarray:
     specks = cv2.threshold(specks, SPECK_LEVELS, 255, cv2.THRESH_BINARY)[1]
     if cv2.countNonZero(specks) < reach * reach:
         return grey
-    step = max(1, reach // 4)
+    step = max(1, reach // SCREEN_STEPS_PER_REACH)
     dense = cv2.blur(_shrunk(specks, step), (3, 3)) > SCREEN_SHARE * 255
-    screens = cv2.dilate(opened(closed(dense.view(np.uint8), 3, 3), 15, 5), block(3, 3))
+    screens = cv2.dilate(
+        opened(closed(dense.view(np.uint8), 3, 3), SCREEN_WIDTH_STEPS, SCREEN_HEIGHT_STEPS), block(3, 3)
+    )
     if not screens.any():
         return grey
     screened = cv2.resize(screens, grey.shape[::-1], interpolation=cv2.INTER_NEAREST) > 0
-    return np.where(screened, cv2.GaussianBlur(grey, (0, 0), reach / 14), grey)
+    return np.where(screened, cv2.GaussianBlur(grey, (0, 0), reach / SCREEN_BLURS_PER_REACH), grey)

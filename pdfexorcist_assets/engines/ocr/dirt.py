@@ -25,6 +25,12 @@ POINT_HEIGHT_CAPS = 0.09
 IN_WORD_CAPS = 0.3  # from a speck to the glyph beside it
 STACKED_CAPS = 0.05
 MINUS_MIN_CAPS, MINUS_MAX_CAPS = 0.2, 0.5  # above the baseline
+FOOT_REACH_STEPS = 3  # to each side of a glyph
+OTHER_LINES_CAPS = 1.6
+CROWD_WIDTH_CAPS = 10
+SCREEN_WIDTH_CAPS = 9
+SCREEN_HEIGHT_CAPS = 1.5
+BESIDE_GLYPH_STEPS = (7, 5)  # across and down: a speck in this window of a glyph is not stray
 
 
 def find_dirt(blobs: Blobs, rules: np.ndarray, cap: float) -> np.ndarray:
@@ -65,14 +71,20 @@ def _screen_dots(blobs: Blobs, among: np.ndarray, cap: float) -> np.ndarray:
     glyphs = (blobs.heights >= TALL_CAPS * cap) & (blobs.heights < TALLEST_GLYPH_CAPS * cap)
     for left, top, right, bottom in boxes[glyphs].tolist():
         bodies[top : bottom + 1, left : right + 1] = 1
-        feet[max(0, bottom - 2) : bottom + 2, max(0, left - 3) : right + 4] = 1
-    stray = small & (cv2.dilate(bodies, block(7, 5))[y, x] == 0)
+        feet[
+            max(0, bottom - 2) : bottom + 2, max(0, left - FOOT_REACH_STEPS) : right + 1 + FOOT_REACH_STEPS
+        ] = 1
+    stray = small & (cv2.dilate(bodies, block(*BESIDE_GLYPH_STEPS))[y, x] == 0)
     dots[y[stray], x[stray]] = 1
-    other_lines = block(2 * STEPS, 1.6 * STEPS)
+    other_lines = block(2 * STEPS, OTHER_LINES_CAPS * STEPS)
     other_lines[len(other_lines) // 2 - 1 : len(other_lines) // 2 + 2] = 0
     dots &= cv2.dilate(dots, other_lines)
-    crowded = dots & (cv2.boxFilter(dots, -1, (10 * STEPS, 2 * STEPS), normalize=False) >= SCREEN_DOTS)
-    screened = small & (cv2.dilate(crowded, block(9 * STEPS, 1.5 * STEPS))[y, x] > 0)
+    crowded = dots & (
+        cv2.boxFilter(dots, -1, (CROWD_WIDTH_CAPS * STEPS, 2 * STEPS), normalize=False) >= SCREEN_DOTS
+    )
+    screened = small & (
+        cv2.dilate(crowded, block(SCREEN_WIDTH_CAPS * STEPS, SCREEN_HEIGHT_CAPS * STEPS))[y, x] > 0
+    )
     if not (screened & stray).any():
         return screened & stray
     slight = blobs.areas <= DOT_AREA_RATIO * np.percentile(blobs.areas[screened & stray], 90)

@@ -25,7 +25,7 @@ UNSURE_DROP_CAPS = 0.02
 TAIL_SHARE = 0.22  # of the darkness of a comma's head
 BLUR_CAPS = 0.02  # by which any ink fades out below its edge
 # The least and the most width of a character's ink, in caps.
-_DIGIT = (0.28, 0.95)
+_DIGIT_CAPS = (0.28, 0.95)
 _WIDTHS = {
     "1": (0.08, 0.8),
     "-": (0.18, 1.5),
@@ -77,6 +77,8 @@ HALF_GLYPH_CAPS = 0.45
 HAIRLINE_CAPS = 0.3  # between two halves
 CRACK_CAPS = 0.07  # between any other pieces
 BROKEN_GLYPH_CAPS = 0.78
+STANDING_HEIGHT_RATIO = 3  # times STANDING_CAPS: the least height of a glyph that shows the baseline
+MOST_BROKEN_BLOBS = 4  # of one character
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,7 +118,11 @@ def find_glyphs(crop: TextCrop) -> tuple[InkShape, ...]:
     cap = crop.cap
     merged = stacked(np.column_stack([blobs.boxes, blobs.areas])[~_off_line(blobs, crop)]).tolist()
     standing = [
-        box[3] for box in merged if abs(box[3] - crop.baseline) < STANDING_CAPS * cap < (box[3] - box[1]) / 3
+        box[STANDING_HEIGHT_RATIO]
+        for box in merged
+        if abs(box[STANDING_HEIGHT_RATIO] - crop.baseline)
+        < STANDING_CAPS * cap
+        < (box[STANDING_HEIGHT_RATIO] - box[1]) / STANDING_HEIGHT_RATIO
     ]
     baseline = float(np.median(standing)) if standing else crop.baseline
     heads = (baseline - crop.ink.argmax(axis=0)) / cap
@@ -200,7 +206,7 @@ def _fits_exactly(text: str, glyphs: tuple[InkShape, ...]) -> bool:
 
     widths = [glyph.right - glyph.left for glyph in glyphs if glyph.kind == "tall"]
     # In any one typeface, all digits but 1 are about equally wide.
-    narrowest = max(_DIGIT[0], DIGIT_SHARE * min(max(widths, default=0), WIDE_DIGIT_CAPS))
+    narrowest = max(_DIGIT_CAPS[0], DIGIT_SHARE * min(max(widths, default=0), WIDE_DIGIT_CAPS))
 
     def holds(part: str, glyph: InkShape) -> bool:
         return _holds(part, glyph) and (part not in "023456789" or glyph.right - glyph.left >= narrowest)
@@ -216,7 +222,7 @@ def _fits_exactly(text: str, glyphs: tuple[InkShape, ...]) -> bool:
                 return True
         return at < len(text) and any(
             _broken(text[at], glyphs[glyph:end]) and rest(at + 1, end)
-            for end in range(glyph + 2, min(glyph + 4, len(glyphs)) + 1)
+            for end in range(glyph + 2, min(glyph + MOST_BROKEN_BLOBS, len(glyphs)) + 1)
         )
 
     return rest(0, 0)
@@ -233,10 +239,10 @@ def _holds(text: str, glyph: InkShape) -> bool:
     least = sum(
         (TOUCHING_ONE_CAPS if c == "1" else TOUCHING_DIGIT_CAPS)
         if c.isdigit() and len(text) > 1
-        else _WIDTHS.get(c, _DIGIT)[0]
+        else _WIDTHS.get(c, _DIGIT_CAPS)[0]
         for c in text
     ) + JOINT_CAPS * (len(text) - 1)
-    most = sum(_WIDTHS.get(c, _DIGIT)[1] for c in text) - OVERLAP_CAPS * (len(text) - 1)
+    most = sum(_WIDTHS.get(c, _DIGIT_CAPS)[1] for c in text) - OVERLAP_CAPS * (len(text) - 1)
     if not least <= glyph.right - glyph.left <= most:
         return False
     if glyph.kind == "low":

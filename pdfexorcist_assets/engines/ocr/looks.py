@@ -15,6 +15,10 @@ SAMPLE_CROPS = 4
 SAMPLE_CAPS = 8
 COLUMN_HEIGHTS = 12  # of a word: how far up and down its column is looked at
 GAP_HEIGHTS = 8  # likewise, for a gap
+COLUMN_WORDS = 4
+GAP_SLACKS_PER_HEIGHT = 3
+COMPANY_COLUMN_WORDS = 6  # among which company is sought
+LONG_QUANTILE = 0.75
 
 
 def first_lines(crops: Sequence[TextCrop]) -> list[StripLine]:
@@ -31,7 +35,7 @@ def first_lines(crops: Sequence[TextCrop]) -> list[StripLine]:
 
 def sample(crops: Sequence[TextCrop], most: int = SAMPLE_CROPS) -> list[TextCrop]:
     """A few short stretches of text from all over the page, words rather than lone glyphs."""
-    longer = sorted(crops, key=_width)[len(crops) * 3 // 4 :]
+    longer = sorted(crops, key=_width)[int(LONG_QUANTILE * len(crops)) :]
     few = longer[:: max(1, -(-len(longer) // most))]
     return [crop.part(0, min(crop.picture.shape[1], int(SAMPLE_CAPS * crop.cap))) for crop in few]
 
@@ -45,7 +49,7 @@ class Neighbours:
         self._places = np.array([word_crop.crop.place for word_crop in word_crops], float)
         self._widths = np.array([_width(word_crop.crop) for word_crop in word_crops])
 
-    def in_column(self, index: int, most: int = 4) -> list[int]:
+    def in_column(self, index: int, most: int = COLUMN_WORDS) -> list[int]:
         """The nearest trusted words above and below."""
         left, top, right, bottom = self._places[index]
         over = self._trusted & (self._places[:, 0] < right) & (self._places[:, 2] > left)
@@ -63,8 +67,10 @@ class Neighbours:
         left, top, right, bottom = self._places.T
         x, height = (right[index] + left[index + 1]) / 2, bottom[index] - top[index]
         near = (np.abs(top - top[index]) < GAP_HEIGHTS * height) & (np.abs(top - top[index]) > height / 2)
-        across = near & (left < x - height / 3) & (right > x + height / 3)
-        ending = np.flatnonzero(near & (np.abs(right - x) < height / 3)).tolist()
+        across = (
+            near & (left < x - height / GAP_SLACKS_PER_HEIGHT) & (right > x + height / GAP_SLACKS_PER_HEIGHT)
+        )
+        ending = np.flatnonzero(near & (np.abs(right - x) < height / GAP_SLACKS_PER_HEIGHT)).tolist()
         return np.flatnonzero(across).tolist(), sum(n + 1 in self.in_crop(n) for n in ending)
 
     def in_crop(self, index: int) -> list[int]:
@@ -81,7 +87,7 @@ class Neighbours:
             return [self._word_crops[n].crop for n in sorted([index, *beside])], int(beside[0] < index)
         apt = self._trusted & (self._widths > COMPANY_CAPS[0]) & (self._widths < COMPANY_CAPS[1])
         near = sorted(np.flatnonzero(apt).tolist(), key=lambda n: abs(n - index))[:2]
-        chosen = [n for n in (*self.in_column(index, 6), *near) if apt[n]][:2]
+        chosen = [n for n in (*self.in_column(index, COMPANY_COLUMN_WORDS), *near) if apt[n]][:2]
         crops = [self._word_crops[n].crop for n in chosen]
         return [*crops[:1], crop, *crops[1:]], min(1, len(crops))
 

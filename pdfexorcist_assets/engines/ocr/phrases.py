@@ -12,7 +12,7 @@ TALL_CAPS = 0.42  # anything lower is a mark, which takes its line from the glyp
 GAP_CAPS = 1.0  # wider than a space, even after a 1
 DOT_GAP_CAPS = 0.6  # a dot that stands further off is no part of the word
 MARK_SHARE = 0.68  # a group this much lower than its neighbour is punctuation or a footnote mark
-SAME_SIZE = 0.13  # share by which the heights of one font differ
+SAME_SIZE_SHARE = 0.13  # share by which the heights of one font differ
 LEADER_DOTS = 4
 SHORT_BLOBS = 5  # a phrase of no more may have no capital, or only glyphs that hang
 STACKED_SHARE = 0.7  # of the narrower box; a comma tucked under a 7 overlaps less
@@ -59,6 +59,9 @@ DASH_LENGTH_CAPS = 0.22
 DASH_HEIGHTS = 1.5  # its least length
 SMALLEST_DOT_CAPS = 0.1
 BULLET_CAPS = 0.3
+STEPS_PER_CAP = 12  # of the coarse picture in which blobs are linked
+OFF_LINE_WEIGHT = 3  # of a mark's distance above or below a phrase, against that beside it
+SAME_SIZE_PIXELS = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,7 +154,7 @@ def whole_glyphs(boxes: np.ndarray, among: np.ndarray, cap: float) -> np.ndarray
         shared = np.minimum(right[under], right[n]) - np.maximum(left[under], left[n])
         narrower = np.minimum(right[under] - left[under], right[n] - left[n])
         fitting = (shared > STACKED_SHARE * narrower) & (
-            np.abs((bottom[under] - top[n]) / cap - 1) < SAME_SIZE
+            np.abs((bottom[under] - top[n]) / cap - 1) < SAME_SIZE_SHARE
         )
         if fitting.any():
             pair = [halves[n], halves[under][fitting.argmax()]]
@@ -182,7 +185,7 @@ def _touching(cores: np.ndarray, reach: np.ndarray, walls: np.ndarray, cap: floa
     """Group the boxes that meet when each is stretched sideways by half its reach."""
     if not len(cores):
         return []
-    step = max(1.0, cap / 12)
+    step = max(1.0, cap / STEPS_PER_CAP)
     origin = np.tile(cores[:, :2].min(axis=0) - reach.max(), 2)
     spread = ((cores + np.outer(reach / 2, (-1, 0, 1, 0)) - origin) / step).astype(int)
     canvas = np.zeros(spread[:, :1:-1].max(axis=0) + 2, np.uint8)
@@ -229,7 +232,7 @@ def _attach(
             & (gap < reach)
             & (box[3] - box[1] < MARK_SHARE * room)
         )
-        cost = np.maximum(gap, 0) + 3 * np.maximum(0, np.abs(rise - 0.5) - 0.5)
+        cost = np.maximum(gap, 0) + OFF_LINE_WEIGHT * np.maximum(0, np.abs(rise - 0.5) - 0.5)
         for host in sorted(np.flatnonzero(near), key=cost.__getitem__):
             if not _walled(walls, x, min(max(x, spans[host, 0]), spans[host, 2]), y):
                 members[host] += blobs
@@ -305,7 +308,7 @@ def _in_few_sizes(phrases: list[InkPhrase]) -> list[InkPhrase]:
     waiting = np.ones(len(caps), bool)
     while waiting.any():
         common = np.bincount(np.rint(caps[waiting]).astype(int), weights[waiting]).argmax()
-        near = waiting & (np.abs(caps - common) <= max(SAME_SIZE * common, 0.5))
+        near = waiting & (np.abs(caps - common) <= max(SAME_SIZE_SHARE * common, SAME_SIZE_PIXELS))
         caps[near] = np.average(caps[near], weights=weights[near])
         waiting &= ~near
     return [replace(phrase, cap=float(size)) for phrase, size in zip(phrases, caps, strict=True)]

@@ -21,6 +21,7 @@ BEARING_EMS = 0.04
 TOUCHING_EMS = 0.25
 _SIGNS = re.compile(r"\*+|°")
 DIGIT_EMS = 0.53  # every digit is set this wide, however narrow its ink
+ONE_LEFT_PER_DIGIT, ONE_RIGHT_PER_DIGIT = 8, 6  # how often the white beside a 1 goes into its advance
 
 
 def font_size(scan: ScanImage, crop: TextCrop) -> float:
@@ -33,8 +34,8 @@ def word_box(scan: ScanImage, crop: TextCrop, text: str) -> Box:
     inked = np.flatnonzero(crop.ink.any(axis=0))
     left, right = inked[0] - BEARING_EMS * em, inked[-1] + 1 + BEARING_EMS * em
     # Columns of figures line up by their advances, which a 1 does not fill.
-    left -= DIGIT_EMS * em / 8 * text.startswith("1")
-    right += DIGIT_EMS * em / 6 * text.endswith("1")
+    left -= DIGIT_EMS * em / ONE_LEFT_PER_DIGIT * text.startswith("1")
+    right += DIGIT_EMS * em / ONE_RIGHT_PER_DIGIT * text.endswith("1")
     box = Box(left, crop.baseline - ASCENT_EMS * em, right, crop.baseline + DESCENT_EMS * em)
     return scan.in_points(crop.on_scan(box))
 

@@ -12,9 +12,9 @@ SHORTEST_CAPS = 3.2  # unless it runs from one rule to another
 SURELY_CAPS = 14  # no row of touching serifs is this long
 BREAK_CAPS = 0.25  # a worn rule goes on after a gap of this size
 THICKEST_CAPS = 0.6
-SLENDERNESS = 13  # length to thickness; the stems of a headline are stouter
-PALE = 130  # darkness, of 255, that any glyph exceeds somewhere
-FAINTEST_RULE = 16
+SLENDERNESS_RATIO = 13  # length to thickness; the stems of a headline are stouter
+PALE_LEVEL = 130  # darkness, of 255, that any glyph exceeds somewhere
+FAINTEST_RULE_LEVEL = 16
 BARE_SHARE = 0.55  # of a short rule's length, where nothing touches it
 PALE_SPREADS = 3  # from the paper's median darkness to that of a pale rule
 STOUT_RATIO = 1.6  # to that slenderness, below which a rule must be all but bare
@@ -26,6 +26,12 @@ RAGGED_CAPS = 0.07
 FAR_SIDE_CAPS = 0.12  # the most that a rule's edge frays under a glyph
 CONTINUED_SHARE = 0.6  # of a rule's continuation that is bare
 GLYPH_SHARE = 0.34  # of a rule's thickness that is left to a glyph on it
+SAMPLE_STEP_PIXELS = 7
+GRAIN_PERCENTILE = 80  # whose distance from the median is one spread
+SLACKS_PER_CAP = 3  # past a rule's ends, and to each side of it
+LANDING_CAPS = 0.125  # from a rule's end to the rule that it meets
+SEED_BAND_PIXELS = 5
+SEED_JOIN_PIXELS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +61,7 @@ def find_rules(
 ) -> tuple[list[tuple[float, ...]], np.ndarray]:
     """The box of each rule, and a mask of the pixels that are rule and not glyph."""
     pale = cv2.bitwise_and(
-        darkness, darkness, mask=1 - cv2.dilate((darkness > PALE).view(np.uint8), block(3, 3))
+        darkness, darkness, mask=1 - cv2.dilate((darkness > PALE_LEVEL).view(np.uint8), block(3, 3))
     )
     across = _traces(ink | _pale_lines(pale, cap, upright=False), cap)
     down = _traces(cv2.transpose(ink | _pale_lines(pale, cap, upright=True)), cap)
@@ -75,17 +81,20 @@ def _pale_lines(pale: np.ndarray, cap: float, upright: bool) -> np.ndarray:
     """Hairlines and grey rules, of which only scraps are dark enough for ink. Scraps would read as dashes."""
     order = -1 if upright else 1
     smooth = cv2.blur(pale, (int(cap / 2) | 1, 1)[::order])
-    middle, upper = np.percentile(smooth[::7, ::7], [50, 80])
-    above = smooth > max(FAINTEST_RULE, middle + PALE_SPREADS * (upper - middle))
+    middle, upper = np.percentile(smooth[::SAMPLE_STEP_PIXELS, ::SAMPLE_STEP_PIXELS], [50, GRAIN_PERCENTILE])
+    above = smooth > max(FAINTEST_RULE_LEVEL, middle + PALE_SPREADS * (upper - middle))
     return opened(above.view(np.uint8), *(SHORTEST_CAPS * cap, 1)[::order])
 
 
 def _stands_alone(trace: _Trace, cap: float) -> bool:
-    if trace.length < max(SHORTEST_CAPS * cap, SLENDERNESS * trace.thickness):
+    if trace.length < max(SHORTEST_CAPS * cap, SLENDERNESS_RATIO * trace.thickness):
         return False
     bare = float(np.mean(~trace.above & ~trace.below))
     # The crossbars of a headline join into a line too, but a stout or broken one, touched all along.
-    if trace.length < STOUT_RATIO * SLENDERNESS * trace.thickness or trace.unbroken < SHORTEST_CAPS * cap:
+    if (
+        trace.length < STOUT_RATIO * SLENDERNESS_RATIO * trace.thickness
+        or trace.unbroken < SHORTEST_CAPS * cap
+    ):
         return bare > ALL_BUT_BARE_SHARE
     return trace.length > SURELY_CAPS * cap or bare > BARE_SHARE
 
@@ -95,9 +104,13 @@ def _bridges(trace: _Trace, crossing: list[_Trace], cap: float) -> bool:
 
     def lands(along: int, across: int) -> bool:
         for other in crossing:
-            if other.start - cap / 3 <= across <= other.start + other.length + cap / 3:
+            if (
+                other.start - cap / SLACKS_PER_CAP
+                <= across
+                <= other.start + other.length + cap / SLACKS_PER_CAP
+            ):
                 at = min(max(across - other.start, 0), other.length - 1)
-                if other.top[at] - cap / 8 <= along <= other.bottom[at] + cap / 8:
+                if other.top[at] - LANDING_CAPS * cap <= along <= other.bottom[at] + LANDING_CAPS * cap:
                     return True
         return False
 
@@ -106,11 +119,11 @@ def _bridges(trace: _Trace, crossing: list[_Trace], cap: float) -> bool:
 
 def _traces(ink: np.ndarray, cap: float) -> list[_Trace]:
     seeds = opened(ink, SEED_CAPS * cap, 1)
-    rows = np.flatnonzero(cv2.dilate(seeds.max(axis=1, keepdims=True), block(1, 5)))
+    rows = np.flatnonzero(cv2.dilate(seeds.max(axis=1, keepdims=True), block(1, SEED_BAND_PIXELS)))
     if not len(rows):
         return []
     # Only the rows that hold a seed are labelled, which on most pages is a small part.
-    joined = find_blobs(closed(cv2.dilate(seeds[rows], block(1, 3)), 2 * BREAK_CAPS * cap, 1))
+    joined = find_blobs(closed(cv2.dilate(seeds[rows], block(1, SEED_JOIN_PIXELS)), 2 * BREAK_CAPS * cap, 1))
     traces = []
     for blob, (left, top, right, bottom) in enumerate(joined.boxes):
         seed = seeds[rows[top:bottom], left:right] * joined.shape(blob)
@@ -125,7 +138,7 @@ def _traces(ink: np.ndarray, cap: float) -> list[_Trace]:
 
 def _follow(ink: np.ndarray, known: np.ndarray, middles: np.ndarray, thickness: float, cap: float) -> _Trace:
     """Measure the ink across the line at every column, and go on past the seed while the line does."""
-    reach, depth = int(FOLLOWED_CAPS * cap), int(thickness + cap / 3) + 2
+    reach, depth = int(FOLLOWED_CAPS * cap), int(thickness + cap / SLACKS_PER_CAP) + 2
     cols = np.arange(max(0, known[0] - reach), min(ink.shape[1], known[-1] + reach + 1))
     centre = np.rint(np.interp(cols, known, middles)).astype(int)
     offsets = np.arange(-depth, depth + 1)[:, None]

@@ -22,6 +22,8 @@ MOST_BLOBS = 60_000  # a page of the smallest print has a third of this; more is
 LEAST_REACH_PIXELS = 9
 CAP_MIN_REACHES, CAP_MAX_REACHES = 0.4, 2  # outside this range the reach is taken from the text
 ALIASING_ZOOM = 0.7  # a picture that is shrunk more is blurred first
+HALO_PIXELS = 5  # the side of the square that is wiped around foreign ink
+ALIASING_BLUR_PIXELS = 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,7 +119,9 @@ def _inked(
         if wanted is not None:
             middles = (blobs.boxes[:, :2] + blobs.boxes[:, 2:]) // 2
             foreign = np.append(False, ~wanted[middles[:, 1], middles[:, 0]])[blobs.labels]
-            darkness[cv2.dilate(foreign.view(np.uint8), block(5, 5)) > 0] = ink[foreign] = 0
+            darkness[cv2.dilate(foreign.view(np.uint8), block(HALO_PIXELS, HALO_PIXELS)) > 0] = ink[
+                foreign
+            ] = 0
             blobs = find_blobs(ink)
         cap = cap_height(blobs)
         # A photo says nothing true about its scale, so the text itself must.
@@ -140,7 +144,7 @@ def _cut(
     zoom = min(float(np.clip(cap, *CAP_PIXELS)) / cap, float(np.sqrt(MOST_PIXELS / np.prod(end - start))))
     matrix = np.diag([zoom, zoom, 1]) @ shift(*-start) @ level
     if zoom < ALIASING_ZOOM:
-        darkness = cv2.GaussianBlur(darkness, (0, 0), 0.4 / zoom)
+        darkness = cv2.GaussianBlur(darkness, (0, 0), ALIASING_BLUR_PIXELS / zoom)
     width, height = np.ceil((end - start) * zoom).astype(int).tolist()
     between_centres = shift(-0.5, -0.5) @ matrix @ shift(0.5, 0.5)
     darkness = cv2.warpPerspective(darkness, between_centres, (width, height), flags=cv2.INTER_CUBIC)

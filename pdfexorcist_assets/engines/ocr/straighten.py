@@ -10,7 +10,7 @@ from pdfexorcist_assets.engines.ocr.blobs import Blobs, block, find_blobs
 
 MOST_SKEW_DEGREES = 15
 MOST_SHEAR_DEGREES = 6
-MOST_TAPER = 0.14  # by which the scale at the edge of the text may differ from that at its centre
+MOST_TAPER_SHARE = 0.14  # by which the scale at the edge of the text may differ from that at its centre
 FEWEST_POINTS = 12
 MOST_POINTS = 2_500
 ROW_GAIN = 1.03  # in sharpness, before rows are believed to converge
@@ -24,11 +24,14 @@ RULE_CAPS = 8  # the least length
 SPARSE_SHARE = 0.15  # of its box that a grid inks
 SPARSE_SQUARE_CAPS = 20
 MOST_STEPS = 14  # of the search, each way
+STEPS_PER_CAP = 10  # of the coarse picture in which glyphs join
+FINE_WINDOWS_PER_CAP = 5
+REFINING_STEPS = (0.5, 0.5, 0.25, 0.25, 0.1, 0.1, 0.05)
 
 
 def lies_sideways(ink: np.ndarray, blobs: Blobs, cap: float) -> bool:
     """Whether the glyphs join into words from top to bottom."""
-    glyphs = _painted(ink.shape, blobs.boxes[_glyphs(blobs, cap)], step := max(1, int(cap / 10)))
+    glyphs = _painted(ink.shape, blobs.boxes[_glyphs(blobs, cap)], step := max(1, int(cap / STEPS_PER_CAP)))
     gap = LETTER_GAP_CAPS * cap / step
     across, down = (cv2.connectedComponents(cv2.dilate(glyphs, block(*k)))[0] for k in ((gap, 1), (1, gap)))
     return down < SIDEWAYS_SHARE * across
@@ -53,7 +56,9 @@ def straightening(blobs: Blobs, cap: float) -> np.ndarray:
     upright = moved(level, edges)[:, ::-1]
     shear, taper = _lean(upright, cap, MOST_SHEAR_DEGREES, COLUMN_GAIN)
     plumb = np.array([[1, -shear, 0], [0, 1, 0], [0, taper, 1]])
-    if _score(upright, (shear, taper), cap / 5) < COLUMN_GAIN * _score(upright, (0, 0), cap / 5):
+    if _score(upright, (shear, taper), cap / FINE_WINDOWS_PER_CAP) < COLUMN_GAIN * _score(
+        upright, (0, 0), cap / FINE_WINDOWS_PER_CAP
+    ):
         plumb = np.eye(3)
     return shift(*centre) @ plumb @ level @ shift(*-centre)
 
@@ -102,7 +107,7 @@ def _line_points(blobs: Blobs, cap: float) -> np.ndarray:
 
 def _word_edges(blobs: Blobs, boxes: np.ndarray, cap: float) -> np.ndarray:
     """The left end, the middle and the right end of each phrase: a column lines up one of them."""
-    step = max(1, int(cap / 10))
+    step = max(1, int(cap / STEPS_PER_CAP))
     reach = int(cap / step) | 1
     phrases = find_blobs(cv2.dilate(_painted(blobs.labels.shape, boxes, step), block(reach, 1))).boxes
     left, right = phrases[:, 0] + reach // 2, phrases[:, 2] - reach // 2
@@ -129,7 +134,7 @@ def _lean(points: np.ndarray, cap: float, degrees: float, gain: float) -> tuple[
     # One step of either moves a corner of the text by half a cap.
     steps = np.array([cap / 2 / length, cap / 2 / length / breadth])
     most = np.minimum(
-        np.array([np.tan(np.radians(degrees)), MOST_TAPER / length]) // steps, MOST_STEPS
+        np.array([np.tan(np.radians(degrees)), MOST_TAPER_SHARE / length]) // steps, MOST_STEPS
     ).astype(int)
     few = _thinned(points, MOST_POINTS // 2)
 
@@ -138,9 +143,12 @@ def _lean(points: np.ndarray, cap: float, degrees: float, gain: float) -> tuple[
         grid.sort(key=lambda at: abs(at[0]) + abs(at[1]))
         at = np.array(max(grid, key=lambda at: _score(few, steps * at, cap / 2)), float)
         moves = [np.array([s, t]) for s in (0, -1, 1) for t in ((0, -1, 1) if tapers else (0,))]
-        for size in (0.5, 0.5, 0.25, 0.25, 0.1, 0.1, 0.05):
-            at = max((at + size * move for move in moves), key=lambda to: _score(points, steps * to, cap / 5))
-        return _score(points, steps * at, cap / 5), steps * at
+        for size in REFINING_STEPS:
+            at = max(
+                (at + size * move for move in moves),
+                key=lambda to: _score(points, steps * to, cap / FINE_WINDOWS_PER_CAP),
+            )
+        return _score(points, steps * at, cap / FINE_WINDOWS_PER_CAP), steps * at
 
     (plain, parallel), (tapered, converging) = best(0), best(most[1])
     slope, taper = converging if tapered > gain * plain else parallel

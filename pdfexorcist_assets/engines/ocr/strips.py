@@ -21,6 +21,9 @@ SPACE_COST = 0.6  # of a space within a short crop; a width that is wholly wrong
 SHORT_CAPS = 3
 CUT_COST = 0.5  # of parting a word
 SLIP_COST = 0.06  # for each character
+GAP_CAPS = 0.3
+SYMBOL_SLACK_CAPS = 0.25
+WIDTH_TOLERANCE_SHARE = 0.5  # of a crop's width
 
 
 class StripStyle(NamedTuple):
@@ -30,7 +33,7 @@ class StripStyle(NamedTuple):
     baseline: int
     cap: float
     stretch: float = 1.0  # of widths against heights
-    gap: float = 0.3  # between two pictures, in caps; each has a margin of its own
+    gap: float = GAP_CAPS  # between two pictures, in caps; each has a margin of its own
     weight: float = 1.0  # exponent of the darkness: above 1 thins the strokes
     blur: float = 0.0  # smooths the ragged edges of a black-and-white scan
     spread: float = 0.0  # paper added at every gap between glyphs, in caps
@@ -121,7 +124,7 @@ def _share_out(symbols: list[Symbol], spans: np.ndarray, style: StripStyle) -> l
     borders = (spans[1:, 0] + spans[:-1, 1]) / 2
     ends = [*np.searchsorted(sorted(c.left for c in characters), borders).tolist(), len(characters)]
     exact = all(symbol.exact for symbol in symbols)
-    if not exact and len(spans) > 1 and not _one_each(symbols, spans, style.cap / 4):
+    if not exact and len(spans) > 1 and not _one_each(symbols, spans, SYMBOL_SLACK_CAPS * style.cap):
         ends = _ends_by_width(characters, spans[:, :2] / (style.cap * style.stretch), ends)
     readings = []
     for start, end, (left, _, zoom) in zip([0, *ends], ends, spans.tolist(), strict=False):
@@ -157,7 +160,9 @@ def _ends_by_width(characters: list[Symbol], spans: np.ndarray, guesses: list[in
         def cost(start: int, end: int, room: float = room) -> float:
             inner = spaces[end] - spaces[min(start + 1, end)]
             width = total[end] - total[start] + space * inner
-            return abs(width - room) / (1 + 0.5 * room) + (SPACE_COST * inner if room < SHORT_CAPS else 0)
+            return abs(width - room) / (1 + WIDTH_TOLERANCE_SHARE * room) + (
+                SPACE_COST * inner if room < SHORT_CAPS else 0
+            )
 
         reach = range(max(0, guess - SLIP_CHARACTERS), min(len(characters), guess + SLIP_CHARACTERS) + 1)
         step = {}

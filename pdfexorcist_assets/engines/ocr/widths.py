@@ -7,6 +7,7 @@ _ADVANCES = {
     **dict.fromkeys('()[]{}-/\\ftr*°"”“', 0.48),
     **dict.fromkeys("mwMW%@—…", 1.2),
 }
+WIDE_CAPS, CAPITAL_CAPS, SMALL_CAPS = 1.15, 0.95, 0.74  # for the characters that are not listed
 
 
 def advance(text: str) -> float:
@@ -15,5 +16,5 @@ def advance(text: str) -> float:
 
 def _usual(character: str) -> float:
     if unicodedata.east_asian_width(character) == "W":
-        return 1.15
-    return 0.95 if character.isupper() else 0.74
+        return WIDE_CAPS
+    return CAPITAL_CAPS if character.isupper() else SMALL_CAPS

@@ -30,6 +30,9 @@ SLACK_CAPS = 0.15
 FULL_SPACE_CAPS = 0.45  # a wider gap is no likelier
 OFFSET_WEIGHT = 0.4  # of a gap's distance against its width
 WAIST_CAPS = 0.2  # of ink, where two words touch
+LETTER_ONE_IN_GAPS = 3  # the narrowest, which lie between letters
+FEW_CHARACTERS = 3
+LEAN_SHARE = 0.25  # of the difference in two characters' widths, by which their gap is off centre
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -154,7 +157,11 @@ def _cuts(
     nearest = np.clip(np.searchsorted(np.sort(places), middles), 1, len(guide) - 1)
     # Letters that touch have a gap of nothing.
     between = np.sort(np.append(widths - bearings[nearest], np.zeros(len(guide))))[-(len(guide) - 1) :]
-    usual = np.clip(between[len(between) // 3], *LETTER_GAP_CAPS) if len(guide) > 3 else USUAL_GAP_CAPS
+    usual = (
+        np.clip(between[len(between) // LETTER_ONE_IN_GAPS], *LETTER_GAP_CAPS)
+        if len(guide) > FEW_CHARACTERS
+        else USUAL_GAP_CAPS
+    )
     if digit_gap > TYPESCRIPT_GAP_CAPS and 2 * sum(c.text.isdigit() for c in guide) > len(guide):
         usual = max(usual, digit_gap)
         bearings += TYPED_DIGIT_CAPS * np.array([pair.isdigit() for pair in pairs])
@@ -171,7 +178,7 @@ def _cuts(
         low, high = limits(slot, SURE_SLACK_CAPS if unanimous else SLACK_CAPS)
         near = np.flatnonzero((middles > low) & (middles < high))
         if len(near):
-            lean = (advance(guide[slot - 1].text) - advance(guide[slot].text)) * crop.cap / 4
+            lean = LEAN_SHARE * (advance(guide[slot - 1].text) - advance(guide[slot].text)) * crop.cap
             off = np.abs(middles[near] - places[slot - 1 : slot + 1].mean() - lean) / crop.cap
             gap = near[(np.minimum(widths[near], FULL_SPACE_CAPS) - OFFSET_WEIGHT * off).argmax()]
             airy = usual > TYPESCRIPT_GAP_CAPS and not pairs[slot].isalnum()
