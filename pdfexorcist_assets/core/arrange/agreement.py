@@ -29,7 +29,7 @@ class WordPlaces:
     def cells(self) -> dict[int, DraftCell]:
         """Of each word, without a title across the whole header: it is no matter whether that is a row."""
         draft = self.proposal.draft
-        kept = (c for c in draft.pieces if c.row >= draft.header_rows or c.cols < len(draft.columns))
+        kept = (c for c in draft.cells if c.row >= draft.header_rows or c.cols < len(draft.columns))
         return {n: cell for cell in kept for run in cell.runs for n in run.words}
 
     @cached_property
@@ -57,7 +57,7 @@ class WordPlaces:
                 c.cols,
                 frozenset(n for run in c.runs for n in run.words),
             )
-            for c in draft.pieces
+            for c in draft.cells
         )
 
 

@@ -26,14 +26,14 @@ SCANNED_EDGE_EM = 0.45
 ASTRIDE_SHARE = 0.3  # of a figure's height, by which it overlaps another row to be in doubt
 
 
-def is_figure(piece: DraftCell) -> bool:
-    return all(shapes.is_number(run.text) for run in piece.runs)
+def is_figure(cell: DraftCell) -> bool:
+    return all(shapes.is_number(run.text) for run in cell.runs)
 
 
 def by_rules(draft: Draft, words: Sequence[Word]) -> Answers:
     """Words share a cell if no rule and no edge of shading parts them."""
     if not draft.ruling.down:
-        return [None] * len(draft.pieces)
+        return [None] * len(draft.cells)
     columns = draft.columns
     middles = [(left + right) / 2 for left, right in zip(columns.lefts, columns.rights, strict=True)]
     lanes: dict[int, range] = {}
@@ -46,9 +46,9 @@ def by_rules(draft: Draft, words: Sequence[Word]) -> Answers:
                 lane = bisect_left(walls, (box.x0 + box.x1) / 2)
                 lanes[n] = range(firsts[lane], firsts[lane + 1])
     answers: Answers = []
-    for piece in draft.pieces:
-        own = range(piece.col, piece.col + piece.cols)
-        starts = {lanes.get(run.words[0], own) for run in piece.runs}
+    for cell in draft.cells:
+        own = range(cell.col, cell.col + cell.cols)
+        starts = {lanes.get(run.words[0], own) for run in cell.runs}
         if any(lane and (lane.start >= own.stop or lane.stop <= own.start) for lane in starts):
             answers.append(False)
         else:
@@ -58,7 +58,7 @@ def by_rules(draft: Draft, words: Sequence[Word]) -> Answers:
 
 def by_gutters(draft: Draft, words: Sequence[Word]) -> Answers:
     """Words share a cell if no channel of white runs between them. Only the words' boxes count."""
-    owner = {n: k for k, piece in enumerate(draft.pieces) for run in piece.runs for n in run.words}
+    owner = {n: k for k, cell in enumerate(draft.cells) for run in cell.runs for n in run.words}
     lines = [[n for run in line.runs for n in run.words if n in owner] for line in draft.lines]
     body = lines[draft.header_lines :]
     lefts, rights = _stripes([words[n].box for line in body for n in line], int(NOISE_SHARE * len(body)))
@@ -69,8 +69,8 @@ def by_gutters(draft: Draft, words: Sequence[Word]) -> Answers:
         hit = bisect_right(rights, box.x0)
         if hit < len(lefts) and lefts[hit] < box.x1:
             stripe[n] = hit
-            counts[hit][draft.pieces[k].col] += draft.pieces[k].row >= draft.header_rows
-    sizes = Counter(piece.col for piece in draft.body)
+            counts[hit][draft.cells[k].col] += draft.cells[k].row >= draft.header_rows
+    sizes = Counter(cell.col for cell in draft.body)
     held = [_owner(count, sizes) for count in counts]
     crowded: set[int] = set()
     torn: set[int] = set()
@@ -84,20 +84,20 @@ def by_gutters(draft: Draft, words: Sequence[Word]) -> Answers:
                 torn.add(owner[a])
     astride = _astride(draft)
     answers: Answers = []
-    for k, piece in enumerate(draft.pieces):
-        first = piece.runs[0].words[0]
+    for k, cell in enumerate(draft.cells):
+        first = cell.runs[0].words[0]
         col = held[stripe[first]] if first in stripe else None
-        inside = col is not None and piece.col <= col < piece.col + piece.cols
-        if col is not None and not inside and col < piece.col and not draft.columns.numeric[col]:
+        inside = col is not None and cell.col <= col < cell.col + cell.cols
+        if col is not None and not inside and col < cell.col and not draft.columns.numeric[col]:
             col = None  # long labels make no stripe of their own over the figures
         if (
             k in torn
             or k in astride
-            or (col is not None and not inside and piece.runs[0].value and piece.row >= draft.header_rows)
+            or (col is not None and not inside and cell.runs[0].value and cell.row >= draft.header_rows)
         ):
             answers.append(False)
         else:
-            answers.append(None if k in crowded or not (inside or _in_own_lane(piece, draft)) else True)
+            answers.append(None if k in crowded or not (inside or _in_own_lane(cell, draft)) else True)
     return answers
 
 
@@ -126,16 +126,16 @@ def _owner(count: Counter[int], sizes: Counter[int]) -> int | None:
     return col if most and most >= max(OWNED_SHARE * count.total(), min(sizes[col], 2)) else None
 
 
-def _in_own_lane(piece: DraftCell, draft: Draft) -> bool:
+def _in_own_lane(cell: DraftCell, draft: Draft) -> bool:
     """In a sparse column, white alone shows the place: under a name, with no other column's text there."""
-    run = piece.runs[0]
-    if piece.row < draft.header_rows or not run.value or piece.cols > 1:
+    run = cell.runs[0]
+    if cell.row < draft.header_rows or not run.value or cell.cols > 1:
         return True
     names = (other for line in draft.lines[: draft.header_lines] for other in line.runs)
     return any(
         name.x0 - run.size < run.x1
         and run.x0 < name.x1 + run.size
-        and draft.columns.at(name.middle) == piece.col
+        and draft.columns.at(name.middle) == cell.col
         for name in names
     )
 
@@ -153,14 +153,14 @@ def _astride(draft: Draft) -> set[int]:
         for run in min(a.runs, b.runs, key=len)
         if run.value
     }
-    return {k for k, piece in enumerate(draft.pieces) if piece.runs[0].words[0] in close} if close else set()
+    return {k for k, cell in enumerate(draft.cells) if cell.runs[0].words[0] in close} if close else set()
 
 
 def by_alignment(draft: Draft, words: Sequence[Word]) -> Answers:
     """A run of text is a cell, in the column with which it shares an edge, in the order of painting."""
-    sample = draft.pieces[-1].runs[0]
+    sample = draft.cells[-1].runs[0]
     tolerance = (SCANNED_EDGE_EM if words[sample.words[0]].from_pixels else EDGE_EM) * sample.size
-    runs, cols = [piece.runs[0] for piece in draft.pieces], [piece.col for piece in draft.pieces]
+    runs, cols = [cell.runs[0] for cell in draft.cells], [cell.col for cell in draft.cells]
     at_home: set[int] = set()
     astray: set[int] = set()
     for edges in ([run.x1 for run in runs], [run.x0 for run in runs], [run.middle for run in runs]):
@@ -174,14 +174,14 @@ def by_alignment(draft: Draft, words: Sequence[Word]) -> Answers:
     in_turn = _painted_in_turn(draft, words) if len(at_home) < len(runs) else set()
     alone = {line.runs[0].words[0] for line in draft.lines[draft.header_lines :] if len(line.runs) == 1}
     answers: Answers = []
-    for k, (piece, run) in enumerate(zip(draft.pieces, runs, strict=True)):
+    for k, (cell, run) in enumerate(zip(draft.cells, runs, strict=True)):
         if run.value and run.words[0] in alone:
             answers.append(None)  # it shares a baseline with nothing, so its row is unknown
-        elif len(piece.runs) > 1 and (_side_by_side(piece) or _in_pieces(piece)):
-            answers.append(False if _side_by_side(piece) else None)
+        elif len(cell.runs) > 1 and (_side_by_side(cell) or _in_parts(cell)):
+            answers.append(False if _side_by_side(cell) else None)
         elif k in at_home:
             answers.append(True)
-        elif k in astray and piece.row >= draft.header_rows and piece.cols == 1 and is_figure(piece):
+        elif k in astray and cell.row >= draft.header_rows and cell.cols == 1 and is_figure(cell):
             answers.append(False)
         else:
             answers.append(True if k in in_turn else None)
@@ -199,82 +199,82 @@ def _groups(edges: Sequence[float], tolerance: float) -> list[list[int]]:
     return [group for group in groups if len(group) > 1]
 
 
-def _in_pieces(piece: DraftCell) -> bool:
+def _in_parts(cell: DraftCell) -> bool:
     return any(
         abs(a.y - b.y) < a.size / 2 and b.x0 - a.x1 > CLEAR_EM * a.size and _are_two_cells(a.text, b.text)
-        for a, b in pairwise(piece.runs)
+        for a, b in pairwise(cell.runs)
     )
 
 
-def _side_by_side(piece: DraftCell) -> bool:
+def _side_by_side(cell: DraftCell) -> bool:
     """Whether the cell has two figures on one line that are not the groups of one number."""
-    return len(piece.runs) > 1 and any(
+    return len(cell.runs) > 1 and any(
         abs(a.y - b.y) < a.size / 2
         and shapes.is_number(a.text)
         and shapes.is_number(b.text)
         and not shapes.is_number(f"{a.text} {b.text}")
         and not shapes.is_suffix(b.text)
         and b.text[0] not in "(["
-        for a, b in pairwise(piece.runs)
+        for a, b in pairwise(cell.runs)
     )
 
 
 def _painted_in_turn(draft: Draft, words: Sequence[Word]) -> set[int]:
     """The cells that the file paints between the cells of the columns on either side."""
     rows: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
-    for k, piece in enumerate(draft.pieces):
-        if (order := words[piece.runs[0].words[0]].order) is not None:
-            rows[piece.row].append((order, piece.col, k))
+    for k, cell in enumerate(draft.cells):
+        if (order := words[cell.runs[0].words[0]].order) is not None:
+            rows[cell.row].append((order, cell.col, k))
     found = set()
     for row in rows.values():
         cols = [-1, *(col for _, col, _ in sorted(row)), len(draft.columns)]
         for n, (_, col, k) in enumerate(sorted(row)):
-            if cols[n] == col - 1 and cols[n + 2] == col + draft.pieces[k].cols:
+            if cols[n] == col - 1 and cols[n + 2] == col + draft.cells[k].cols:
                 found.add(k)
     return found
 
 
-def by_types(draft: Draft, piece: DraftCell) -> bool | None:
+def by_types(draft: Draft, cell: DraftCell) -> bool | None:
     """A column of figures has one in each cell, and a column of words has words."""
-    if piece.row < draft.header_rows:
+    if cell.row < draft.header_rows:
         return True
-    if _side_by_side(piece):
+    if _side_by_side(cell):
         return False
-    if not piece.col and any(shapes.ends_in_dash(run.text) for run in piece.runs[:-1]):
+    if not cell.col and any(shapes.ends_in_dash(run.text) for run in cell.runs[:-1]):
         return True  # a label that is a range
-    if draft.columns.numeric[piece.col]:
-        return True if shapes.is_value(" ".join(run.text for run in piece.runs)) else None
-    return None if is_figure(piece) and len(draft.columns) > 2 and piece.col else True
+    if draft.columns.numeric[cell.col]:
+        return True if shapes.is_value(" ".join(run.text for run in cell.runs)) else None
+    return None if is_figure(cell) and len(draft.columns) > 2 and cell.col else True
 
 
 def by_sight(draft: Draft, words: Sequence[Word], tables: Sequence[SeenTable]) -> Answers:
     """An engine agrees if its cell holds these words alone, in a row and column like the draft's."""
-    seen = [(table, cell) for table, own in enumerate(tables) for cell in own.cells]
+    seen = [(table, other) for table, own in enumerate(tables) for other in own.cells]
     level: dict[float, list[tuple[int, SeenCell]]] = {}
     places: list[set[tuple[int, int, int]]] = []
-    for piece in draft.pieces:
+    for cell in draft.cells:
         places.append(set())
-        for x, y in (words[n].box.centre for run in piece.runs for n in run.words):
+        for x, y in (words[n].box.centre for run in cell.runs for n in run.words):
             if y not in level:
-                level[y] = [(table, cell) for table, cell in seen if cell.box.top <= y <= cell.box.bottom]
+                level[y] = [(table, other) for table, other in seen if other.box.top <= y <= other.box.bottom]
             places[-1].update((table, c.row, c.col) for table, c in level[y] if c.box.x0 <= x <= c.box.x1)
     sharing = Counter(place for found in places for place in found)
     rows: dict[tuple[int, int], Counter[int]] = defaultdict(Counter)
     cols: dict[tuple[int, int], Counter[int]] = defaultdict(Counter)
-    for piece, found in zip(draft.pieces, places, strict=True):
+    for cell, found in zip(draft.cells, places, strict=True):
         for table, row, col in found:
-            rows[table, row][piece.row] += 1
-            cols[table, col][piece.col] += 1
+            rows[table, row][cell.row] += 1
+            cols[table, col][cell.col] += 1
     answers: Answers = []
-    for piece, found in zip(draft.pieces, places, strict=True):
+    for cell, found in zip(draft.cells, places, strict=True):
         if not found:
             answers.append(None)
             continue
         table, row, col = min(found)
-        alone = all(sharing[place] == 1 for place in found) and (len(found) == 1 or not is_figure(piece))
+        alone = all(sharing[place] == 1 for place in found) and (len(found) == 1 or not is_figure(cell))
         answers.append(
             alone
-            and rows[table, row].most_common(1)[0][0] in range(piece.row, piece.row + piece.rows)
-            and cols[table, col].most_common(1)[0][0] in range(piece.col, piece.col + piece.cols)
+            and rows[table, row].most_common(1)[0][0] in range(cell.row, cell.row + cell.rows)
+            and cols[table, col].most_common(1)[0][0] in range(cell.col, cell.col + cell.cols)
         )
     return answers

@@ -43,15 +43,15 @@ def vote_placement(draft: Draft, words: Sequence[Word], sights: Sights) -> list[
     )
     tallies: dict[tuple[bool | None, ...], Placement] = {}
     votes = []
-    for piece, ballot in zip(draft.pieces, ballots, strict=True):
+    for cell, ballot in zip(draft.cells, ballots, strict=True):
         if ballot not in tallies:
             tallies[ballot] = (
                 Placement().plus("rules", ballot[0]).plus("gutters", ballot[1]).plus("alignment", ballot[2])
             )
         vote = tallies[ballot]
         if vote.opposed or len(vote.methods) < QUORUM:
-            vote = vote.plus("types", methods.by_types(draft, piece))
-            votes.append((vote, vote.settled(methods.is_figure(piece))))
+            vote = vote.plus("types", methods.by_types(draft, cell))
+            votes.append((vote, vote.settled(methods.is_figure(cell))))
         else:
             votes.append((vote, True))
     for source in sorted(sights, key=lambda source: source == MODEL):
@@ -62,5 +62,5 @@ def vote_placement(draft: Draft, words: Sequence[Word], sights: Sights) -> list[
         for n, answer in enumerate(methods.by_sight(draft, words, tables)):
             if chosen or not votes[n][1]:
                 vote = votes[n][0].plus(source, answer)
-                votes[n] = vote, vote.settled(methods.is_figure(draft.pieces[n]))
+                votes[n] = vote, vote.settled(methods.is_figure(draft.cells[n]))
     return votes

@@ -22,33 +22,33 @@ def to_layout(
 ) -> Layout:
     box, ys = draft.box, draft.row_edges
     xs = (box.x0, *(min(max(x, box.x0), box.x1) for x in draft.columns.dividers), box.x1)
-    held = [reading_order(piece.runs) for piece in draft.pieces]
+    held = [reading_order(cell.runs) for cell in draft.cells]
     unclaimed = _claim_marks(draft, words, held)
     slots: dict[tuple[int, int], Slot] = {}
     taken: set[tuple[int, int]] = set()
     doubted: set[tuple[int, int]] = set()
     agreeing: dict[int, tuple[str, ...]] = defaultdict(tuple)
-    for piece, indices, (vote, settled) in zip(draft.pieces, held, votes, strict=True):
-        row, col = piece.row, piece.col
-        place = Box(xs[col], ys[row], xs[col + piece.cols], ys[row + piece.rows])
-        indent = max(piece.runs[0].x0 - box.x0, 0.0)
+    for cell, indices, (vote, settled) in zip(draft.cells, held, votes, strict=True):
+        row, col = cell.row, cell.col
+        place = Box(xs[col], ys[row], xs[col + cell.cols], ys[row + cell.rows])
+        indent = max(cell.runs[0].x0 - box.x0, 0.0)
         slots[row, col] = Slot(
             row,
             col,
             place,
             tuple(indices),
-            piece.rows,
-            piece.cols,
+            cell.rows,
+            cell.cols,
             settled,
             vote.methods,
             vote.opposed,
             indent,
         )
-        if piece.rows > 1 or piece.cols > 1:
-            taken.update(piece.places)
+        if cell.rows > 1 or cell.cols > 1:
+            taken.update(cell.places)
         if not settled:
             # A blank beside a cell in doubt may be where that cell belongs.
-            doubted.update(((row, col - 1), (row, col + piece.cols)))
+            doubted.update(((row, col - 1), (row, col + cell.cols)))
         elif len(vote.methods) > len(agreeing[col]) and not vote.opposed:
             agreeing[col] = vote.methods
     for row in range(draft.n_rows):

@@ -192,7 +192,7 @@ def _layout(
     words, draft = part.page.words, same.proposal.draft
     size, structure = draft.lines[-1].size, structure_of(winner)
     caption = find_caption(free, draft.box, size)
-    banners = (c.text for c in draft.pieces if c.row < draft.header_rows - 1 and c.cols == len(draft.columns))
+    banners = (c.text for c in draft.cells if c.row < draft.header_rows - 1 and c.cols == len(draft.columns))
     caption = " ".join(
         (caption, *(text for text in (*winner.proposal.titles, *banners) if text not in caption))
     )

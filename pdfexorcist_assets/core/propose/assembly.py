@@ -8,7 +8,7 @@ from pdfexorcist_assets.core.propose.contrast import header_height
 from pdfexorcist_assets.core.propose.draft import Columns, Draft, DraftCell
 from pdfexorcist_assets.core.propose.geometric.columns.tracks import Track
 from pdfexorcist_assets.core.propose.geometric.drafting import framed, own_ruling, span_body
-from pdfexorcist_assets.core.propose.geometric.header.levels import header_pieces
+from pdfexorcist_assets.core.propose.geometric.header.levels import header_cells
 from pdfexorcist_assets.core.propose.proposal import PagePart
 from pdfexorcist_assets.core.propose.ruling import Ruling
 from pdfexorcist_assets.core.propose.runs import Run, bounds, by_level, make_run, runs_of, to_lines
@@ -96,7 +96,7 @@ def assemble_plain(
     columns = _columns(body, height, dividers, bounds(runs_of(every)), ruling)
     named = {n for cell in cells if cell.row < height for run in cell.runs for n in run.words}
     head = to_lines(PagePart(part.page, ruling, sorted(named)).runs)
-    names, levels = header_pieces(head, columns, ruling, words)
+    names, levels = header_cells(head, columns, ruling, words)
     for cell in body:
         cell.row += levels - height
     return assemble(part, [*names, *span_body(body, columns, ruling)], dividers, levels)

@@ -94,9 +94,9 @@ def _proposal(part: PagePart, bands: Sequence[Band]) -> Proposal | None:
 def _by_bands(part: PagePart, columned: Draft, floors: Sequence[float]) -> Draft | None:
     """Each band is a row. The columns are those of the geometry."""
     cells: dict[tuple[int, int], DraftCell] = {}
-    for piece in columned.pieces:
-        for run in piece.runs:
-            place = bisect_left(floors, run.y), piece.col
+    for cell in columned.cells:
+        for run in cell.runs:
+            place = bisect_left(floors, run.y), cell.col
             cells.setdefault(place, DraftCell(*place, [])).runs.append(run)
     listed = list(cells.values())
     return assemble_plain(part, listed, close_up(listed, columned.columns.dividers))

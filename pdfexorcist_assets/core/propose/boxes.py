@@ -33,8 +33,8 @@ def boxed_cells(part: PagePart, box: Box, frame: Ruling) -> tuple[list[DraftCell
         runs = cell_runs(part.page.words, indices)
         cells.append(DraftCell(rows.start, cols.start, runs, len(rows), len(cols)))
     heights = [run.y for cell in cells if cell.rows == 1 for run in cell.runs]
-    cells = [piece for cell in cells for piece in _part_columns(cell, x_edges)]
-    cells = [piece for cell in cells for piece in _part_rows(cell, y_edges, heights)]
+    cells = [own for cell in cells for own in _part_columns(cell, x_edges)]
+    cells = [own for cell in cells for own in _part_rows(cell, y_edges, heights)]
     return cells, close_up(cells, x_edges)
 
 
@@ -114,5 +114,5 @@ def _part_rows(cell: DraftCell, edges: Sequence[float], heights: Sequence[float]
     held: dict[int, list[Run]] = defaultdict(list)
     for run in cell.runs:
         held[min(max(bisect_left(edges, run.y), cell.row), cell.row + cell.rows - 1)].append(run)
-    pieces = [DraftCell(row, cell.col, runs, cols=cell.cols) for row, runs in sorted(held.items())]
-    yield from [cell] if is_one_text(pieces, heights) else pieces
+    parts = [DraftCell(row, cell.col, runs, cols=cell.cols) for row, runs in sorted(held.items())]
+    yield from [cell] if is_one_text(parts, heights) else parts

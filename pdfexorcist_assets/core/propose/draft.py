@@ -53,7 +53,7 @@ class Draft:
     header_rows: int
     columns: Columns
     row_edges: tuple[float, ...]  # one more than the rows
-    pieces: tuple[DraftCell, ...]  # those with text; no two share a place
+    cells: tuple[DraftCell, ...]  # those with text; no two share a place
     ruling: Ruling
 
     @property
@@ -62,7 +62,7 @@ class Draft:
 
     @property
     def body(self) -> list[DraftCell]:
-        return [piece for piece in self.pieces if piece.row >= self.header_rows]
+        return [cell for cell in self.cells if cell.row >= self.header_rows]
 
 
 def ruled_span(run: Run, columns: Columns, walls: list[float], slack: float) -> range:

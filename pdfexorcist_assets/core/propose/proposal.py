@@ -55,7 +55,7 @@ class Proposal:
 
     @cached_property
     def words(self) -> frozenset[int]:
-        return frozenset(n for cell in self.draft.pieces for run in cell.runs for n in run.words)
+        return frozenset(n for cell in self.draft.cells for run in cell.runs for n in run.words)
 
 
 Proposer = Callable[[PagePart], Iterable[Proposal]]

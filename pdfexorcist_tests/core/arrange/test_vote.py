@@ -61,7 +61,7 @@ def joined(cells, place):
 def faulty(proposer, fault):
     def propose(part):
         for proposal in proposer(part):
-            cells, header_rows = fault(list(proposal.draft.pieces))
+            cells, header_rows = fault(list(proposal.draft.cells))
             dividers = proposal.draft.columns.dividers[: max(cell.col for cell in cells)]
             yield replace(proposal, draft=assemble(part, cells, dividers, header_rows))
 

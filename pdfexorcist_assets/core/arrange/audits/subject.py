@@ -46,7 +46,7 @@ class AuditedTable:
 
     @cached_property
     def rows(self) -> list[list[DraftCell]]:
-        return contrast.by_row(self.draft.pieces)
+        return contrast.by_row(self.draft.cells)
 
     @cached_property
     def body(self) -> list[list[DraftCell]]:

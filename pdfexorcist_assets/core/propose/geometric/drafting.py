@@ -9,7 +9,7 @@ from pdfexorcist_assets.core.propose.draft import Columns, Draft, DraftCell, rul
 from pdfexorcist_assets.core.propose.geometric.columns.cutting import cut, part_under_names
 from pdfexorcist_assets.core.propose.geometric.columns.finding import drawn_columns, find_columns
 from pdfexorcist_assets.core.propose.geometric.header.end import count_header_lines, with_units
-from pdfexorcist_assets.core.propose.geometric.header.levels import header_pieces
+from pdfexorcist_assets.core.propose.geometric.header.levels import header_cells
 from pdfexorcist_assets.core.propose.geometric.rows import Filled, fill, group_rows, ruled_columns
 from pdfexorcist_assets.core.propose.ruling import Ruling, Segment
 from pdfexorcist_assets.core.propose.runs import CELL_LEADING_EM, Line, Run, bounds, make_line, runs_of
@@ -46,14 +46,14 @@ def make_draft(
     else:
         body = part_under_names(head, body, words)
         columns = find_columns(head, body, ruling)
-    pieces, header_rows = header_pieces(head, columns, ruling, words)
+    cells, header_rows = header_cells(head, columns, ruling, words)
     filled = [_fill_line(line, columns, words) for line in body]
     rows = group_rows(filled, columns, ruling, words)
-    pieces += _body_pieces(filled, rows, header_rows, columns, ruling)
+    cells += _body_cells(filled, rows, header_rows, columns, ruling)
     box = framed(extent, ruling)
-    edges = _row_edges(pieces, header_rows, head, [body[row.start : row.stop] for row in rows], box, ruling)
+    edges = _row_edges(cells, header_rows, head, [body[row.start : row.stop] for row in rows], box, ruling)
     parted = (*head, *(entry.line for entry in filled))
-    return Draft(box, parted, split, header_rows, columns, edges, tuple(pieces), ruling)
+    return Draft(box, parted, split, header_rows, columns, edges, tuple(cells), ruling)
 
 
 def own_ruling(lines: Sequence[Line], ruling: Ruling) -> Ruling:
@@ -107,7 +107,7 @@ def _fill_line(line: Line, columns: Columns, words: Sequence[Word]) -> Filled:
     return fill(line if len(parts) == len(line.runs) else make_line(parts), dict(cells), columns)
 
 
-def _body_pieces(
+def _body_cells(
     lines: Sequence[Filled], rows: Sequence[range], first: int, columns: Columns, ruling: Ruling
 ) -> list[DraftCell]:
     grid: dict[tuple[int, int], DraftCell] = {}
@@ -118,14 +118,14 @@ def _body_pieces(
     rules = [ruled_columns(lines[a[-1]].line, lines[b[0]].line, columns, ruling) for a, b in pairwise(rows)]
     _span_rows(grid, rules, first, columns, [lines[row[0]].line.y for row in rows])
     _span_columns(grid, columns, ruling)
-    return [piece for place, piece in grid.items() if place == (piece.row, piece.col)]
+    return [cell for place, cell in grid.items() if place == (cell.row, cell.col)]
 
 
 def span_body(cells: Sequence[DraftCell], columns: Columns, ruling: Ruling) -> list[DraftCell]:
     """The cells of a body that another proposer has placed, with headings across the columns."""
     grid = {(cell.row, cell.col): cell for cell in cells}
     _span_columns(grid, columns, ruling)
-    return [piece for place, piece in grid.items() if place == (piece.row, piece.col)]
+    return [cell for place, cell in grid.items() if place == (cell.row, cell.col)]
 
 
 def _span_rows(
@@ -155,16 +155,16 @@ def _span_rows(
             found = [grid[place] for place in places if place in grid] if len(places) > 1 else []
             if found and is_one_text(found, heights):
                 whole = DraftCell(
-                    places[0][0], col, [run for piece in found for run in piece.runs], rows=len(places)
+                    places[0][0], col, [run for cell in found for run in cell.runs], rows=len(places)
                 )
                 grid.update(dict.fromkeys(places, whole))
 
 
-def is_one_text(pieces: Sequence[DraftCell], heights: Sequence[float]) -> bool:
+def is_one_text(cells: Sequence[DraftCell], heights: Sequence[float]) -> bool:
     """Whether the text in several rows reads on, or keeps a leading of its own."""
-    if any(run.value for piece in pieces for run in piece.runs) and len(pieces) > 1:
+    if any(run.value for cell in cells for run in cell.runs) and len(cells) > 1:
         return False
-    for above, below in ((a.runs[-1], b.runs[0]) for a, b in pairwise(pieces)):
+    for above, below in ((a.runs[-1], b.runs[0]) for a, b in pairwise(cells)):
         level = all(any(abs(run.y - y) < LEVEL_EM * run.size for y in heights) for run in (above, below))
         reads_on = (
             shapes.begins_midway(below.text) and not above.text[0].islower() or shapes.breaks_off(above.text)
@@ -178,12 +178,12 @@ def _span_columns(grid: dict[tuple[int, int], DraftCell], columns: Columns, ruli
     counts: dict[int, int] = defaultdict(int)
     for row, _ in grid:
         counts[row] += 1
-    for (row, col), piece in list(grid.items()):
-        if counts[row] == len(columns) or (row, col) != (piece.row, piece.col) or piece.rows > 1:
+    for (row, col), cell in list(grid.items()):
+        if counts[row] == len(columns) or (row, col) != (cell.row, cell.col) or cell.rows > 1:
             continue
         if (row, col - 1) in grid and (row, col + 1) in grid:
             continue
-        run = max(piece.runs, key=lambda run: run.width)
+        run = max(cell.runs, key=lambda run: run.width)
         span = columns.touched(run.x0, run.x1)
         if col == 0 and (counts[row] > 1 or abs(run.x0 - columns.lefts[0]) < INDENT_EM * run.size):
             if counts[row] > 1 or not all(columns.ruled):
@@ -197,8 +197,8 @@ def _span_columns(grid: dict[tuple[int, int], DraftCell], columns: Columns, ruli
             boxed = ruled_span(run, columns, ruling.walls(run.y), 0.0)
             span = boxed if all(columns.ruled[n] for n in boxed[:-1]) and not run.value else span
         if len(span) > 1 and col in span and all(n == col or (row, n) not in grid for n in span):
-            piece.col, piece.cols = span.start, len(span)
-            grid.update(dict.fromkeys(piece.places, piece))
+            cell.col, cell.cols = span.start, len(span)
+            grid.update(dict.fromkeys(cell.places, cell))
 
 
 def _centred_span(run: Run, columns: Columns) -> range:
@@ -225,7 +225,7 @@ def framed(extent: Box, ruling: Ruling) -> Box:
 
 
 def _row_edges(
-    pieces: Sequence[DraftCell],
+    cells: Sequence[DraftCell],
     header_rows: int,
     head: Sequence[Line],
     rows: Sequence[Sequence[Line]],
@@ -234,8 +234,8 @@ def _row_edges(
 ) -> tuple[float, ...]:
     edges = [box.top]
     for level in range(1, header_rows):
-        above = [run.bottom for piece in pieces if piece.row + piece.rows == level for run in piece.runs]
-        below = [run.top for piece in pieces if piece.row == level for run in piece.runs]
+        above = [run.bottom for cell in cells if cell.row + cell.rows == level for run in cell.runs]
+        below = [run.top for cell in cells if cell.row == level for run in cell.runs]
         middle = (max(above, default=min(below, default=0)) + min(below, default=max(above, default=0))) / 2
         edges.append(max(middle, edges[-1]))
     for upper, lower in pairwise([head, *rows] if head else rows):

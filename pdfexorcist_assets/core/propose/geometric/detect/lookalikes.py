@@ -60,9 +60,9 @@ def lookalike(draft: Draft, page: Page, framed: bool) -> str | None:
     if len(draft.columns) < 2 or draft.n_rows < 2 or not body:
         return "fragment"
     by_column: list[list[DraftCell]] = [[] for _ in range(len(draft.columns))]
-    for piece in sorted(body, key=lambda piece: piece.row):
-        by_column[piece.col].append(piece)
-    texts = [[run for piece in column for run in piece.runs] for column in by_column]
+    for cell in sorted(body, key=lambda cell: cell.row):
+        by_column[cell.col].append(cell)
+    texts = [[run for cell in column for run in cell.runs] for column in by_column]
     if _is_chart(draft, page, texts):
         return "chart"
     if _is_prose(draft, texts):
@@ -101,7 +101,7 @@ def _shared_area(a: Box, b: Box) -> float:
 def _is_chart(draft: Draft, page: Page, texts: Sequence[list[Run]]) -> bool:
     box, size = draft.box, draft.lines[-1].size
     rows, cols = draft.n_rows - draft.header_rows, len(draft.columns)
-    filled = sum(piece.rows * piece.cols for piece in draft.body) / (rows * cols)
+    filled = sum(cell.rows * cell.cols for cell in draft.body) / (rows * cols)
     # A picture behind the whole table is its background.
     drawn = [
         f
@@ -215,7 +215,7 @@ def _is_contents(draft: Draft, page: Page, texts: Sequence[list[Run]], framed: b
     names = [run.text.lower() for run in head if run.x0 > draft.columns.dividers[-1] and not run.value]
     rising = sum(a > b for a, b in pairwise(pages)) <= len(pages) // UNORDERED_ONE_IN_PAGES
     if names or framed:
-        headed = any(piece.text.lower() in ("contents", "table of contents") for piece in draft.pieces)
+        headed = any(cell.text.lower() in ("contents", "table of contents") for cell in draft.cells)
         return rising and (headed or any(name.startswith("page") for name in names))
     led = any(word.role == "leader" and word.box.overlaps(draft.box) for word in page.words)
     titled = any(word.text.lower() in ("contents", "index") and word.text[0].isupper() for word in page.words)
@@ -241,7 +241,7 @@ def _named(draft: Draft) -> bool:
         return False
     last, first = draft.lines[draft.header_lines - 1 : draft.header_lines + 1]
     ruled = draft.ruling.cover(last.y, first.y, draft.box.x0, draft.box.x1) > HEADER_RULE_SHARE
-    return sum(piece.row < draft.header_rows for piece in draft.pieces) > 1 and (
+    return sum(cell.row < draft.header_rows for cell in draft.cells) > 1 and (
         ruled or last.bold > first.runs[-1].bold
     )
 
@@ -249,10 +249,10 @@ def _named(draft: Draft) -> bool:
 def _has_substance(draft: Draft, by_column: Sequence[list[DraftCell]], framed: bool) -> bool:
     body, cols = draft.body, len(draft.columns)
     counts = [0] * draft.n_rows
-    for piece in draft.pieces:
-        counts[piece.row] += 1
+    for cell in draft.cells:
+        counts[cell.row] += 1
     full = sum(count > 1 for count in counts[draft.header_rows :])
-    names = sum(piece.row < draft.header_rows for piece in draft.pieces)
+    names = sum(cell.row < draft.header_rows for cell in draft.cells)
     rows = draft.n_rows - draft.header_rows
     labelled = len(by_column[0]) >= LABELLED_SHARE * rows and names >= LABELLED_SHARE * cols
     totalled = min(len(by_column[0]), len(by_column[-1])) >= TOTALLED_SHARE * rows
@@ -266,7 +266,7 @@ def _has_substance(draft: Draft, by_column: Sequence[list[DraftCell]], framed: b
         and rows < SHORT_TABLE_ROWS
     ):
         return False
-    figures = sum(shapes.is_number(piece.runs[0].text) for piece in body if piece.col)
+    figures = sum(shapes.is_number(cell.runs[0].text) for cell in body if cell.col)
     if full < FEWEST_FULL_ROWS:
         return (
             full > 0
@@ -279,7 +279,7 @@ def _has_substance(draft: Draft, by_column: Sequence[list[DraftCell]], framed: b
         return False
     if any(draft.columns.numeric[1:]) and figures >= FEWEST_FIGURES:
         return True
-    keyed = 2 * sum(piece.runs[-1].text.endswith(":") for piece in by_column[0]) >= len(by_column[0])
+    keyed = 2 * sum(cell.runs[-1].text.endswith(":") for cell in by_column[0]) >= len(by_column[0])
     return _named(draft) or (
         not keyed
         and full >= (WORD_TABLE_ROWS if cols > 2 else TWO_COLUMN_WORD_TABLE_ROWS)
@@ -290,7 +290,7 @@ def _has_substance(draft: Draft, by_column: Sequence[list[DraftCell]], framed: b
 def _aligned_share(by_column: Sequence[list[DraftCell]]) -> float:
     aligned = total = 0
     for column in by_column:
-        runs = [piece.runs[0] for piece in column]
+        runs = [cell.runs[0] for cell in column]
         for n, run in enumerate(runs):
             near = (*runs[max(n - NEAR_ROWS, 0) : n], *runs[n + 1 : n + 1 + NEAR_ROWS])
             aligned += any(run.offset(other.x0, other.x1) < ALIGNED_EM for other in near)

@@ -26,9 +26,9 @@ def find_seam(draft: Draft, words: Sequence[Word]) -> float | None:
 def _seams(draft: Draft, words: Sequence[Word]) -> Iterator[tuple[float, float]]:
     columns, size = draft.columns, draft.lines[-1].size
     names = [""] * len(columns)
-    for piece in draft.pieces:
-        if piece.row < draft.header_rows:
-            names[piece.col] += " ".join(run.text for run in piece.runs)
+    for cell in draft.cells:
+        if cell.row < draft.header_rows:
+            names[cell.col] += " ".join(run.text for run in cell.runs)
     runs = runs_of(draft.lines)
     for col in range(1, len(columns)):
         end, start = columns.rights[col - 1], columns.lefts[col]
@@ -55,7 +55,7 @@ def _seams(draft: Draft, words: Sequence[Word]) -> Iterator[tuple[float, float]]
 
 
 def _column(draft: Draft, col: int) -> list[Run]:
-    return [piece.runs[0] for piece in draft.body if piece.col == col and piece.runs[0].value]
+    return [cell.runs[0] for cell in draft.body if cell.col == col and cell.runs[0].value]
 
 
 def _clear_x(runs: Sequence[Run], end: float, start: float) -> float | None:
@@ -109,5 +109,5 @@ def _ruled_apart(draft: Draft, col: int) -> bool:
 def _twins(draft: Draft, col: int) -> bool:
     """Whether the two halves have the same kinds of column, and end on different rows."""
     kinds = draft.columns.numeric
-    last = [max((p.row for p in draft.pieces if (p.col < col) == side), default=0) for side in (True, False)]
+    last = [max((p.row for p in draft.cells if (p.col < col) == side), default=0) for side in (True, False)]
     return kinds[:col] == kinds[col:] and last[0] != last[1]

@@ -47,7 +47,7 @@ def find_drafts(page: Page, runs: Sequence[Run], ruling: Ruling) -> list[Draft]:
         others = [other for other, _ in frames if not other.overlaps(box)] + list(page.figures)
         charted = False
         for draft in _framed_drafts(page, free, box, frame, ruling, others):
-            sparse = len(draft.pieces) < PLOT_FILL_SHARE * draft.n_rows * len(draft.columns)
+            sparse = len(draft.cells) < PLOT_FILL_SHARE * draft.n_rows * len(draft.columns)
             kind = "chart" if sparse and is_plot(box, page, free) else lookalike(draft, page, framed=True)
             if kind is None:
                 drafts.append(draft)

@@ -16,28 +16,28 @@ COUNT_DIGITS = 3  # a count has fewer
 LEVEL_REACH_EM = 3  # a name farther above the next level does not move down to it
 
 
-def header_pieces(
+def header_cells(
     head: Sequence[Line], columns: Columns, ruling: Ruling, words: Sequence[Word]
 ) -> tuple[list[DraftCell], int]:
     """The header's cells and the number of its rows."""
     lines = [_cut_line(head, n, columns, ruling, words) for n in range(len(head))]
     spans, margins = name_spans(lines, columns, ruling)
-    pieces: list[DraftCell] = []
+    cells: list[DraftCell] = []
     lowest: dict[int, DraftCell] = {}
     for n, line in enumerate(lines):
         counting = numbers_columns(line) and n > 0 and len(line.runs) >= len(columns) - 1
         for run in line.runs:
             span = spans[run]
             above = [lowest[col] for col in span if col in lowest]
-            last = max(above, key=lambda piece: piece.row, default=None)
+            last = max(above, key=lambda cell: cell.row, default=None)
             if last and _same_cell(last, run, span, columns, ruling, counting):
                 last.runs.append(run)
             else:
-                pieces.append(DraftCell(last.row + 1 if last else 0, span.start, [run], cols=len(span)))
-                lowest.update(dict.fromkeys(span, pieces[-1]))
-    for piece in pieces:
-        piece.margin = min(margins.get(run, piece.margin) for run in piece.runs)
-    return pieces, _stretch(pieces, columns, ruling)
+                cells.append(DraftCell(last.row + 1 if last else 0, span.start, [run], cols=len(span)))
+                lowest.update(dict.fromkeys(span, cells[-1]))
+    for cell in cells:
+        cell.margin = min(margins.get(run, cell.margin) for run in cell.runs)
+    return cells, _stretch(cells, columns, ruling)
 
 
 def _under(run: Run, lines: Sequence[Line]) -> list[Run]:
@@ -94,10 +94,10 @@ def _ruled_off(upper: Run, lower: Run, span: range, columns: Columns, ruling: Ru
 
 
 def _same_cell(
-    piece: DraftCell, run: Run, span: range, columns: Columns, ruling: Ruling, counting: bool
+    cell: DraftCell, run: Run, span: range, columns: Columns, ruling: Ruling, counting: bool
 ) -> bool:
-    last = piece.runs[-1]
-    if (piece.col, piece.cols) != (span.start, len(span)):
+    last = cell.runs[-1]
+    if (cell.col, cell.cols) != (span.start, len(span)):
         return False
     if abs(last.y - run.y) < SAME_LINE_EM * run.size or (last.angle and run.angle):
         return True
@@ -106,29 +106,29 @@ def _same_cell(
     )
 
 
-def _stretch(pieces: list[DraftCell], columns: Columns, ruling: Ruling) -> int:
+def _stretch(cells: list[DraftCell], columns: Columns, ruling: Ruling) -> int:
     """Let each name fill the levels that nothing else takes, as far as the rules allow."""
-    depth = max((piece.row + 1 for piece in pieces), default=0)
-    heights = [[run.y for piece in pieces if piece.row == row for run in piece.runs] for row in range(depth)]
-    taken = {place for piece in pieces for place in piece.places}
-    for piece in sorted(pieces, key=lambda piece: -piece.row):
-        span = range(piece.col, piece.col + piece.cols)
-        first, start = piece.runs[0], piece.row
+    depth = max((cell.row + 1 for cell in cells), default=0)
+    heights = [[run.y for cell in cells if cell.row == row for run in cell.runs] for row in range(depth)]
+    taken = {place for cell in cells for place in cell.places}
+    for cell in sorted(cells, key=lambda cell: -cell.row):
+        span = range(cell.col, cell.col + cell.cols)
+        first, start = cell.runs[0], cell.row
         free = start + 1
         while free < depth and not any((free, col) in taken for col in span):
             free += 1
         x0, x1 = columns.lefts[span.start], columns.rights[span.stop - 1]
-        taken.difference_update(piece.places)
+        taken.difference_update(cell.places)
         while (
-            piece.row + 1 < free
-            and ruling.cover(min(heights[piece.row]), first.y, x0, x1) >= RULED_COLUMN_SHARE
+            cell.row + 1 < free
+            and ruling.cover(min(heights[cell.row]), first.y, x0, x1) >= RULED_COLUMN_SHARE
         ):
-            if first.y < max(heights[piece.row + 1]) - LEVEL_REACH_EM * first.size and not first.angle:
+            if first.y < max(heights[cell.row + 1]) - LEVEL_REACH_EM * first.size and not first.angle:
                 break
-            piece.row += 1
-        end = piece.row + 1
-        while end < free and ruling.cover(piece.runs[-1].y, max(heights[end]), x0, x1) < RULED_COLUMN_SHARE:
+            cell.row += 1
+        end = cell.row + 1
+        while end < free and ruling.cover(cell.runs[-1].y, max(heights[end]), x0, x1) < RULED_COLUMN_SHARE:
             end += 1
-        piece.rows = end - piece.row
-        taken.update(piece.places)
+        cell.rows = end - cell.row
+        taken.update(cell.places)
     return depth
