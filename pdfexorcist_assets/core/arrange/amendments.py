@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from pdfexorcist_assets.core.arrange.audits import extent, header
+from pdfexorcist_assets.core.arrange.audits import extent
+from pdfexorcist_assets.core.arrange.audits.header.end import left_out, title_as_name
 from pdfexorcist_assets.core.arrange.audits.subject import AuditedTable
 from pdfexorcist_assets.core.propose import geometric
 from pdfexorcist_assets.core.propose.proposal import PagePart, Proposal
@@ -14,7 +15,7 @@ FEWEST_LINES = 4  # of a table that may lose its first and last
 BESIDE_EM = 2.0  # from the table to text that is taken in with its line
 
 LEFT_OUT = (
-    header.left_out,
+    left_out,
     extent.text_inside,
     extent.names_above,
     extent.name_above,
@@ -27,7 +28,7 @@ LEFT_OUT = (
     extent.next_row_left_out,
     extent.next_column_left_out,
 )
-TAKEN_IN = (header.title_as_name, extent.note_as_row, extent.sentence_as_row)
+TAKEN_IN = (title_as_name, extent.note_as_row, extent.sentence_as_row)
 
 
 def amend(part: PagePart, proposal: Proposal, elsewhere: frozenset[int]) -> Iterator[Proposal]:
