@@ -36,7 +36,7 @@ OF_A_TABLE = 0.5  # share of a proposal's words, or of a true table's, that the 
 
 def grid_of(page, proposal, index=0):
     draft = proposal.draft
-    layout = to_layout(draft, page.words, [(Placement(("gutters",)), True)] * len(draft.pieces))
+    layout = to_layout(draft, page.words, [(Placement(("gutters",)), True)] * len(draft.cells))
     return vote_grid(page, with_sections(layout, page.words), index)
 
 
