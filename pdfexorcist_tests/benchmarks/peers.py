@@ -1,6 +1,6 @@
 """Accuracy and cost beside other extractors, in one run.
 
-    python -m pdfexorcist_tests.benchmarks.peers ENVIRONMENTS [--sets icdar2013 reports traps]
+    python -m pdfexorcist_tests.benchmarks.peers ENVIRONMENTS [--sets icdar2013 reports traps pages]
 
 Each peer gets a virtual environment of its own in the folder ENVIRONMENTS, made on first use.
 """
@@ -13,7 +13,8 @@ import tempfile
 import venv
 from pathlib import Path
 
-from pdfexorcist_tests.benchmarks.measure import SHARED, extract, measure, report
+from pdfexorcist_tests.benchmarks import whole_tables
+from pdfexorcist_tests.benchmarks.measure import EXORCIST, SHARED, extract, measure, report
 
 PEERS = {"pdfexorcist": "pdfexorcist", "pymupdf4llm": "pymupdf4llm", "camelot-auto": "camelot-py"}
 FAST_ENGINES = "pymupdf,pdfium,pdftotext"
@@ -52,27 +53,40 @@ def compare(truth, peers, environments, scratch):
     return {name: cost.cpu for name, cost in costs.items()}
 
 
+def compare_whole(truth, peers, environments, scratch):
+    """By whole documents, for the part that was worked on and for the part that is set aside."""
+    aside = whole_tables.set_aside(truth)
+    for part, truths in (("worked on", set(truth.glob("*.json")) - aside), ("set aside", aside)):
+        files, out = [file.with_suffix(".pdf") for file in sorted(truths)], scratch / part
+        ours = extract(files, out).cpu
+        measure(EXORCIST, "extract", *files, "--format", "csv", "--out", out)
+        whole_tables.report(f"{part}, exorcist, cpu={ours:.1f}s", truths, out, peer=False)
+        for peer in peers:
+            cpu = run_peer(environments, peer, files, out := scratch / f"{part} {peer}").cpu
+            whole_tables.report(f"{part}, {peer}, cpu={cpu:.1f}s", truths, out, peer=True)
+            if peer == "pymupdf4llm":
+                report(f"CPU of {peer} / exorcist", cpu / ours, "≥ 4")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("environments", type=Path)
-    parser.add_argument("--sets", nargs="+", default=["icdar2013", "reports", "traps"])
+    parser.add_argument("--sets", nargs="+", default=["icdar2013", "reports", "traps", "pages"])
     parser.add_argument("--peers", nargs="+", default=list(PEERS), choices=PEERS)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         for name in arguments.sets:
             truth = SHARED / "sets" / name
+            if name == "pages":
+                compare_whole(truth, arguments.peers, arguments.environments, scratch)
+                continue
             if name == "traps":
                 truth = scratch / name
                 measure(sys.executable, SHARED / "make_traps.py", truth, "--seed", 1, ok=(0,))
             cpu = compare(truth, arguments.peers, arguments.environments, scratch)
-            for peer, ours, target in (
-                ("pdfexorcist", "exorcist", "≥ 6"),
-                ("pymupdf4llm", "exorcist", "≥ 3"),
-                ("pdfexorcist", "exorcist, three engines", "≥ 12"),
-            ):
-                if name == "icdar2013" and peer in cpu:
-                    report(f"CPU of {peer} / {ours}", cpu[peer] / cpu[ours], target)
+            if name == "icdar2013" and "pdfexorcist" in cpu:
+                report("CPU of pdfexorcist / exorcist", cpu["pdfexorcist"] / cpu["exorcist"], "≥ 15")
         if "pdfexorcist" in arguments.peers:
             walls = [
                 (

@@ -1,5 +1,7 @@
 """The numerical part of fitting the weights of core/arrange/chance.py."""
 
+import math
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +17,8 @@ from pdfexorcist_assets.model.structure import ASPECTS
 PULL = 1.0  # towards each weight's prior, in samples
 OBJECTION_PRIOR = -1.2  # so that an audit that few samples fail still counts
 LEAST_OBJECTION = -0.4  # of an audit, however often the samples that fail it are right
+KEPT_SHARE = 0.6  # of the log odds that a proposal which fails an audit is right
+PRIOR_SAMPLES = 2
 DECISIVE_WEIGHT = -8.0
 BACKING_PRIOR = 0.5
 UNORDERED_WEIGHT = 0.5
@@ -32,7 +36,20 @@ class Sample(NamedTuple):
     weight: float
 
 
-def _prior(name):
+def _least_weights(samples):
+    """Of each audit. What it catches, a rival often catches too, and it must count where there is none."""
+    failed = Counter()
+    for sample in samples:
+        for name in sample.evidence.own:
+            failed[name, sample.right] += sample.weight * sample.table
+    names = (f"{aspect}.{test.__name__}" for aspect, tests in AUDITS.items() for test in tests)
+    odds = {
+        name: (failed[name, True] + PRIOR_SAMPLES) / (failed[name, False] + PRIOR_SAMPLES) for name in names
+    }
+    return {name: min(LEAST_OBJECTION, KEPT_SHARE * math.log(own)) for name, own in odds.items()}
+
+
+def _prior(name, least):
     """The weight without data, and its bounds: an objection never helps, and a backer never harms."""
     aspect, _, measure = name.partition(".")
     if not measure:
@@ -45,15 +62,13 @@ def _prior(name):
         return 0.0, (None, None)
     if measure in (test.__name__ for test in DECISIVE):
         return DECISIVE_WEIGHT, (None, DECISIVE_WEIGHT)
-    audited = measure in (test.__name__ for test in AUDITS[aspect])
-    return OBJECTION_PRIOR, (None, LEAST_OBJECTION if audited else 0)
+    return min(OBJECTION_PRIOR, least.get(name, 0)), (None, least.get(name, 0))
 
 
-def _fit(rows, groups, earlier=None):
+def _fit(rows, groups, least, earlier=None):
     """From rows of features, label and weight. Weights that were fitted earlier are the priors."""
     features, y, mass = zip(*rows, strict=True)
-    audits = (f"{aspect}.{test.__name__}" for aspect, tests in AUDITS.items() for test in tests)
-    names = sorted({*groups, *audits, *(earlier or ()), *(name for row in features for name in row)})
+    names = sorted({*groups, *least, *(earlier or ()), *(name for row in features for name in row)})
     names = [name for name in names if name.partition(".")[0] in groups]
     column = {name: n for n, name in enumerate(names)}
     x = np.zeros((len(features), len(names)))
@@ -63,7 +78,7 @@ def _fit(rows, groups, earlier=None):
             x[n, column[name]] = row[name]
     member = np.array([[name.partition(".")[0] == group for group in groups] for name in names], float)
     y, mass = np.array(y, float), np.array(mass)
-    priors = np.array([(earlier or {}).get(name, _prior(name)[0]) for name in names])
+    priors = np.array([(earlier or {}).get(name, _prior(name, least)[0]) for name in names])
 
     def loss(w):
         z = x @ (w[:, None] * member)
@@ -74,7 +89,9 @@ def _fit(rows, groups, earlier=None):
         value = -(mass * (y * log_right + (1 - y) * np.log(wrong))).sum()
         return value + PULL * ((w - priors) ** 2).sum() / 2, gradient + PULL * (w - priors)
 
-    best = minimize(loss, priors, jac=True, bounds=[_prior(name)[1] for name in names], method="L-BFGS-B").x
+    best = minimize(
+        loss, priors, jac=True, bounds=[_prior(name, least)[1] for name in names], method="L-BFGS-B"
+    ).x
     return {name: round(float(weight), 3) for name, weight in zip(names, best, strict=True)}
 
 
@@ -109,6 +126,7 @@ def without_order(page):
 
 
 def fit(pages):
+    least = _least_weights(sample for page in pages for sample in page)
     pages = [*pages, *map(without_order, pages)]
 
     def shared(page, sample):
@@ -116,11 +134,11 @@ def fit(pages):
         return sample.weight / sum((s.words, s.right) == (sample.words, sample.right) for s in page)
 
     every = [(sample, shared(page, sample)) for page in pages for sample in page]
-    alone = _fit([(s.evidence.own, s.right, mass) for s, mass in every if s.table], ASPECTS)
+    alone = _fit([(s.evidence.own, s.right, mass) for s, mass in every if s.table], ASPECTS, least)
     features = [row for page in pages for row in with_votes([sample.evidence for sample in page], alone)]
     rows = list(zip(features, every, strict=True))
-    voted = _fit([(row, s.right, mass) for row, (s, mass) in rows if s.table], ASPECTS)
-    voted |= _fit([(row, s.table, mass) for row, (s, mass) in rows], (TABLE,))
+    voted = _fit([(row, s.right, mass) for row, (s, mass) in rows if s.table], ASPECTS, least)
+    voted |= _fit([(row, s.table, mass) for row, (s, mass) in rows], (TABLE,), least)
     weights = {"alone": alone, "voted": voted, "won": voted}
     winners = [(e.features, s.right, s.weight) for page in pages for s, e in won(page, weights)]
-    return weights | {"won": _fit(winners, ASPECTS, voted)}
+    return weights | {"won": _fit(winners, ASPECTS, least, voted)}

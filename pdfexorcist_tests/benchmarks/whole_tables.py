@@ -7,11 +7,11 @@ Without --peer it extracts into OUT first. With it, OUT has a peer's results, fr
 
 import argparse
 import json
-import subprocess
-import sys
+import os
 from itertools import pairwise
 from pathlib import Path
 
+from pdfexorcist_tests.benchmarks.measure import EXORCIST, measure
 from pdfexorcist_tests.benchmarks.structure_labels import first_faults, page_judge
 
 BANDS = (1.01, 0.98, 0.92, 0.75, 0.0)
@@ -24,8 +24,8 @@ def set_aside(folder):
 
 def extract(truth, out):
     for format in ("json", "csv"):
-        command = [Path(sys.executable).with_name("exorcist"), "extract", *sorted(truth.glob("*.pdf"))]
-        subprocess.run([*command, "--format", format, "--out", out], capture_output=True, check=False)
+        files = sorted(truth.glob("*.pdf"))
+        measure(EXORCIST, "extract", *files, "--format", format, "--out", out, "--jobs", os.cpu_count())
 
 
 def report(name, files, out, peer):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pdfexorcist_assets.core.propose.draft import DraftCell
 from pdfexorcist_assets.core.propose.geometric.header.end import (
     COLUMN_NUMBER_DIGITS,
+    FEWEST_LABELLED_NUMBERED_COLUMNS,
     FEWEST_NUMBERED_COLUMNS,
     without_heading,
 )
@@ -69,6 +70,13 @@ def numbers_columns(row: Sequence[DraftCell]) -> bool:
         int(text) - col for col, text in texts if text.isdecimal() and len(text) < COLUMN_NUMBER_DIGITS
     ]
     bracketed = all(cell.text[0] in "([" for cell in row)
+    if (
+        not row[0].col
+        and row[0].text.isalpha()
+        and len(row[0].text) > 1
+        and len(offsets) < FEWEST_LABELLED_NUMBERED_COLUMNS
+    ):
+        return False  # a label with a few small counts
     enough = len(offsets) >= max(FEWEST_NUMBERED_COLUMNS - bracketed, len(row) - 1)
     return enough and len(set(offsets)) == 1 and offsets[0] <= 1
 

@@ -12,6 +12,7 @@ from pdfexorcist_assets.core.propose.contrast import by_row, header_height
 from pdfexorcist_assets.core.propose.draft import DraftCell
 from pdfexorcist_assets.core.propose.geometric.detect.frames import find_frames, widen
 from pdfexorcist_assets.core.propose.geometric.drafting import make_draft
+from pdfexorcist_assets.core.propose.geometric.header.end import holds_data
 from pdfexorcist_assets.core.propose.proposal import PagePart, Proposal
 from pdfexorcist_assets.core.propose.ruling import Ruling
 from pdfexorcist_assets.core.propose.runs import Run, to_lines
@@ -58,7 +59,7 @@ def _joined(part: PagePart, frames: list[tuple[Box, Ruling]]) -> list[tuple[Box,
                 and max(abs(upper.x0 - box.x0), abs(upper.x1 - box.x1)) <= SAME_WALL_PT
                 and _shares_walls(rules, frame)
                 and not any(between.contains(run.middle, run.y) for run in part.runs)
-                and _first_line(part, upper) != _first_line(part, box)
+                and not _start_alike(part, upper, box)
             ):
                 both = Ruling(
                     tuple(sorted(rules.across + frame.across)), tuple(sorted(rules.down + frame.down))
@@ -70,8 +71,15 @@ def _joined(part: PagePart, frames: list[tuple[Box, Ruling]]) -> list[tuple[Box,
     return sorted(joined, key=lambda entry: entry[0].width * entry[0].height)
 
 
-def _first_line(part: PagePart, box: Box) -> list[str]:
-    return [line.text for line in to_lines(run for run in part.runs if box.contains(run.middle, run.y))[:1]]
+def _start_alike(part: PagePart, *frames: Box) -> bool:
+    """With the same text, or with several names on a shade that their last line has not."""
+    starts = [to_lines(run for run in part.runs if box.contains(run.middle, run.y)) for box in frames]
+    if len({own[0].text if own else "" for own in starts}) == 1:
+        return True
+    if not all(len(own) > 1 and len(own[0].runs) > 1 and not holds_data(own[0]) for own in starts):
+        return False
+    grounds = {tuple(part.ground(line.runs[-1]) for line in (own[0], own[-1])) for own in starts}
+    return len(grounds) == 1 and len(set(grounds.pop())) == 2
 
 
 def _shares_walls(a: Ruling, b: Ruling) -> bool:

@@ -216,3 +216,16 @@ def test_small_counts_that_fall_by_one_in_a_sparse_table_are_no_axis():
         *(f"Cause {k}|{c}" for k, c in zip("ABCDEF", counts, strict=True)),
     ]
     assert tables_of(Sketch().rows([50, -160, -210, -260, -310, -360], rows)) == [rows]
+
+
+def test_frames_one_under_another_that_each_start_with_shaded_names_are_two_tables():
+    panels = [["Roads|Parks|Ports", "14,201|1,013|999"], ["Rents|Fees|Fines", "769|736|388"]]
+    sketch, fills = Sketch(), []
+    for top, rows in zip((86, 140), panels, strict=True):
+        sketch.rows([60, 160, 260], rows, top + 14, pitch=20).across(50, 350, top, top + 20, top + 40)
+        sketch.down(top, top + 40, 50, 150, 250, 350)
+        fills.append(Fill(Box(50, top, 350, top + 20), 0xCCCCCC))
+    page = replace(sketch.page(), fills=tuple(fills))
+    layouts = detect(page)
+    assert [rows_of(page, layout) for layout in layouts] == panels
+    assert not any(layout.structure.doubts for layout in layouts)

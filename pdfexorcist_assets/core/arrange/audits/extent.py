@@ -270,7 +270,8 @@ def rules_apart(table: AuditedTable) -> Iterator[Objection]:
 
 
 def few_rows(table: AuditedTable) -> Iterator[Objection]:
-    if sum(len(row) > 1 for row in table.body) < 2:
+    boxed = all(table.draft.columns.ruled) and all(table.paths) and len(table.body[0]) == len(table.paths) > 2
+    if sum(len(row) > 1 for row in table.body) < 2 and not boxed:
         yield Objection("it has hardly any rows, and may be no table")
 
 
@@ -288,7 +289,6 @@ AUDITS = (
     name_above,
     name_cut_off,
     underlined_above,
-    walled_in,
     line_below,
     column_beside,
     table_beside,
@@ -301,4 +301,4 @@ AUDITS = (
     few_rows,
     sparse,
 )
-DECISIVE = (next_row_left_out, next_column_left_out)
+DECISIVE = (walled_in, next_row_left_out, next_column_left_out)

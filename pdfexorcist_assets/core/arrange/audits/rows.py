@@ -229,7 +229,7 @@ def unruled_wrapping(table: AuditedTable) -> Iterator[Objection]:
 
 
 def only_text(table: AuditedTable) -> Iterator[Objection]:
-    if not table.typed and table.ruled_share < MOSTLY_RULED_SHARE:
+    if len(table.body) > 1 and not table.typed and table.ruled_share < MOSTLY_RULED_SHARE:
         yield Objection("it has neither figures nor rules to show its rows")
 
 
