@@ -1,12 +1,13 @@
-"""Rivals that do what the audits ask: they take in the lines that may be a table's, or leave a title out."""
+"""Rivals that do what the audits ask: take in a line, leave a title out, or end the header sooner."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pdfexorcist_assets.core.arrange.audits import extent
-from pdfexorcist_assets.core.arrange.audits.header.end import left_out, title_as_name
+from pdfexorcist_assets.core.arrange.audits.header import end
 from pdfexorcist_assets.core.arrange.audits.subject import AuditedTable
 from pdfexorcist_assets.core.propose import geometric
+from pdfexorcist_assets.core.propose.geometric.drafting import make_draft
 from pdfexorcist_assets.core.propose.proposal import PagePart, Proposal
 from pdfexorcist_assets.core.propose.runs import Run, bounds, runs_of
 
@@ -15,7 +16,7 @@ FEWEST_LINES = 4  # of a table that may lose its first and last
 BESIDE_EM = 2.0  # from the table to text that is taken in with its line
 
 LEFT_OUT = (
-    left_out,
+    end.left_out,
     extent.text_inside,
     extent.names_above,
     extent.name_above,
@@ -28,7 +29,8 @@ LEFT_OUT = (
     extent.next_row_left_out,
     extent.next_column_left_out,
 )
-TAKEN_IN = (title_as_name, extent.note_as_row, extent.sentence_as_row)
+TAKEN_IN = (end.title_as_name, extent.note_as_row, extent.sentence_as_row)
+TOO_DEEP = (end.heading_as_name, end.heading_with_colon, end.lines_apart, end.row_of_figures_as_names)
 
 
 def amend(part: PagePart, proposal: Proposal, elsewhere: frozenset[int]) -> Iterator[Proposal]:
@@ -36,6 +38,10 @@ def amend(part: PagePart, proposal: Proposal, elsewhere: frozenset[int]) -> Iter
     table = AuditedTable(part, proposal, elsewhere)
     if smaller := _shrunk(table):
         yield smaller
+    if any(any(test(table)) for test in TOO_DEEP):
+        draft = proposal.draft
+        sooner = make_draft(draft.lines, part.page.words, part.ruling, header_lines=draft.header_lines - 1)
+        yield Proposal(sooner, frozenset({"extent", "rows", "columns"}), titles=proposal.titles)
     for _ in range(MOST_STEPS):
         if (larger := _grown(table)) is None:
             break

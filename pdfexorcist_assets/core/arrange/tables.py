@@ -154,12 +154,13 @@ def _amendments(part: PagePart, chosen: Sequence[Contender]) -> list[Proposal]:
 
 
 def in_doubt(found: Sequence[Contender], part: PagePart) -> bool:
-    """Of a winner, or of whether something that was passed over is a table after all."""
+    """Of a winner, or of whether a table was missed: one was passed over, or a caption has none."""
     chosen = winners(found, part.whole)
     passed_over = (other for other in found if not any(map(other.overlaps, chosen)))
     # The model marks no header, so it cannot end a doubt that is only about that.
     unsure = any(w.estimate.chance < SURE and w.estimate.without_header < SURE_OF_BODY for w in chosen)
-    return unsure or any(other.estimate.table > MAY_BE_TABLE for other in passed_over)
+    missed = sum(shapes.opens_table_caption(run.text) for run in part.runs) > len(chosen)
+    return unsure or missed or any(other.estimate.table > MAY_BE_TABLE for other in passed_over)
 
 
 def _ask(proposer: Proposer, part: PagePart, screened: bool = False) -> list[Proposal] | None:

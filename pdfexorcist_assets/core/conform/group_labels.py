@@ -95,7 +95,8 @@ def _members(table: Table, col: int, later: Sequence[int]) -> list[Member]:
         label = cell if cell and is_printed(cell) else None
         texts = [text for c in later if (text := _text(row, c))]
         own = texts[0].casefold() if texts and texts[0] in (_text(row, c) for c in later[:2]) else ""
-        whole = any(_text(row, c) for c in amounts) or count >= max(usual - 1, 2 if len(later) > 1 else 1)
+        figures = any(_text(row, c) for c in amounts) or any(text[0].isdigit() for text in texts[1:])
+        whole = figures or count >= max(usual - 1, 2 if len(later) > 1 else 1)
         if (
             (cell and cell.struck and not label)
             or label

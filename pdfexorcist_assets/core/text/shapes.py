@@ -122,6 +122,12 @@ def opens_caption(text: str) -> bool:
     return bool(_CAPTION.match(text))
 
 
+def opens_table_caption(text: str) -> bool:
+    """Not a sentence that starts with the table's number, as in "Table 3 shows"."""
+    words = text.split()
+    return opens_caption(text) and not opens_figure_caption(text) and not (words[2:] and words[2].islower())
+
+
 def opens_figure_caption(text: str) -> bool:
     return opens_caption(text) and bool(_FIGURE_CAPTION.match(text))
 

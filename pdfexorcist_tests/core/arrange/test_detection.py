@@ -229,3 +229,18 @@ def test_frames_one_under_another_that_each_start_with_shaded_names_are_two_tabl
     layouts = detect(page)
     assert [rows_of(page, layout) for layout in layouts] == panels
     assert not any(layout.structure.doubts for layout in layouts)
+
+
+def test_a_shorter_table_close_beside_a_longer_one_is_apart_or_in_doubt():
+    left = ["District|Cases", *(f"Ward {k}|{n}4" for n, k in enumerate("ABCDEFG", 1))]
+    right = ["Party|Votes|Seats", "Green|1,204|3", "Labour|856|2", "Liberal|77|1"]
+    page = Sketch().rows([50, -150], left).rows([170, -270, -320], right).page()
+    layouts = detect(page)
+    assert [rows_of(page, layout) for layout in layouts] == [left, right] or layouts[0].structure.doubts
+
+
+def test_shades_of_uneven_width_behind_full_rows_make_no_chart():
+    rows = ["Area|Paid|Due|Sold", "North|10|20|30", "South|11|21|31", "East|12|22|32", "West|13|23|33"]
+    bars = (Fill(Box(150, 105 + 14 * n, 330 - 35 * n, 116 + 14 * n), 0x88AADD) for n in range(4))
+    page = replace(Sketch().rows([50, -180, -210, -240], rows).page(), fills=tuple(bars))
+    assert [rows_of(page, layout) for layout in detect(page)] == [rows]

@@ -9,7 +9,7 @@ from pdfexorcist_assets.core.arrange.vote import GEOMETRY, MODEL, ORDER, RULES
 from pdfexorcist_assets.core.propose.assembly import assemble
 from pdfexorcist_assets.core.propose.draft import DraftCell
 from pdfexorcist_assets.model.structure import SURE
-from pdfexorcist_tests.core.arrange.sketches import Sketch, rows_of
+from pdfexorcist_tests.core.arrange.sketches import PROSE, Sketch, rows_of
 
 ROWS = [
     "District|Adults|Children|Pets",
@@ -97,7 +97,7 @@ def test_a_fault_that_every_proposer_shares_is_amended_or_in_doubt(monkeypatch, 
         monkeypatch.setitem(tables.PROPOSERS, source, faulty(tables.PROPOSERS[source], FAULTS[fault]))
     page = page_of(ruled=False)
     [layout] = detect(page)
-    if "dropped" in fault:
+    if "dropped" in fault or fault == "a row in the header":
         assert (rows_of(page, layout), layout.header_rows) == (ROWS, 1)
     else:
         assert layout.structure.chance < SURE and layout.structure.doubts
@@ -105,14 +105,14 @@ def test_a_fault_that_every_proposer_shares_is_amended_or_in_doubt(monkeypatch, 
 
 def test_a_doubt_says_what_and_where(monkeypatch):
     for source in list(tables.PROPOSERS):
-        proposer = faulty(tables.PROPOSERS[source], FAULTS["a row in the header"])
+        proposer = faulty(tables.PROPOSERS[source], FAULTS["the header as a row"])
         monkeypatch.setitem(tables.PROPOSERS, source, proposer)
     [layout] = detect(page_of(ruled=False))
     doubt = layout.structure.doubts[0]
     assert (
-        doubt.aspect == "header" and "row 2" in doubt.message and "may be data, not header" in doubt.message
+        doubt.aspect == "header" and "row 1" in doubt.message and "may be header, not data" in doubt.message
     )
-    assert doubt.box.top < 116 < doubt.box.bottom
+    assert doubt.box.top < 97 < doubt.box.bottom
 
 
 @pytest.mark.parametrize("source", [GEOMETRY, RULES, ORDER])
@@ -164,3 +164,22 @@ def test_a_rival_has_each_word_once(monkeypatch):
     monkeypatch.setitem(tables.PROPOSERS, GEOMETRY, faulty(order, FAULTS["a row in the header"]))
     [layout] = detect(page_of(ruled=False))
     assert [len(own) for _, own in layout.rivals] == [1]
+
+
+@pytest.mark.parametrize(
+    ("line", "asks"), [("Table 2. Duties of officers", True), ("Table 2 shows it", False)]
+)
+def test_the_model_is_asked_where_a_caption_has_no_table(line, asks):
+    asked = []
+    detect(Sketch().text(50, 80, line).rows([50], PROSE).page(), {MODEL: lambda: asked.append(1)})
+    assert bool(asked) == asks
+
+
+def test_a_heading_that_every_proposer_takes_for_a_name_is_given_back(monkeypatch):
+    rows = ["|Adults|Children|Pets", "Northern zone:", *ROWS[1:]]
+    for source in list(tables.PROPOSERS):
+        proposer = faulty(tables.PROPOSERS[source], FAULTS["a row in the header"])
+        monkeypatch.setitem(tables.PROPOSERS, source, proposer)
+    page = Sketch().rows([60, -220, -300, -380], rows, pitch=16).page()
+    [layout] = detect(page)
+    assert (layout.header_rows, rows_of(page, layout)[1]) == (1, "Northern zone:|||")

@@ -157,6 +157,12 @@ def test_a_group_goes_on_overleaf_and_a_grand_total_is_in_none():
     assert [row[0] for row in rows] == ["Elm", "Elm", "Fir", "Fir", "Fir", None]
 
 
+def test_a_row_with_few_figures_is_still_of_its_group():
+    rows = "Elm | Low | 6/25 | 3/9 | 1/2 | 4/5\n | High | 2/7 | 1/8 | 3/4 | 5/6\n | Mid | 3/92 | | |\n"
+    (found,) = read(grid("Area | Level | A | B | C | D\n" + rows + rows.replace("Elm", "Fir")))
+    assert [row[0] for row in found] == ["Elm"] * 3 + ["Fir"] * 3
+
+
 def test_nested_labels_and_one_that_wraps_are_given_to_their_rows():
     rows = "Year | Area | Sex | N\n2020 | Isle of | M | 11\n | Wight | F | 25\n | Fir | M | 3\n | | F | 41\n"
     (found,) = read(grid(rows + "2021 | Oak | M | 7\n | | F | 19"))

@@ -21,7 +21,9 @@ TITLE_SIZE_RATIO = 1.15  # times the table's type: that of a title
 SENTENCE_WORDS = 8
 APART_EM = 2.5  # of white between two rows, and so many times the usual white
 ROW_ONE_IN_COLUMNS = 3  # that a line fills, to be a row
-UNDERLINED_GAP_EM = 1.5  # from the table to an underlined name above it
+NAME_GAP_EM = 1.5  # between two lines of a name, where each has a row of its own
+FEWEST_LONE_ROWS = 3
+UNDERLINED_GAP_EM = 3.0  # from the table to an underlined name above it
 NOTE_SIZE_RATIO = 0.95  # to the table's type
 PROSE_WORDS = 5  # on the average line
 FULL_ROW_CELLS = 3
@@ -137,7 +139,7 @@ def name_cut_off(table: AuditedTable) -> Iterator[Objection]:
         for run in line.runs:
             alike = run.bold == top.bold and abs(run.size - top.size) < SAME_SIZE_PT
             within = columns.at(run.x0) in own and columns.at(run.x1) in own
-            near = top.top - run.bottom < top.size and not table.part.ruling.cover(
+            near = top.top - run.bottom < NAME_GAP_EM * top.size and not table.part.ruling.cover(
                 run.y, top.y, run.x0, run.x1
             )
             if alike and within and near and _is_flush(run, top) and not shapes.is_unit_note(run.text):
@@ -258,6 +260,15 @@ def names_twice(table: AuditedTable) -> Iterator[Objection]:
         yield Objection("it may be two tables side by side", table.paths[0][0].runs)
 
 
+def side_ends_early(table: AuditedTable) -> Iterator[Objection]:
+    """From a column of words on, the columns are filled in the first rows alone: a shorter table's."""
+    ends = [max((cell.row for cell in cells), default=0) for cells in table.columns]
+    for col in range(2, len(ends) - 1):
+        together = len(set(ends[col:])) == 1 and ends[col] + FEWEST_LONE_ROWS <= ends[col - 1]
+        if together and col not in table.typed and len(table.columns[col]) > 1 and not table.in_blocks:
+            yield Objection(f"column {col + 1} may start another table", table.columns[col][0].runs)
+
+
 def rules_apart(table: AuditedTable) -> Iterator[Objection]:
     """Long rules that all break off at one gutter belong to two tables."""
     columns, rules = table.draft.columns, table.draft.ruling.across
@@ -301,4 +312,4 @@ AUDITS = (
     few_rows,
     sparse,
 )
-DECISIVE = (walled_in, next_row_left_out, next_column_left_out)
+DECISIVE = (side_ends_early, walled_in, next_row_left_out, next_column_left_out)

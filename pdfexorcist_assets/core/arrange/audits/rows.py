@@ -223,7 +223,10 @@ def unruled_wrapping(table: AuditedTable) -> Iterator[Objection]:
     steps = [b.y - a.y for _, _, a, b in _wrapped(table)]
     for upper, lower in pairwise(table.body) if steps else ():
         step = min(r.y for cell in lower for r in cell.runs) - max(r.y for cell in upper for r in cell.runs)
-        wraps = any(_breaks(cell) for cell in (*upper, *lower))
+        breaks = [pair for cell in (*upper, *lower) for pair in _breaks(cell)]
+        # A label that reads on, between two rows of figures, shows its own row.
+        shown = _has_figures(table, upper) and _has_figures(table, lower)
+        wraps = any(not (shown and shapes.begins_midway(b.text)) for _, b in breaks)
         if wraps and step < ROW_STEP_RATIO * max(steps):
             yield Objection(f"nothing shows where {table.row_name(lower)} starts", lower[0].runs)
 

@@ -32,6 +32,7 @@ AUDITS = (
 DECISIVE = (
     reach.no_name_its_own,
     end.amounts_as_names,
+    end.heading_with_colon,
     end.row_of_figures_as_names,
     end.words_over_all_figures,
 )

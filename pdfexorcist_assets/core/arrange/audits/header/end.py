@@ -216,7 +216,17 @@ def heading_as_name(table: AuditedTable) -> Iterator[Objection]:
     draft = table.draft
     line = draft.lines[draft.header_lines - 1]
     lone = draft.header_lines > 1 and len(line.runs) == 1 and line.runs[0].x0 < draft.columns.rights[0]
-    if lone and (line.text.endswith(":") or not _is_closed(table)):
+    if lone and not _is_closed(table):
+        yield Objection(f"{quote(line.text)} may head the first rows, and not be header", line.runs)
+
+
+def heading_with_colon(table: AuditedTable) -> Iterator[Objection]:
+    """Under its names, the header ends in a lone line that leads in to what follows."""
+    lines = table.draft.lines[: table.draft.header_lines]
+    if not any(len(line.runs) > 1 for line in lines[:-1]):
+        return
+    line = lines[-1]
+    if len(line.runs) == 1 and line.text.endswith(":") and not shapes.begins_midway(line.text):
         yield Objection(f"{quote(line.text)} may head the first rows, and not be header", line.runs)
 
 

@@ -52,6 +52,7 @@ WORD_TABLE_ROWS = 4  # of a table with neither figures nor a header that is set 
 TWO_COLUMN_WORD_TABLE_ROWS = 6
 NEAR_ROWS = 3
 ALIGNED_EM = 0.5
+FULL_ROWS, FULL_ROW_COLUMNS = 3, 4
 
 
 def lookalike(draft: Draft, page: Page, framed: bool) -> str | None:
@@ -63,7 +64,7 @@ def lookalike(draft: Draft, page: Page, framed: bool) -> str | None:
     for cell in sorted(body, key=lambda cell: cell.row):
         by_column[cell.col].append(cell)
     texts = [[run for cell in column for run in cell.runs] for column in by_column]
-    if _is_chart(draft, page, texts):
+    if not _has_full_rows(draft, by_column) and _is_chart(draft, page, texts):
         return "chart"
     if _is_prose(draft, texts):
         return "prose"
@@ -96,6 +97,16 @@ def is_on_chart(draft: Draft, charts: Sequence[Box]) -> bool:
 
 def _shared_area(a: Box, b: Box) -> float:
     return max(min(a.x1, b.x1) - max(a.x0, b.x0), 0) * max(min(a.bottom, b.bottom) - max(a.top, b.top), 0)
+
+
+def _has_full_rows(draft: Draft, by_column: Sequence[list[DraftCell]]) -> bool:
+    """Under words in every column, several rows have a label and all their figures. No chart has that."""
+    named = {cell.col for cell in draft.cells if cell.row < draft.header_rows and not cell.runs[0].value}
+    rows = {cell.row for cell in by_column[0] if not cell.runs[0].value}
+    for column in by_column[1:]:
+        rows &= {cell.row for cell in column if cell.runs[0].value}
+    wide = len(by_column) >= FULL_ROW_COLUMNS
+    return wide and len(rows) >= FULL_ROWS and named.issuperset(range(1, len(by_column)))
 
 
 def _is_chart(draft: Draft, page: Page, texts: Sequence[list[Run]]) -> bool:
