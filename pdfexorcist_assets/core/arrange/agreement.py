@@ -73,12 +73,15 @@ def compare(own: WordPlaces, other: WordPlaces, aspects: Collection[Aspect]) -> 
         yield _sets(
             "extent", own.cells.keys() - other.proposal.words, other.cells.keys() - own.proposal.words
         )
-    if "header" in aspects:
-        yield _header(own, other, shared, placed)
+    columns = _partitions("columns", ((n, own.cells[n].col, other.cells[n].col) for n in placed))
+    # Names that stand over other columns only because the columns differ are no second dissent.
+    header = _header(own, other, shared, placed) if "header" in aspects else None
+    if header and (header.stance != "other" or columns.stance == "same"):
+        yield header
     if "rows" in aspects:
         yield _partitions("rows", ((n, own.cells[n].row, other.cells[n].row) for n in body))
     if "columns" in aspects:
-        yield _partitions("columns", ((n, own.cells[n].col, other.cells[n].col) for n in placed))
+        yield columns
 
 
 def _sets(aspect: Aspect, only_own: set[int], only_other: set[int]) -> Difference:

@@ -49,6 +49,8 @@ def shared_name(table: AuditedTable) -> Iterator[Objection]:
         for path in table.paths
         if path and path[-1].cols > 1 and not (len(path) > 1 and shapes.is_unit_note(path[-1].text))
     }.values():
+        if table.proposal.drawn_spans and all(table.draft.columns.ruled[name.col : name.col + name.cols - 1]):
+            continue
         yield Objection(f"{quote(name.text)} is the only name of several columns", name.runs)
 
 
