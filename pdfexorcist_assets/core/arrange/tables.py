@@ -40,6 +40,7 @@ FEWEST_WORDS = 4
 FEWEST_SIDEWAYS_WORDS = 8  # where most of the page reads another way
 SIDEWAYS_TABLE_FIGURES = 20  # so many figures that read one way are a table, and not the names in a header
 MOST_RIVALS = 3
+ROW_RUNS, FEWEST_ROWS = 3, 3  # of text that may be the table of a caption
 AMEND_BELOW = 0.98
 SURE_OF_BODY = 0.96
 MAY_BE_TABLE = 0.25  # the chance from which the model is asked about a proposal that was passed over
@@ -159,8 +160,17 @@ def in_doubt(found: Sequence[Contender], part: PagePart) -> bool:
     passed_over = (other for other in found if not any(map(other.overlaps, chosen)))
     # The model marks no header, so it cannot end a doubt that is only about that.
     unsure = any(w.estimate.chance < SURE and w.estimate.without_header < SURE_OF_BODY for w in chosen)
-    missed = sum(shapes.opens_table_caption(run.text) for run in part.runs) > len(chosen)
-    return unsure or missed or any(other.estimate.table > MAY_BE_TABLE for other in passed_over)
+    likely = any(other.estimate.table > MAY_BE_TABLE for other in passed_over)
+    return unsure or likely or _has_spare_caption(part, chosen)
+
+
+def _has_spare_caption(part: PagePart, chosen: Sequence[Contender]) -> bool:
+    """There are more captions than tables, and lines in no table that look like rows."""
+    if sum(shapes.opens_table_caption(run.text) for run in part.runs) <= len(chosen):
+        return False
+    taken = frozenset().union(*(winner.proposal.words for winner in chosen))
+    lines = to_lines(run for run in part.runs if not run.angle and taken.isdisjoint(run.words))
+    return sum(len(line.runs) >= ROW_RUNS for line in lines) >= FEWEST_ROWS
 
 
 def _ask(proposer: Proposer, part: PagePart, screened: bool = False) -> list[Proposal] | None:

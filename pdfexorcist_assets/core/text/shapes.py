@@ -44,7 +44,7 @@ _CAPTION = re.compile(
     r"(?:\s*[A-Z]{0,3}[-–. ]?\d|\s+[IVX]+\b|\s+[A-Z][.:]|\.\s)",
     re.IGNORECASE,
 )
-_FIGURE_CAPTION = re.compile(r"(?:figure|fig\.|chart|graph)\b", re.IGNORECASE)
+_FIGURE_CAPTION = re.compile(r"fig|chart|graph", re.IGNORECASE)
 _NOTE = re.compile(
     r"(?:(?:data )?sources?|(?:foot)?notes?|n\.?b\.?|fuente|fonte|quelle|notas?|abbreviations?)\s*[:.]"
     r"|see notes",
@@ -125,11 +125,7 @@ def opens_caption(text: str) -> bool:
 def opens_table_caption(text: str) -> bool:
     """Not a sentence that starts with the table's number, as in "Table 3 shows"."""
     words = text.split()
-    return opens_caption(text) and not opens_figure_caption(text) and not (words[2:] and words[2].islower())
-
-
-def opens_figure_caption(text: str) -> bool:
-    return opens_caption(text) and bool(_FIGURE_CAPTION.match(text))
+    return opens_caption(text) and not _FIGURE_CAPTION.match(text) and not (words[2:] and words[2].islower())
 
 
 def opens_note(text: str) -> bool:

@@ -9,7 +9,7 @@ from pdfexorcist_assets.core.arrange.vote import GEOMETRY, MODEL, ORDER, RULES
 from pdfexorcist_assets.core.propose.assembly import assemble
 from pdfexorcist_assets.core.propose.draft import DraftCell
 from pdfexorcist_assets.model.structure import SURE
-from pdfexorcist_tests.core.arrange.sketches import PROSE, Sketch, rows_of
+from pdfexorcist_tests.core.arrange.sketches import Sketch, rows_of
 
 ROWS = [
     "District|Adults|Children|Pets",
@@ -167,11 +167,15 @@ def test_a_rival_has_each_word_once(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("line", "asks"), [("Table 2. Duties of officers", True), ("Table 2 shows it", False)]
+    ("line", "asks"),
+    [("Table 2. Duties of officers", True), ("Table 2 shows it", False), ("Fig. 2 Duties", False)],
 )
 def test_the_model_is_asked_where_a_caption_has_no_table(line, asks):
     asked = []
-    detect(Sketch().text(50, 80, line).rows([50], PROSE).page(), {MODEL: lambda: asked.append(1)})
+    sketch = Sketch().text(50, 80, line)
+    for n in range(3):
+        sketch.rows([50 + 37 * n, 190 + 41 * n, 330 + 53 * n], ["Clerk|Keeps|Minutes"], 100 + 50 * n)
+    detect(sketch.page(), {MODEL: lambda: asked.append(1)})
     assert bool(asked) == asks
 
 
