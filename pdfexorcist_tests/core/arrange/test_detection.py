@@ -244,3 +244,9 @@ def test_shades_of_uneven_width_behind_full_rows_make_no_chart():
     bars = (Fill(Box(150, 105 + 14 * n, 330 - 35 * n, 116 + 14 * n), 0x88AADD) for n in range(4))
     page = replace(Sketch().rows([50, -180, -210, -240], rows).page(), fills=tuple(bars))
     assert [rows_of(page, layout) for layout in detect(page)] == [rows]
+
+
+def test_one_full_row_under_many_names_raises_no_doubt():
+    rows = ["Quantity|Unit|Description|Rate|Amount", "2,465|SF|Gypsum board|4.10|10,106.50"]
+    [layout] = detect(Sketch().rows([-100, 120, 170, -340, -420], rows).page())
+    assert layout.header_rows == 1 and not layout.structure.doubts

@@ -22,6 +22,7 @@ SENTENCE_WORDS = 8
 APART_EM = 2.5  # of white between two rows, and so many times the usual white
 ROW_ONE_IN_COLUMNS = 3  # that a line fills, to be a row
 NAME_GAP_EM = 1.5  # between two lines of a name, where each has a row of its own
+WIDE_COLUMNS = 5
 FEWEST_LONE_ROWS = 3
 UNDERLINED_GAP_EM = 3.0  # from the table to an underlined name above it
 NOTE_SIZE_RATIO = 0.95  # to the table's type
@@ -281,8 +282,11 @@ def rules_apart(table: AuditedTable) -> Iterator[Objection]:
 
 
 def few_rows(table: AuditedTable) -> Iterator[Objection]:
-    boxed = all(table.draft.columns.ruled) and all(table.paths) and len(table.body[0]) == len(table.paths) > 2
-    if sum(len(row) > 1 for row in table.body) < 2 and not boxed:
+    """One row is enough if it is full, and boxed or wide."""
+    width = len(table.paths)
+    full = all(table.paths) and len(table.body[0]) == width > 2
+    shown = all(table.draft.columns.ruled) or (width >= WIDE_COLUMNS and len(table.typed) > 1)
+    if sum(len(row) > 1 for row in table.body) < 2 and not (full and shown):
         yield Objection("it has hardly any rows, and may be no table")
 
 
