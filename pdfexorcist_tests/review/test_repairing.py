@@ -26,10 +26,7 @@ def doubted(folder, monkeypatch):
         voted = gathered(*given)
         doubt = Structure(doubts=(Doubt("columns", "column 2 may be two columns"),))
         grids = (
-            # The rival offers the table twice, as one with two layouts of one place does.
-            replace(
-                merged(grid, Direction.COLUMNS, 1), structure=doubt, rivals=(Rival("gutters", (grid, grid)),)
-            )
+            replace(merged(grid, Direction.COLUMNS, 1), structure=doubt, rivals=(Rival("gutters", (grid,)),))
             for grid in voted.grids
         )
         return replace(voted, grids=tuple(grids))
