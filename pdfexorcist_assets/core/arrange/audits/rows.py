@@ -63,7 +63,11 @@ def level_with_another(table: AuditedTable) -> Iterator[Objection]:
     """A cell is off the line of its own row, and on that of a neighbouring row."""
 
     def lines(row: list[DraftCell]) -> list[Run]:
-        return [cell.runs[0] for cell in row if cell.rows == 1 == len(cell.runs)]
+        # A label may wrap on beside the next rows of its group.
+        own = (
+            cell for cell in row if cell.rows == 1 and (len(cell.runs) == 1 or cell.col not in table.labels)
+        )
+        return [run for cell in own for run in cell.runs if not run.angle]
 
     slack = LEVEL_EM * table.size
     for upper, lower in pairwise(map(lines, table.body)):
