@@ -25,7 +25,7 @@ def left_above(name: str, pages: Mapping[int, Page], grids: Sequence[Grid]) -> I
         lines = text_lines(page)
         first = next((n for n, line in enumerate(lines) if line.box.centre[1] > box.top), 0)
         # Such a line may also have been taken for the start of the first row's label.
-        if len(lines) > first + 1 and _is_misjoined(*lines[first : first + 2], grid):
+        if len(lines) > first + 1 and _is_misjoined(lines[first], lines[first + 1], grid):
             first += 1
         if not first:
             continue
